@@ -1,0 +1,21 @@
+"""The errors that users can act on. Each message names the cause, then the remedy."""
+
+
+class DefectlabError(Exception):
+    """Commands print this family without a traceback."""
+
+
+class InputError(DefectlabError):
+    """A file, setting or argument cannot be used as given."""
+
+
+class TrackerError(DefectlabError):
+    """An issue tracker or a download did not give a usable answer."""
+
+
+class GitError(DefectlabError):
+    """A repository cannot be read."""
+
+
+class StoreError(DefectlabError):
+    """The database cannot be opened or written."""

@@ -1,0 +1,48 @@
+"""Progress and notices. They go to stderr, so that stdout holds data alone."""
+
+import logging
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+
+log = logging.getLogger("defectlab")
+
+Advance = Callable[[int], None]
+_SECONDS_BETWEEN_LINES = 20
+
+
+@contextmanager
+def progress(label: str, total: int | None = None) -> Iterator[Advance]:
+    """Yield a function that counts finished units: a bar on a terminal, log lines elsewhere."""
+    if sys.stderr.isatty() and log.isEnabledFor(logging.INFO):
+        from rich.console import Console
+        from rich.progress import MofNCompleteColumn, Progress
+
+        columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+        with Progress(*columns, console=Console(stderr=True), transient=True) as bar:
+            task = bar.add_task(label, total=total)
+            yield lambda units: bar.advance(task, units)
+    else:
+        yield _log_lines(label, total)
+
+
+def _log_lines(label: str, total: int | None) -> Advance:
+    start = last = time.monotonic()
+    done = 0
+
+    def advance(units: int) -> None:
+        nonlocal done, last
+        done += units
+        now = time.monotonic()
+        if now - last < _SECONDS_BETWEEN_LINES:
+            return
+        last = now
+        if total and done:
+            left = timedelta(seconds=round((now - start) * max(total - done, 0) / done))
+            log.info("%s: %d of %d, about %s left", label, done, total, left)
+        else:
+            log.info("%s: %d", label, done)
+
+    return advance
