@@ -1,0 +1,70 @@
+"""How every benchmark measures, and where it finds real data."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import psutil
+
+
+@dataclass(frozen=True)
+class Cost:
+    seconds: float
+    peak_mb: float
+    output: str
+
+
+def timed(call: Callable[[], object]) -> float:
+    """Wall-clock seconds of one call in this process."""
+    start = time.perf_counter()
+    call()
+    return time.perf_counter() - start
+
+
+def command(program: str, *arguments: object, cwd: Path | None = None) -> Cost:
+    """Run a program of this environment. Memory is the peak sum over all its processes."""
+    line = [str(Path(sys.executable).with_name(program)), *map(str, arguments)]
+    peak, ended = 0, threading.Event()
+
+    def watch(root: psutil.Process) -> None:
+        nonlocal peak
+        while not ended.wait(0.05):
+            with suppress(psutil.Error):
+                family = [root, *root.children(recursive=True)]
+                peak = max(peak, sum(member.memory_info().rss for member in family))
+
+    with tempfile.TemporaryFile("w+") as out, tempfile.TemporaryFile("w+") as err:
+        start = time.perf_counter()
+        process = subprocess.Popen(line, stdout=out, stderr=err, cwd=cwd)
+        threading.Thread(target=watch, args=[psutil.Process(process.pid)], daemon=True).start()
+        failed = process.wait()
+        seconds = time.perf_counter() - start
+        ended.set()
+        out.seek(0)
+        err.seek(0)
+        if failed:
+            raise SystemExit(f"{' '.join(line)} failed:\n{err.read()}")
+        return Cost(seconds, peak / 2**20, out.read())
+
+
+def data() -> Path:
+    """The folder of published issues, oracles and datasets."""
+    return _folder("DEFECTLAB_DATA")
+
+
+def repos() -> Path:
+    """The folder holding lucene.git, activemq.git and jackrabbit.git."""
+    return _folder("DEFECTLAB_REPOS")
+
+
+def _folder(variable: str) -> Path:
+    if not os.environ.get(variable):
+        raise SystemExit(f"Set {variable}; docs/speed.md says what it holds.")
+    return Path(os.environ[variable]).resolve()
