@@ -46,3 +46,24 @@ create table versions (
     release_date text,
     primary key (project, name)
 ) without rowid;
+
+create table tracker_sources (
+    project text not null,
+    source text not null,
+    state text not null,
+    primary key (project, source)
+) without rowid;
+
+create table tracker_records (
+    project text not null,
+    source text not null,
+    kind text not null,
+    id text not null,
+    record text not null,
+    primary key (project, source, kind, id)
+) without rowid;
+
+create table tracker_stamps (
+    project text primary key,
+    stamp text not null
+) without rowid;

@@ -1,0 +1,49 @@
+"""Reading all of a project's issue sources."""
+
+from dataclasses import dataclass
+from importlib import import_module
+from pathlib import Path
+
+from sqlite_utils import Database
+
+from miner.errors import InputError
+from miner.project import Project
+from miner.trackers.model import Job, Reading, Version, merged_versions
+
+# The setting that names a source, and the module whose `read(job)` reads it. Where two sources
+# hold one issue, the earlier one's account of it stands.
+TRACKERS = {
+    "jira": "miner.trackers.jira.source",
+    "issues": "miner.trackers.exports.source",
+    "github": "miner.trackers.github.source",
+}
+
+
+@dataclass(frozen=True)
+class Harvest:
+    """What a project's sources hold, ready for `store`."""
+
+    readings: list[Reading]
+    versions: list[Version]
+    end: str | None  # the issues are whole up to this time
+
+
+def collect(
+    db: Database, project: Project, *, record: Path | None = None, replay: Path | None = None
+) -> Harvest:
+    """Read every source. Progress is saved page by page, but no published table changes."""
+    if record and replay:
+        raise InputError("A fetch cannot both record and replay. Give --record or --replay.")
+    job = Job(db, project, record, replay)
+    readings: list[Reading] = [
+        import_module(module).read(job)
+        for setting, module in TRACKERS.items()
+        if getattr(project, setting)
+    ]
+    if not readings:
+        raise InputError(f"{project.key} has no issue source. Give --jira, --github or --issues.")
+    return Harvest(
+        readings,
+        versions=merged_versions(version for reading in readings for version in reading.versions),
+        end=max((reading.end for reading in readings if reading.end), default=None),
+    )

@@ -1,0 +1,111 @@
+"""Making the published issue tables say what a harvest holds."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from hashlib import sha256
+
+from sqlite_utils import Database
+
+from miner.errors import InputError
+from miner.progress import log
+from miner.project import Project
+from miner.store import replace_rows
+from miner.trackers import rest
+from miner.trackers.harvest import Harvest
+from miner.trackers.model import Issue
+
+
+def store(db: Database, project: Project, harvest: Harvest) -> None:
+    """Replace the project's issues, comments and versions. Call it inside a transaction."""
+    key, mirrors = project.key, [reading.mirror for reading in harvest.readings]
+    stamp = sha256(repr((project.to_json(), mirrors, harvest.versions)).encode()).hexdigest()
+    published = db.execute("select stamp from tracker_stamps where project = ?", [key]).fetchone()
+    if all(mirrors) and published == (stamp,):
+        return
+
+    issues = _joined(issue for reading in harvest.readings for issue in reading.issues())
+    _check_words(issues, project)
+    keys = {issue.key for issue in issues}
+    aliases = {alias: i.key for i in issues for alias in i.aliases if alias not in keys}
+    versions = (
+        (issue.key, relation, name)
+        for issue in issues
+        for relation, names in (("affects", issue.affects), ("fixes", issue.fixes))
+        for name in names
+    )
+    comments = ((i.key, n, *comment) for i in issues for n, comment in enumerate(i.comments))
+    replace_rows(db, "issues", key, (issue[:12] for issue in issues))
+    replace_rows(db, "issue_aliases", key, aliases.items())
+    replace_rows(db, "issue_versions", key, versions)
+    replace_rows(db, "comments", key, comments)
+    replace_rows(db, "versions", key, harvest.versions)
+    replace_rows(db, "tracker_stamps", key, [(stamp,)])
+    for table in ("tracker_sources", "tracker_records"):
+        db.execute(
+            f"delete from {table} where project = ? and source not in "
+            f"({', '.join('?' * len(mirrors))})",
+            [key, *(mirror or "" for mirror in mirrors)],
+        )
+
+
+def _joined(issues: Iterable[Issue]) -> list[Issue]:
+    """One issue for each key, although several sources may tell of it."""
+    by_key: dict[str, Issue] = {}
+    renamed: dict[str, str] = {}
+    for issue in issues:
+        key = issue.key if issue.key in by_key else renamed.get(issue.key, issue.key)
+        by_key[key] = _continued(by_key[key], issue) if key in by_key else issue
+        renamed.update(dict.fromkeys(issue.aliases, key))
+    return [by_key[key] for key in sorted(by_key)]
+
+
+def _continued(first: Issue, copy: Issue) -> Issue:
+    """An issue that moved to another tracker while open goes on there."""
+    first = first._replace(aliases=rest.names([*first.aliases, *copy.aliases]))
+    if first.resolution or copy.tracker == first.tracker:
+        return first
+    last_word = max((at or "" for _, at in first.comments), default="")
+    first = first._replace(
+        affects=rest.names([*first.affects, *copy.affects]),
+        comments=[*first.comments, *(c for c in copy.comments if (c[1] or "") > last_word)],
+    )
+    if not copy.resolution:
+        return first
+    return first._replace(
+        status=copy.status,
+        resolution=copy.resolution,
+        updated=copy.updated,
+        resolved=copy.resolved,
+        fixes=copy.fixes or first.fixes,
+    )
+
+
+def _check_words(issues: list[Issue], project: Project) -> None:
+    """Refuse to build a dataset that has no bugs only because the team uses other words."""
+    bug_types = {name.casefold() for name in project.bug_types}
+    fixed = {name.casefold() for name in project.fixed_resolutions}
+    bugs = [issue for issue in issues if issue.type.casefold() in bug_types]
+    if not bugs:
+        types = (issue.type for issue in issues)
+        raise _unrecognised("issue is a bug", "types", types, "bug_types", project.bug_types)
+    if not any((bug.resolution or "").casefold() in fixed for bug in bugs):
+        found = (bug.resolution or "unresolved" for bug in bugs)
+        raise _unrecognised(
+            "bug is fixed", "resolutions", found, "fixed_resolutions", project.fixed_resolutions
+        )
+    if not any(bug.affects for bug in bugs):
+        log.warning(
+            "No bug of %s lists an affected version, so that labeling will find no defective "
+            "file. Check that an export has the field, or affects_labels for GitHub.",
+            project.key,
+        )
+
+
+def _unrecognised(
+    claim: str, noun: str, found: Iterable[str], setting: str, value: Sequence[str]
+) -> InputError:
+    counts = ", ".join(f"{name} ({count})" for name, count in Counter(found).most_common(30))
+    return InputError(
+        f"No {claim}. The {noun} found are {counts}, and {setting} is {list(value)}. Give your "
+        f"team's words as {setting} in the settings file (--config)."
+    )

@@ -1,0 +1,107 @@
+"""Saving a tracker's answers to files, and serving them again without a network."""
+
+import json
+import re
+import shutil
+import tempfile
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from hashlib import sha256
+from io import BytesIO
+from pathlib import Path
+from threading import Lock
+from urllib.parse import unquote_plus
+
+import requests
+
+from miner.errors import InputError, TrackerError
+from miner.trackers.model import Job
+
+_HEADERS = ("Link", "Location")  # no cookie, and nothing about who asked
+_SITE = "{site}"
+
+
+class Recording:
+    """One file for each answer, named for its request and how often that has been asked."""
+
+    def __init__(self, folder: Path, site: str, *, replaying: bool) -> None:
+        self.replaying = replaying
+        self._folder, self._site = folder, site
+        self._asked: Counter[str] = Counter()
+        self._lock = Lock()
+
+    def keep(self, request: requests.PreparedRequest, response: requests.Response) -> None:
+        question, path = self._place(request)
+        headers = {
+            name: response.headers[name].replace(self._site, _SITE)
+            for name in _HEADERS
+            if name in response.headers
+        }
+        head = json.dumps({"request": question, "status": response.status_code, "headers": headers})
+        try:
+            path.write_bytes(head.encode() + b"\n" + response.content)
+        except OSError as error:
+            raise _unwritable(self._folder.parent, error) from error
+
+    def play(self, request: requests.PreparedRequest) -> requests.Response:
+        question, path = self._place(request)
+        response = requests.Response()
+        try:
+            first_line, _, body = path.read_bytes().partition(b"\n")
+            head = json.loads(first_line)
+            response.status_code = head["status"]
+            for name, value in head["headers"].items():
+                response.headers[name] = value.replace(_SITE, self._site)
+        except (OSError, ValueError, KeyError, TypeError) as error:
+            raise TrackerError(
+                f"{self._folder} holds no recorded answer to {question}. Record the fetch again "
+                "with --record."
+            ) from error
+        response.raw, response.request, response.url = BytesIO(body), request, request.url or ""
+        return response
+
+    def _place(self, request: requests.PreparedRequest) -> tuple[str, Path]:
+        target = unquote_plus((request.url or "").removeprefix(self._site))
+        body = request.body.decode() if isinstance(request.body, bytes) else request.body or ""
+        question = f"{request.method} {target} {body}".strip()
+        topic = re.sub(r"\W", "", target.partition("?")[0].rpartition("/")[2])[:30]
+        name = f"{topic}-{sha256(question.encode()).hexdigest()[:16]}"
+        with self._lock:
+            self._asked[name] += 1
+            return question, self._folder / f"{name}-{self._asked[name]}.txt"
+
+
+def folder(root: Path, job: Job, name: str) -> Path:
+    return root / f"{job.project.key}-{name}"
+
+
+@contextmanager
+def recording(job: Job, name: str, site: str) -> Iterator[Recording | None]:
+    """The job's recording of one tracker. A new one replaces the old only once it is whole."""
+    if job.replay:
+        source = folder(job.replay, job, name)
+        if not source.is_dir():
+            raise InputError(f"There is no recording at {source}. Make one with --record.")
+        yield Recording(source, site, replaying=True)
+    elif job.record:
+        try:
+            job.record.mkdir(parents=True, exist_ok=True)
+            scratch = tempfile.TemporaryDirectory(
+                prefix=".unfinished-", dir=job.record, ignore_cleanup_errors=True
+            )
+        except OSError as error:
+            raise _unwritable(job.record, error) from error
+        with scratch:
+            draft, target = Path(scratch.name, name), folder(job.record, job, name)
+            draft.mkdir()
+            yield Recording(draft, site, replaying=False)
+            if target.exists():
+                shutil.move(target, Path(scratch.name, "replaced"))
+            draft.rename(target)
+    else:
+        yield None
+
+
+def _unwritable(path: Path, error: OSError) -> InputError:
+    return InputError(f"Cannot record to {path}: {error.strerror}. Free space, or change --record.")
