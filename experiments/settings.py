@@ -1,0 +1,52 @@
+"""What a run can be told. It imports nothing heavy, so that the command line can use it."""
+
+from dataclasses import dataclass
+from importlib.util import find_spec
+
+from miner.errors import InputError
+
+DEFAULT_OUT = "results"
+
+CHOICES = {
+    "validation": ("cross-validation", "next-release"),
+    "backend": ("sklearn", "sklearnex"),
+    "area": ("average-precision", "trapezoid"),
+    "balancing": ("replace", "before"),
+}
+_LEAST = {"repeats": 1, "bootstraps": 2, "permutations": 1, "seed": 0}
+
+
+@dataclass(frozen=True)
+class Settings:
+    """Everything but the data that decides a result. Jobs and schedulers decide none."""
+
+    repeats: int = 1
+    bootstraps: int = 100
+    permutations: int = 199
+    seed: int = 0
+    paper: bool = False
+    validation: str = "cross-validation"
+    backend: str = "sklearn"
+    area: str = "average-precision"
+    balancing: str = "replace"  # whether a self-balancing filter replaces or follows the balancer
+
+    def __post_init__(self) -> None:
+        for name, allowed in CHOICES.items():
+            if getattr(self, name) not in allowed:
+                raise InputError(
+                    f"There is no {name} {getattr(self, name)!r}. Choose {' or '.join(allowed)}."
+                )
+        for name, least in _LEAST.items():
+            if getattr(self, name) < least:
+                raise InputError(f"--{name} is {getattr(self, name)}. Give at least {least}.")
+
+
+def choose_backend(asked: str | None) -> str:
+    """The back end asked for, or the fastest one installed."""
+    installed = find_spec("sklearnex") is not None
+    if asked == "sklearnex" and not installed:
+        raise InputError(
+            "scikit-learn-intelex is not installed. Install `defectlab[fast]`, or use "
+            "--backend sklearn."
+        )
+    return asked or ("sklearnex" if installed else "sklearn")
