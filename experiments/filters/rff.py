@@ -1,0 +1,42 @@
+"""The Random Forest Filter, which the filter paper also calls IHF."""
+
+from typing import Any, ClassVar
+
+import numpy as np
+from sklearn.model_selection import StratifiedKFold
+
+from experiments.filters.base import Filter, Rows
+from experiments.forests import forest
+
+
+class RFF(Filter):
+    """Keep rows whose label a forest that has not seen them supports by more than `threshold`."""
+
+    balances = False
+    _limits: ClassVar = {"n_estimators": (1, np.inf), "cv": (2, np.inf), "threshold": (0, 1)}
+
+    def __init__(
+        self,
+        *,
+        n_estimators: int = 101,
+        cv: int = 5,
+        threshold: float = 0.5,
+        backend: str = "sklearn",
+        random_state: Any = None,
+    ) -> None:
+        self.n_estimators = n_estimators
+        self.cv = cv
+        self.threshold = threshold
+        self.backend = backend
+        self.random_state = random_state
+
+    def _resample(self, rows: Rows) -> Rows:
+        if rows.fewest < 2:
+            return self._skip(rows, "a class has only one row")
+        X, y, seed = rows.X, rows.y, self.random_state
+        support = np.empty(len(rows))
+        folds = StratifiedKFold(min(self.cv, rows.fewest), shuffle=True, random_state=seed)
+        for seen, unseen in folds.split(X, y):
+            model = forest(self.backend, seed, self.n_estimators).fit(X[seen], y[seen])
+            support[unseen] = model.predict_proba(X[unseen])[np.arange(len(unseen)), y[unseen]]
+        return rows.take(support > self.threshold)
