@@ -7,6 +7,7 @@ from pathlib import Path
 from sqlite_utils import Database
 
 from miner.errors import InputError
+from miner.progress import log
 from miner.project import Project
 from miner.trackers.model import Job, Reading, Version, merged_versions
 
@@ -42,8 +43,16 @@ def collect(
     ]
     if not readings:
         raise InputError(f"{project.key} has no issue source. Give --jira, --github or --issues.")
-    return Harvest(
+    harvest = Harvest(
         readings,
         versions=merged_versions(version for reading in readings for version in reading.versions),
         end=max((reading.end for reading in readings if reading.end), default=None),
     )
+    for reading in readings:
+        if reading.skipped:
+            log.warning(
+                "%s. The issues end on %s, and later releases are marked incomplete.",
+                reading.skipped,
+                (harvest.end or "")[:10],
+            )
+    return harvest

@@ -63,6 +63,7 @@ class Reading:
     versions: Sequence[Version]
     end: str | None  # when its newest issue was created
     mirror: str | None = None  # the source's name in the database, if a copy is kept there
+    skipped: str = ""  # why the source was not asked this time
 
 
 def merged_versions(versions: Iterable[Version]) -> list[Version]:

@@ -18,7 +18,9 @@ from miner.trackers.model import Issue
 def store(db: Database, project: Project, harvest: Harvest) -> None:
     """Replace the project's issues, comments and versions. Call it inside a transaction."""
     key, mirrors = project.key, [reading.mirror for reading in harvest.readings]
-    stamp = sha256(repr((project.to_json(), mirrors, harvest.versions)).encode()).hexdigest()
+    stamp = sha256(
+        repr((project.to_json(), mirrors, harvest.versions, harvest.end)).encode()
+    ).hexdigest()
     published = db.execute("select stamp from tracker_stamps where project = ?", [key]).fetchone()
     if all(mirrors) and published == (stamp,):
         return
@@ -27,6 +29,11 @@ def store(db: Database, project: Project, harvest: Harvest) -> None:
     _check_words(issues, project)
     keys = {issue.key for issue in issues}
     aliases = {alias: i.key for i in issues for alias in i.aliases if alias not in keys}
+    before = db.execute("select key from issues where project = ?", [key])
+    if gone := sorted({old for (old,) in before} - keys - aliases.keys()):
+        log.warning(
+            "%d issues, such as %s, are no longer there and are removed.", len(gone), gone[0]
+        )
     versions = (
         (issue.key, relation, name)
         for issue in issues
@@ -107,5 +114,6 @@ def _unrecognised(
     counts = ", ".join(f"{name} ({count})" for name, count in Counter(found).most_common(30))
     return InputError(
         f"No {claim}. The {noun} found are {counts}, and {setting} is {list(value)}. Give your "
-        f"team's words as {setting} in the settings file (--config)."
+        f"team's words as {setting} in the settings file (--config)"
+        + (", or as bug_labels for GitHub's labels." if setting == "bug_types" else ".")
     )

@@ -1,0 +1,108 @@
+"""Bringing the copy of a GitHub repository's issues up to date."""
+
+from collections import defaultdict
+from datetime import datetime, timedelta
+
+from miner.errors import TrackerError
+from miner.progress import progress
+from miner.store import utc
+from miner.trackers import dates
+from miner.trackers.github.client import Client
+from miner.trackers.github.issues import Record, account
+from miner.trackers.http import GO_ON
+from miner.trackers.mirror import Mirror, near
+from miner.trackers.model import Json
+
+_OVERLAP = timedelta(minutes=5)
+_MOST_ROUNDS = 8
+
+# Number of the issue, time, id, author: sorted, these are each issue's comments in order.
+CommentRecord = tuple[int, str, int, str | None]
+
+
+class Sync:
+    def __init__(self, client: Client, mirror: Mirror) -> None:
+        self._client, self._mirror = client, mirror
+
+    def run(self) -> None:
+        """Fetch until a look at the server shows nothing new and as many issues as are held."""
+        mirror, state = self._mirror, self._mirror.state
+        milestones = self._client.all("milestones", state="all")
+        mirror.learn_all(
+            {f"milestone {raw['number']}": raw["title"] for raw in milestones}
+            | {f"label {raw['id']}": raw["name"] for raw in self._client.all("labels")}
+        )
+        state["milestones"] = sorted((raw["title"].strip(), raw["state"]) for raw in milestones)
+        count, listed_all = None, "issues_mark" not in state
+        for _ in range(_MOST_ROUNDS):
+            changes, earlier, relisting = mirror.changes, count, "stale" in state
+            self._issues(everything=relisting)
+            self._comments()
+            count, held = self._client.count(), mirror.count("issue")
+            quiet, listed_all = changes == mirror.changes, listed_all or relisting
+            if relisting and quiet and count is not None and count == earlier and near(count, held):
+                state["uncounted"] = held - count  # search leaves some out, such as spam
+            whole = listed_all if count is None else count + state.get("uncounted", 0) == held
+            if whole and quiet:
+                break
+            if quiet:  # No listing shows a deletion, so every issue must be listed again.
+                state["stale"] = True
+        if not whole:  # A busy repository never stands still, but its count must agree.
+            raise TrackerError(f"GitHub counts {count} issues, but sent {held}. {GO_ON}")
+        state["end"] = mirror.greatest("issue", Record._fields.index("created"))
+        mirror.save()
+
+    def _issues(self, *, everything: bool) -> None:
+        mirror, state = self._mirror, self._mirror.state
+        unseen = mirror.ids("issue") if everything else set()
+        since = None if everything else self._since("issues_mark")
+        with progress("GitHub issues") as advance:
+            for page in self._client.edited("issues", since, state="all"):
+                issues = {str(raw["number"]): raw for raw in page if "pull_request" not in raw}
+                self._move("issues_mark", page)
+                mirror.save("issue", {number: Record.of(raw) for number, raw in issues.items()})
+                unseen -= issues.keys()
+                advance(len(issues))
+        if everything:
+            del state["stale"]
+            mirror.save("issue", gone=unseen)
+
+    def _comments(self) -> None:
+        """List the repository's comments, then ask again where an issue counts differently."""
+        mirror = self._mirror
+        with progress("GitHub comments") as advance:
+            for page in self._client.edited("issues/comments", self._since("comments_mark")):
+                self._move("comments_mark", page)
+                records = {str(raw["id"]): _comment(raw) for raw in page}
+                mirror.save(
+                    "comment",
+                    {
+                        id_: record
+                        for id_, record in records.items()
+                        if mirror.get("issue", str(record[0]))
+                    },
+                )
+                advance(len(page))
+        held: dict[int, set[str]] = defaultdict(set)
+        for number, _, id_, _ in mirror.records("comment"):
+            held[number].add(str(id_))
+        for issue in [Record(*record) for record in mirror.records("issue")]:
+            ids = held.pop(issue.number, set())
+            if len(ids) != issue.comments:
+                thread = self._client.all(f"issues/{issue.number}/comments")
+                records = {str(raw["id"]): _comment(raw) for raw in thread}
+                mirror.save("comment", records, gone=ids - records.keys())
+        mirror.save("comment", gone=set().union(*held.values()))
+
+    def _since(self, mark: str) -> str | None:
+        at = self._mirror.state.get(mark)
+        return utc(datetime.fromisoformat(at) - _OVERLAP) if at else None
+
+    def _move(self, mark: str, page: list[Json]) -> None:
+        if page:
+            self._mirror.state[mark] = dates.iso(page[-1]["updated_at"])
+
+
+def _comment(raw: Json) -> CommentRecord:
+    number = int(raw["issue_url"].rpartition("/")[2])
+    return number, dates.iso(raw["created_at"]), int(raw["id"]), account(raw)

@@ -1,0 +1,162 @@
+"""Single questions to Jira, with the differences between Server and Cloud hidden."""
+
+import re
+from dataclasses import dataclass
+from typing import Any, ClassVar, cast
+
+from jira import JIRA
+
+from miner.errors import InputError
+from miner.trackers import rest
+from miner.trackers.http import RefusalError, Session
+from miner.trackers.model import Json
+
+PAGE_SIZE = 500
+_IDS_PAGE_SIZE = 5000
+_SPARE_ANCHORS = 3
+
+
+@dataclass(frozen=True)
+class Page:
+    issues: list[Json]
+    # Where the next page starts, the best place last. Empty when this page is the last.
+    cursors: list[str]
+    lost: bool = False  # the cursor led nowhere: its issue has gone, or the token has expired
+
+
+class _Library(JIRA):
+    """The `jira` package on our session, whose timeouts, retries and errors replace its own."""
+
+    # Only standard fields are asked for, so the package need not download every field's name.
+    _fields_cache: ClassVar[dict[str, str]] = {}
+
+    def __init__(self, session: Session, *, cloud: bool) -> None:
+        super().__init__(session.site, get_server_info=False, logging=False)
+        self._session = cast(Any, session)
+        self.deploymentType = cast(Any, "Cloud" if cloud else "Server")
+
+    def get(self, path: str, **parameters: Any) -> Any:
+        """An endpoint's raw answer: the package's objects leave out the totals."""
+        return self._get_json(path, parameters)
+
+    def close(self) -> None:
+        """The session belongs to the caller."""
+
+
+class Client:
+    """One project of one Jira. Its methods may be called from several threads."""
+
+    def __init__(self, session: Session, project: str, *, cloud: bool) -> None:
+        if not re.fullmatch(r"[A-Z][A-Z0-9_]*", project):
+            raise InputError(f"{project!r} is not a project key. Give one such as LUCENE.")
+        session.headers.update(
+            {
+                "Content-Type": "application/json",
+                "Accept-Language": "en",
+                "X-Force-Accept-Language": "true",
+            }
+        )
+        self.site, self.project, self.cloud = session.site, project, cloud
+        self._jira = _Library(session, cloud=cloud)
+
+    def info(self) -> Json:
+        return self._jira.server_info()
+
+    def versions(self) -> list[Json]:
+        return list(self._jira.get(f"project/{self.project}/versions"))
+
+    def first(self, order: str, clause: str = "") -> tuple[Json | None, int | None]:
+        """The first issue in an order, with its times, and how many match if Jira tells."""
+        answer = self._search(f"{self._jql(clause)} ORDER BY {order}", "created,updated", 1)
+        return next(iter(answer["issues"]), None), None if self.cloud else int(answer["total"])
+
+    def estimate(self, clause: str = "") -> int:
+        """Cloud's count of matching issues, which may be a little off."""
+        return int(cast(int, self._jira.approximate_issue_count(self._jql(clause))))
+
+    def page(self, clause: str, cursor: str | None, *, ids_only: bool = False) -> Page:
+        """The matching issues after a cursor.
+
+        Server's offsets skip an issue whenever an earlier one is deleted, and fail past 10,000,
+        so each of its pages starts after a key instead.
+        """
+        jql = self._jql(clause)
+        if cursor and not self.cloud:
+            jql += f' AND key > "{cursor}"'
+        try:
+            answer = self._search(
+                f"{jql} ORDER BY key ASC",
+                "id" if ids_only else rest.FIELDS,
+                _IDS_PAGE_SIZE if ids_only else PAGE_SIZE,
+                expand=None if ids_only else "changelog",
+                token=cursor,
+            )
+        except RefusalError as error:
+            if cursor and error.status == 400:
+                return Page([], [], lost=True)
+            raise
+        issues = answer["issues"]
+        if self.cloud:
+            token = None if answer.get("isLast") else answer.get("nextPageToken")
+            if not token and answer.get("isLast") is False:
+                raise KeyError("nextPageToken")
+            cursors = [token] if token else []
+        elif not issues and (cursor or answer["total"]):
+            return Page([], [], lost=True)
+        else:
+            more = len(issues) < answer["total"]
+            cursors = [_checked_key(raw["key"]) for raw in issues[-_SPARE_ANCHORS:] if more]
+        return Page(issues if ids_only else list(filter(self._completed, issues)), cursors)
+
+    def _jql(self, clause: str) -> str:
+        return f'project = "{self.project}"' + (clause and f" AND {clause}")
+
+    def _search(
+        self, jql: str, fields: str, size: int, expand: str | None = None, token: str | None = None
+    ) -> Json:
+        options: Json = {"maxResults": size, "fields": [fields], "expand": expand}
+        if self.cloud:
+            answer = self._jira.enhanced_search_issues(jql, token, json_result=True, **options)
+        else:
+            # Unvalidated, a list of ids may name an issue that has just been deleted.
+            strict = " id in (" not in jql
+            answer = self._jira.search_issues(
+                jql, 0, validate_query=strict, json_result=True, **options
+            )
+        return cast(Json, answer)
+
+    def _completed(self, raw: Json) -> bool:
+        """Fetch what the search cut off. False if the issue was deleted meanwhile."""
+        issue = f"issue/{int(raw['id'])}"
+        try:
+            if rest.is_cut_short(raw["fields"].get("comment"), "comments"):
+                raw["fields"]["comment"] = {"comments": self._all(f"{issue}/comment", "comments")}
+            if rest.is_cut_short(raw.get("changelog"), "histories"):
+                raw["changelog"] = (
+                    {"histories": self._all(f"{issue}/changelog", "values")}
+                    if self.cloud
+                    else self._jira.get(issue, fields="id", expand="changelog")["changelog"]
+                )
+        except RefusalError as error:
+            if error.status != 404:
+                raise
+            return False
+        return True
+
+    def _all(self, path: str, items: str) -> list[Json]:
+        found: list[Json] = []
+        while True:
+            answer = self._jira.get(path, startAt=len(found), maxResults=1000)
+            if answer.get("startAt", len(found)) != len(found):
+                raise ValueError(f"{path} ignores startAt")
+            found += answer[items]
+            if len(found) >= answer["total"]:
+                return found
+            if not answer[items]:
+                raise ValueError(f"{path} ends before its total")
+
+
+def _checked_key(key: str) -> str:
+    if not re.fullmatch(r"\w+-\d+", key):
+        raise ValueError(f"{key!r} is not an issue key")
+    return key
