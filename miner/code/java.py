@@ -1,75 +1,124 @@
-"""Java's metrics, from its text and its tree-sitter syntax tree."""
+"""Java's metrics, from its text and its tree-sitter syntax tree.
+
+One version of a file shares most of its members with the last. So a class is measured member by
+member, and recent members are remembered. Whatever cannot be cut up that way is measured whole.
+"""
 
 import re
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import lru_cache
+from typing import NamedTuple
 
 import tree_sitter_java
-from tree_sitter import Language, Parser
+from tree_sitter import Language, Node, Parser
 
 from miner.code.columns import DECLARATIONS, LINES, Values, average_lines, complexity, spread
-from miner.code.java_syntax import MAX_DEPTH, Method, Walk
-from miner.code.java_text import Text
+from miner.code.java_syntax import Method, UnparsedError, Walk
+from miner.code.java_text import Lines, mask, split_class
 
 _JAVA = Language(tree_sitter_java.language())
 # Ordinary names until Java 5 and Java 1.4.
 _LATER_KEYWORDS = (re.compile(rb"\benum\b"), re.compile(rb"\b(?:enum|assert)\b"))
+_LARGEST_REMEMBERED = 2**15
+
+_COUNTS = (
+    *("CountLineCodeDecl", "CountLineCodeExe", "CountStmt", "CountStmtDecl", "CountStmtExe"),
+    *(f"CountDecl{name}" for name in DECLARATIONS),
+)
+_COMPLEXITIES = ("Cyclomatic", "CyclomaticModified", "CyclomaticStrict", "Essential")
+_PER_METHOD = (*LINES, *_COMPLEXITIES, "CountPath", "MaxNesting")
+
+
+class _Part(NamedTuple):
+    counts: Sequence[int]  # in the order of _COUNTS
+    methods: Sequence[Sequence[int]]  # each in the order of _PER_METHOD
+    class_nesting: Sequence[int]
 
 
 def measure(source: bytes) -> tuple[Values, str]:
-    text = Text(source)
-    found: Values = {f"Count{name}": n for name, n in zip(LINES, text.count(), strict=True)}
+    code = mask(source)
+    found: Values = {f"Count{name}": n for name, n in zip(LINES, Lines(code).count(), strict=True)}
     code_lines, comment_lines = found["CountLineCode"], found["CountLineComment"]
     found["RatioCommentToCode"] = round(comment_lines / code_lines, 2) if code_lines else 0
-    found["CountSemicolon"] = text.code.count(b";")
-
-    parser = Parser(_JAVA)
-    root = parser.parse(text.code).root_node
-    for keywords in _LATER_KEYWORDS:
-        if root.has_error and keywords.search(text.code):
-            root = parser.parse(keywords.sub(lambda word: word[0].upper(), text.code)).root_node
-    if root.has_error:
-        return found, "Java syntax error"
-    walk = Walk(text.code)
+    found["CountSemicolon"] = code.count(b";")
     try:
-        walk.run(root)
-    except RecursionError:
-        return found, f"statements nested more than {MAX_DEPTH} deep"
-    return found | _counts(walk, text) | _method_lines(walk.methods, text) | _complexities(walk), ""
+        return found | _add_up(_parts(code)), ""
+    except UnparsedError as error:
+        return found, str(error)
 
 
-def _counts(walk: Walk, text: Text) -> Values:
-    declared, implicit = walk.declared.copy(), 2 * walk.enums  # values() and valueOf()
-    declared.update(Function=len(walk.methods), Method=len(walk.methods) + implicit)
-    declared.update(MethodPublic=implicit, InstanceMethod=implicit)
-    return {f"CountDecl{name}": declared[name] for name in DECLARATIONS} | {
-        "CountLineCodeDecl": text.count_marked(walk.declaring_lines),
-        "CountLineCodeExe": text.count_marked(walk.executing_lines),
-        "CountStmt": walk.declarations + walk.statements,
-        "CountStmtDecl": walk.declarations,
-        "CountStmtExe": walk.statements,
-    }
+def _parts(code: bytes) -> list[_Part]:
+    if cut := split_class(code):
+        head, members = cut
+        with suppress(UnparsedError):
+            parts = [_recall(m) if len(m) <= _LARGEST_REMEMBERED else _members(m) for m in members]
+            deepest = max((method[-1] for part in parts for method in part.methods), default=0)
+            return [_whole(head)._replace(class_nesting=[deepest]), *parts]
+    return [_whole(code)]
 
 
-def _method_lines(methods: list[Method], text: Text) -> Values:
+def _whole(code: bytes) -> _Part:
+    return _part(Walk(code).run(_parse(code)), Lines(code))
+
+
+def _members(code: bytes) -> _Part:
+    wrapped = b"class X{" + code
+    classes = _parse(wrapped).named_children
+    if len(classes) > 1:
+        raise UnparsedError("more than one class")
+    return _part(Walk(wrapped).run(classes[0].children[-1]), Lines(code))
+
+
+_recall = lru_cache(maxsize=2048)(_members)
+
+
+def _parse(code: bytes) -> Node:
+    parser = Parser(_JAVA)
+    root = parser.parse(code).root_node
+    if not root.has_error:
+        return root
+    for keywords in _LATER_KEYWORDS:
+        renamed, found = keywords.subn(lambda word: word[0].upper(), code)
+        if found and not (older := parser.parse(renamed).root_node).has_error:
+            return older
+    while broken := next((child for child in root.children if child.has_error), None):
+        root = broken
+    raise UnparsedError(f"Java syntax error near line {root.start_point[0] + 1}")
+
+
+def _part(walk: Walk, lines: Lines) -> _Part:
+    counts = (
+        *lines.count_marked(walk.declaring_lines, walk.executing_lines),
+        *(walk.declarations + walk.statements, walk.declarations, walk.statements),
+        *walk.declared.values(),
+    )
+    return _Part(counts, [_per_method(m, lines) for m in walk.methods], walk.class_nesting)
+
+
+def _per_method(method: Method, lines: Lines) -> tuple[int, ...]:
     """A method's lines take in the comments above it, but not its annotations."""
-    sizes = []
-    for method in methods:
-        lines, blank, code, comment = text.count(method.name_line, method.last_line + 1)
-        above = text.comments_above(method.first_line)
-        sizes.append((lines + above, blank, code, comment + above))
-    return {f"Avg{name}": average_lines([s[i] for s in sizes]) for i, name in enumerate(LINES)}
+    size, blank, code, comment = lines.count(method.name_line, method.last_line + 1)
+    above = lines.comments_above(method.first_line)
+    plain, modified = 1 + method.branches + method.cases, 1 + method.branches + method.switches
+    return (
+        *(size + above, blank, code, comment + above),
+        *(plain, modified, plain + method.logical, method.flow.essential),
+        *(method.flow.paths, method.nesting),
+    )
 
 
-def _complexities(walk: Walk) -> Values:
-    methods, implicit = walk.methods, 2 * walk.enums
-    families = {
-        "Cyclomatic": [1 + m.branches + m.cases for m in methods],
-        "CyclomaticModified": [1 + m.branches + m.switches for m in methods],
-        "CyclomaticStrict": [1 + m.branches + m.cases + m.logical for m in methods],
-        "Essential": [m.flow.essential for m in methods],
-    }
-    found = spread("CountPath", [m.flow.paths for m in methods])
-    for name, values in families.items():
-        found |= complexity(name, values, implicit)
-    # The published spread takes each class and the file as one more item, at its deepest.
-    containers = [*walk.class_nesting, max(walk.class_nesting, default=0)]
-    return found | spread("MaxNesting", [m.nesting for m in methods] + containers)
+def _add_up(parts: list[_Part]) -> Values:
+    counts = map(sum, zip(*[part.counts for part in parts], strict=True))
+    found: Values = dict(zip(_COUNTS, counts, strict=True))
+    rows = [method for part in parts for method in part.methods]
+    methods = {name: [row[i] for row in rows] for i, name in enumerate(_PER_METHOD)}
+    for name in LINES:
+        found[f"Avg{name}"] = average_lines(methods[name])
+    implicit = int(found["CountDeclMethod"] - found["CountDeclFunction"])
+    for name in _COMPLEXITIES:
+        found |= complexity(name, methods[name], implicit)
+    # The published spread of nesting takes each class, and the file, as one more item.
+    classes = [nesting for part in parts for nesting in part.class_nesting]
+    nesting = [*methods["MaxNesting"], *classes, max(classes, default=0)]
+    return found | spread("MaxNesting", nesting) | spread("CountPath", methods["CountPath"])

@@ -3,18 +3,23 @@
 import re
 import sys
 from bisect import bisect_left
-from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Self
 
 from tree_sitter import Node
 
+from miner.code.columns import DECLARATIONS
 from miner.code.flow import BREAK, CONTINUE, RETURN, STRAIGHT, Flow, either, loop
 
 MAX_DEPTH = 5000
 _CALLS_PER_LEVEL = 6
 _MAY_BRANCH = re.compile(rb"\?|\{|&&|\|\|")
 _ACCESS = {"public": "MethodPublic", "protected": "MethodProtected", "private": "MethodPrivate"}
+
+
+class UnparsedError(Exception):
+    """Why a file has no counts from its syntax."""
 
 
 @dataclass(slots=True)
@@ -36,8 +41,8 @@ class Walk:
     def __init__(self, code: bytes) -> None:
         self.methods: list[Method] = []
         self.class_nesting: list[int] = []
-        self.declared: Counter[str] = Counter()
-        self.declarations = self.statements = self.enums = 0
+        self.declared = dict.fromkeys(DECLARATIONS, 0)
+        self.declarations = self.statements = 0
         self.declaring_lines = bytearray(code.count(b"\n") + 1)
         self.executing_lines = self.declaring_lines.copy()
         self._code = code
@@ -45,14 +50,15 @@ class Walk:
         self._method = Method()  # takes what lies outside any method
         self._nesting = self._deepest = self._depth = 0
 
-    def run(self, root: Node) -> None:
-        """Raises RecursionError past MAX_DEPTH, however deep the caller's own stack is."""
+    def run(self, root: Node) -> Self:
+        """Walk the root's children, to the same depth however deep the caller's stack is."""
         limit = sys.getrecursionlimit()
         sys.setrecursionlimit(limit + _CALLS_PER_LEVEL * MAX_DEPTH)
         try:
             self._block(root)
         finally:
             sys.setrecursionlimit(limit)
+        return self
 
     def _visit(self, node: Node) -> Flow:
         visit = _VISITS.get(node.type)
@@ -60,7 +66,7 @@ class Walk:
             return STRAIGHT
         self._depth += 1
         if self._depth > MAX_DEPTH:
-            raise RecursionError
+            raise UnparsedError(f"statements nested more than {MAX_DEPTH:,} deep")
         flow = visit(self, node)
         self._depth -= 1
         return flow
@@ -86,7 +92,9 @@ class Walk:
     def _type(self, node: Node) -> Flow:
         body = _field(node, "body")
         self._declare(node, body)
-        self.enums += node.type == "enum_declaration"
+        if node.type == "enum_declaration":  # values() and valueOf(), counted as published
+            for kind in ("Method", "MethodPublic", "InstanceMethod"):
+                self.declared[kind] += 2
         return self._class_body(body)
 
     def _class_body(self, body: Node) -> Flow:
@@ -101,8 +109,10 @@ class Walk:
     def _method_declaration(self, node: Node) -> Flow:
         modifiers, body = _modifiers(node), node.child_by_field_name("body")
         self._declare(node, body)
-        self.declared[next((_ACCESS[m] for m in modifiers if m in _ACCESS), "MethodDefault")] += 1
-        self.declared["ClassMethod" if "static" in modifiers else "InstanceMethod"] += 1
+        access = next((_ACCESS[word] for word in modifiers if word in _ACCESS), "MethodDefault")
+        scope = "ClassMethod" if "static" in modifiers else "InstanceMethod"
+        for kind in ("Function", "Method", access, scope):
+            self.declared[kind] += 1
         method = Method(node.start_point[0], _field(node, "name").start_point[0], node.end_point[0])
         self.methods.append(method)
         if body:
