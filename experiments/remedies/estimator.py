@@ -4,6 +4,7 @@ from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from scipy.special import expit, logit
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags, check_random_state
 from sklearn.utils.multiclass import check_classification_targets, type_of_target
@@ -22,8 +23,9 @@ class NoisyLabelClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc
     projects' clean labels weighs their scores together with the metrics.
 
     Give raw metrics: they are logged and standardised here, and NaN is allowed. The greater of the
-    two labels means defective. `predict` flags the files whose probability reaches `threshold_`,
-    the cut with the highest expected MCC on the training rows.
+    two labels means defective. `predict` flags the files whose probability passes `threshold_`,
+    the cut with the highest expected MCC on the training rows. `predict_proba` scales the odds so
+    that this cut falls at one half, as class weights would: it ranks files, and overstates risk.
     """
 
     def __init__(self, *, transfer: Transfer | None = None, random_state: int | None = 0) -> None:
@@ -50,12 +52,13 @@ class NoisyLabelClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc
         values = validate_data(
             self, X, reset=False, dtype=np.float64, ensure_all_finite="allow-nan"
         )
-        defective = self._probability(self.local_.signals(values))
+        probability = self._probability(self.local_.signals(values))
+        defective = expit(logit(probability) - logit(self.threshold_))
         return np.column_stack([1 - defective, defective])
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:
-        flagged = self.predict_proba(X)[:, 1] >= self.threshold_
-        return np.asarray(self.classes_[flagged.astype(int)])
+        likelier = self.predict_proba(X).argmax(axis=1)
+        return np.asarray(self.classes_[likelier])
 
     def _probability(self, signals: Signals) -> Matrix:
         if self.transfer is None:
@@ -77,7 +80,7 @@ def best_threshold(probability: Matrix) -> float:
     """
     values, counts = np.unique(probability, return_counts=True)
     if len(values) < 2:
-        return np.inf
+        return float(values[0] + 1) / 2  # nothing tells the files apart, so none is flagged
     share = counts / len(probability)
     passed = np.cumsum(share)[:-1]
     covariance = np.cumsum(share * (probability.mean() - values))[:-1]

@@ -1,5 +1,6 @@
 """The remedies that this study fits itself. Each function is a unit of work."""
 
+import warnings
 from collections.abc import Sequence
 from typing import Any
 
@@ -79,7 +80,10 @@ def confident_learning(fold: Fold, backend: str, cleanlab_version: str) -> list[
         learner = CleanLearning(
             model, seed=fold.seed, cv_n_folds=folds, find_label_issues_kwargs={"n_jobs": 1}
         )
-        rows.append(_row(name, learner.fit(split.train, noisy), split))
+        with warnings.catch_warnings():
+            # It spares a class's last row, as the filters do.
+            warnings.filterwarnings("ignore", "May not flag all label issues")
+            rows.append(_row(name, learner.fit(split.train, noisy), split))
     return rows
 
 
@@ -88,7 +92,9 @@ def ours(folds: Sequence[Fold], others: Sequence[Dataset], seed: int) -> list[Ro
     columns = dict.fromkeys(fold.source.columns for fold in folds)
     transfers = {own: learn_transfer(others, own, seed=seed) for own in columns}
     return [
-        fold.tags | row for fold in folds for row in our_score(fold, transfers[fold.source.columns])
+        {**fold.tags, **row}
+        for fold in folds
+        for row in our_score(fold, transfers[fold.source.columns])
     ]
 
 
