@@ -20,7 +20,7 @@ def report(results: Results) -> Findings:
     keys = [*_SUBJECT, "protocol"]
     measured, ranked, notes = [], [], []
     for values, rows in scores.groupby(keys, sort=False):
-        tags = dict(zip(keys, values, strict=True))
+        tags: dict[str, Any] = dict(zip(keys, values, strict=True))
         real = rows[rows["model"] == "real"]
         measured += [tags | row for row in _performance(rows, results.settings.seed)]
         if len(ranks := ranking(real)):

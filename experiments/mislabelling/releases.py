@@ -47,7 +47,7 @@ class Release:
 
     def mislabelled(self, kind: str) -> Labels:
         """Defect mislabelling reports a non-bug as a bug; non-defect mislabelling the reverse."""
-        return self._exposed(kind) & (self.true_bug != self.reported_bug)
+        return self._exposed(kind) & (self.true_bug ^ self.reported_bug)
 
     def realistic(self, kind: str) -> Labels:
         """The file labels with the real mistakes of one kind."""

@@ -121,7 +121,7 @@ def test_herzigs_counts(real_data, mined, tmp_path, monkeypatch, key, export, bu
     monkeypatch.setenv("DEFECTLAB_MIRROR", str(real_data))
     db, config = tmp_path / "db", tmp_path / "tags.toml"
     # Only the issues matter here, so the simulated history stands in for theirs.
-    config.write_text("key_patterns = ['SIM-([0-9]+)']\ntags = { '1.4' = 'sim-1.0.0' }")
+    config.write_text("key_patterns = ['case ([0-9]+)']\ntags = { '1.4' = 'sim-1.0.0' }")
     issues = real_data / "issues" / export
     miner.fetch(key, db, repo=mined[0].repo, issues=issues, metrics="process", config=config)
     row = import_oracle("herzig", db).iloc[0]
