@@ -1,6 +1,5 @@
 """Computing the units that storage lacks, on this machine's cores or on a Dask cluster."""
 
-import math
 from collections.abc import Generator, Iterable, Sequence
 from concurrent.futures import BrokenExecutor
 from contextlib import closing
@@ -31,7 +30,8 @@ def compute(
         (u for key, u in wanted.items() if key not in stored), key=lambda u: -u.seconds
     )
     if not missing:
-        log.info("All %d units of work are already stored.", len(wanted))
+        if wanted:
+            log.info("All %d units of work are already stored.", len(wanted))
         return
     workers = min(jobs or joblib.cpu_count(), len(missing))
     seconds = sum(unit.seconds for unit in missing)
@@ -43,13 +43,15 @@ def compute(
         if scheduler
         else f"about {_duration(seconds / workers)} on {workers} core{'s' * (workers > 1)}",
     )
-    # Progress counts each unit by its expected time, so that the time left is not misleading.
-    shares = {unit.key: math.ceil(10 * unit.seconds) for unit in missing}
     finished = _on_cluster(missing, scheduler) if scheduler else _on_cores(missing, workers)
-    with progress("Work", sum(shares.values())) as advance, closing(finished):
+    done, percent = 0.0, 0
+    with progress("Percent done", 100) as advance, closing(finished):
         for key, rows in finished:
             storage.save_unit(key, rows)
-            advance(shares[key])
+            done += wanted[key].seconds  # a long unit counts for more, or the time left misleads
+            step = round(100 * done / (seconds or 1)) - percent
+            advance(step)
+            percent += step
 
 
 def _duration(seconds: float) -> str:

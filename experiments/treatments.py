@@ -79,9 +79,13 @@ def scoring_units(
         rest: tuple[object, ...] = (settings.balancing, backend, [*models, *FILTERS])
     else:
         function, rest = score_models, (treatment, share, backend, models)
+    tags = {"share": share} if treatment in ("P→N", "N→P") else {}
     return [
         Unit(
-            function, (fold, *rest), fold.tags, _seconds(len(fold.train_rows), treatment, settings)
+            function,
+            (fold, *rest),
+            fold.tags | tags,
+            _seconds(len(fold.train_rows), treatment, settings),
         )
         for fold in folds
     ]

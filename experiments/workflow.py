@@ -21,6 +21,11 @@ from miner.defaults import DEFAULT_DB, StrPath
 from miner.errors import InputError
 from miner.progress import log
 
+_HINDSIGHT = (
+    "Files do not say when a label became known, so training uses each release's final labels, "
+    "some of which came after the next release."
+)
+
 
 def run(
     studies: str | Sequence[str] = (),
@@ -60,6 +65,8 @@ def run(
         if preset:
             raise InputError("--preset labels mined releases, not --data files. Drop one of them.")
         datasets, left_out = read_datasets(sources, columns, project, named)
+        if settings.validation == "next-release":
+            left_out.append(_HINDSIGHT)
     else:
         datasets, left_out = mined_datasets(db, project, named, preset, settings)
     inputs = Inputs(datasets, settings, None if sources else Path(db), project, named, preset)
@@ -105,6 +112,11 @@ def _several(value: Any) -> tuple[Any, ...]:
 def _stacked(summaries: dict[str, pd.DataFrame]) -> pd.DataFrame:
     if not summaries:
         return pd.DataFrame({"study": []})
+    # Whole numbers stay whole where another study leaves a gap in their column.
+    summaries = {
+        name: frame.astype(dict.fromkeys(frame.select_dtypes("integer"), "Int64"))
+        for name, frame in summaries.items()
+    }
     stacked = pd.concat(summaries, names=["study"]).reset_index(level=0).reset_index(drop=True)
     stacked.attrs["columns"] = {name: list(frame) for name, frame in summaries.items()}
     return stacked

@@ -1,0 +1,173 @@
+"""The study `filters` against loops of imbalanced-learn pipelines, and two workers against one.
+
+Every contestant scores the same models on the same two folds, with two warm workers.
+"""
+
+import warnings
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import joblib
+import pandas as pd
+from imblearn.ensemble import BalancedBaggingClassifier
+from imblearn.pipeline import make_pipeline
+from sklearn.ensemble import RandomForestClassifier
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import average_precision_score, matthews_corrcoef
+from sklearn.model_selection import cross_validate
+from sklearn.naive_bayes import GaussianNB
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.svm import SVC
+from sklearn.tree import DecisionTreeClassifier
+
+from benchmarks import measure
+from experiments.datasets import read_datasets
+from experiments.filters import BALANCERS, FILTERS
+from experiments.folds import Fold, make_folds
+from experiments.forests import forest
+from experiments.runner import compute
+from experiments.settings import Settings
+from experiments.storage import open_storage
+from experiments.treatments import scoring_units
+
+DATASETS = ("jruby-1.1", "hbase-0.94.0", "activemq-5.0.0")
+SMALL = ("jruby-1.1", "lucene-2.3.0")
+CORES = 2
+_TABLE_3 = ("noisy", "filters")
+_CONTROLS = ("perfect filter", "random removal", "ideal under-sampling")
+_KEYS = ["fold", "treatment", "balancer", "classifier"]
+
+
+def pipelines(seed: int, memory: str | None = None) -> Iterator[tuple[tuple[str, ...], Any]]:
+    """Table III's 176 distinct models, each named by its treatment, balancer and classifier."""
+    classifiers = {
+        "DT": DecisionTreeClassifier(),
+        "LR": LogisticRegression(),
+        "NB": GaussianNB(),
+        "SVM": SVC(),
+        "KNN": KNeighborsClassifier(),
+        "RF": RandomForestClassifier(),
+        "BagNB": BalancedBaggingClassifier(GaussianNB()),
+        "BagDT": BalancedBaggingClassifier(),
+    }
+    for treatment, kind in {"noisy": None, **FILTERS}.items():
+        for balancer, balancing in BALANCERS.items():
+            for name, classifier in classifiers.items():
+                if balancing and (name.startswith("Bag") or (kind and kind.balances)):
+                    continue
+                steps = [*(step() for step in (balancing, kind) if step), classifier]
+                for step in steps:
+                    if "random_state" in step.get_params(deep=False):
+                        step.set_params(random_state=seed)
+                yield (treatment, balancer, name), make_pipeline(*steps, memory=memory)
+
+
+def _on_clean_labels(truth: Any, model: Any, X: Any, _noisy: Any) -> dict[str, float]:
+    margins = hasattr(model, "decision_function")
+    ranking = model.decision_function(X) if margins else model.predict_proba(X)[:, 1]
+    return {
+        "mcc": matthews_corrcoef(truth, model.predict(X)),
+        "average_precision": average_precision_score(truth, ranking),
+    }
+
+
+def loop(fold: Fold, memory: str | None = None) -> pd.DataFrame:
+    """Each pipeline under `cross_validate`. With `memory`, balancers and filters are cached."""
+    X, y, rows = fold.source.features(), fold.source.noisy.astype(int), []
+    scorer = partial(_on_clean_labels, fold.source.clean[fold.test_rows])
+    for names, pipeline in pipelines(fold.seed, memory):
+        with warnings.catch_warnings(action="ignore"):
+            try:
+                scores = cross_validate(
+                    pipeline, X, y, cv=[(fold.train_rows, fold.test_rows)], scoring=scorer
+                )
+            except ValueError:  # the library's bagging fails when a sample has one class
+                continue
+        rows.append(
+            [fold.number, *names, scores["test_mcc"][0], scores["test_average_precision"][0]]
+        )
+    return pd.DataFrame(rows, columns=[*_KEYS, "mcc", "average_precision"])
+
+
+def _on_workers(function: Any, arguments: list[Any]) -> list[Any]:
+    with joblib.parallel_config("loky", inner_max_num_threads=1):
+        parallel = joblib.Parallel(CORES, batch_size=1, max_nbytes=None)
+        return list(parallel(map(joblib.delayed(function), arguments)))
+
+
+def _warm(fold: Fold) -> None:
+    split = fold.split()
+    forest("sklearnex", 0).fit(split.train, split.noisy)
+    for unit in scoring_units([fold], "noisy", Settings()):
+        unit.function(*unit.arguments)
+
+
+def _ours(
+    folds: list[Fold], treatments: tuple[str, ...], backend: str, out: Path
+) -> tuple[float, pd.DataFrame]:
+    units = [u for t in treatments for u in scoring_units(folds, t, Settings(backend=backend))]
+    with open_storage(out) as storage:
+        seconds = measure.timed(lambda: compute(units, storage, CORES))
+        return seconds, storage.table([(unit.key, dict(unit.tags)) for unit in units])
+
+
+def against_loops(path: Path, work: Path) -> list[dict[str, object]]:
+    (dataset,), _ = read_datasets([path])
+    folds = make_folds([dataset], Settings())[0][:CORES]
+    _on_workers(_warm, folds)
+    theirs: list[pd.DataFrame] = []
+    plain = measure.timed(lambda: theirs.extend(_on_workers(loop, folds)))
+    cached = measure.timed(lambda: _on_workers(partial(loop, memory=str(work / "steps")), folds))
+    fast, _ = _ours(folds, _TABLE_3, "sklearnex", work / "fast")
+    controls, _ = _ours(folds, _CONTROLS, "sklearnex", work / "fast")
+    stock, ours = _ours(folds, _TABLE_3, "sklearn", work / "stock")
+    both = pd.concat(theirs).merge(ours, on=_KEYS)
+    equal = f"{((both['mcc_x'] - both['mcc_y']).abs() < 1e-9).sum()} of {len(both)}"
+    contestants = [
+        ("fast extra", fast, (10, 2.5), None),
+        ("fast extra, and the controls that the loops lack", fast + controls, (None, None), None),
+        ("no fast extra", stock, (None, None), equal),
+    ]
+    return [
+        {
+            "case": f"{dataset.name} ({len(dataset)} files), {name}",
+            "seconds": seconds,
+            "against": rival,
+            "its seconds": its,
+            "ratio": its / seconds,
+            "target": target,
+            "equal MCCs": same,
+        }
+        for name, seconds, targets, same in contestants
+        for rival, its, target in zip(
+            ("plain loop", "cached loop"), (plain, cached), targets, strict=True
+        )
+    ]
+
+
+def workers(paths: list[Path], work: Path) -> dict[str, object]:
+    """The whole command, from its start to the finished report."""
+    data = [part for path in paths for part in ("--data", path)]
+    one, two = (
+        measure.command(
+            "experiments", "run", "filters", *data, "--jobs", jobs, "--out", work / f"jobs-{jobs}"
+        ).seconds
+        for jobs in (1, 2)
+    )
+    return {
+        "case": f"{' and '.join(path.stem for path in paths)}, two workers",
+        "seconds": two,
+        "against": "one worker",
+        "its seconds": one,
+        "ratio": one / two,
+        "target": 1.6,
+        "equal MCCs": None,
+    }
+
+
+def run(work: Path) -> list[dict[str, object]]:
+    folder = measure.data() / "yatish"
+    rows = [row for name in DATASETS for row in against_loops(folder / f"{name}.csv", work / name)]
+    return [*rows, workers([folder / f"{name}.csv" for name in SMALL], work)]
