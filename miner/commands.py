@@ -2,13 +2,16 @@
 
 import logging
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from miner.defaults import DEFAULT_DB
 from miner.errors import DefectlabError
 from miner.progress import log
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 db_option = click.option(
     "--db",
@@ -37,6 +40,13 @@ format_option = click.option(
     default="table",
     show_default=True,
 )
+
+
+def show(frame: "pd.DataFrame", form: str) -> None:
+    """`miner.output.show`, loaded only once there is something to show."""
+    from miner import output
+
+    output.show(frame, form)
 
 
 class _Notices(logging.Handler):

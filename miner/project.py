@@ -76,6 +76,12 @@ class Project:
     def to_json(self) -> str:
         return json.dumps(asdict(self), sort_keys=True)
 
+    def is_bug_type(self, name: str) -> bool:
+        return name.casefold() in map(str.casefold, self.bug_types)
+
+    def is_fixed(self, resolution: str | None) -> bool:
+        return (resolution or "").casefold() in map(str.casefold, self.fixed_resolutions)
+
     def updated(self, settings: Mapping[str, Any]) -> Self:
         """A copy with these settings. Naming any issue source replaces all the earlier ones."""
         changes = {name: self._checked(name, value) for name, value in settings.items()}
@@ -108,6 +114,11 @@ class Project:
         if unknown := set(self.metrics) - {"process", "code", "blame"}:
             raise InputError(
                 f"There are no metrics called {min(unknown)!r}. Choose from process, code, blame."
+            )
+        if re.match(r"https?://[^/]*@|\w+://[^/@]*:[^/]*@", self.repo):
+            raise InputError(
+                "The repository's URL holds credentials, which would be stored. Leave them out, "
+                "and let git's credential helper or an SSH key supply them."
             )
         if self.date_order.upper() not in ("", "DMY", "MDY", "YMD"):
             raise InputError(f"date_order cannot be {self.date_order!r}. Use DMY, MDY or YMD.")

@@ -58,9 +58,8 @@ def _migrate(db: Database, path: StrPath) -> None:
     if db.execute("pragma user_version").fetchone()[0] > VERSION:
         raise StoreError(f"{path} was written by a newer defectlab. Upgrade defectlab to open it.")
     if migrations.pending(db):
-        db.execute("begin immediate")
-        migrations.apply(db)
-        db.commit()
+        with writing(db):
+            migrations.apply(db)
 
 
 def projects(db: Database, key: str | None = None) -> list[Project]:
@@ -87,11 +86,26 @@ def one_project(db: Database, key: str | None) -> Project:
     return found[0]
 
 
-def replace_rows(db: Database, table: str, project: str, rows: Iterable[Sequence[Any]]) -> None:
-    """Replace a project's rows. Each row gives every column after `project`, in order."""
+def add_rows(db: Database, table: str, project: str, rows: Iterable[Sequence[Any]]) -> None:
+    """Insert rows for a project. Each gives every column after `project`, in order."""
     marks = ", ".join("?" * len(db.table(table).columns))
-    db.execute(f"delete from {table} where project = ?", [project])
     db.conn.executemany(f"insert into {table} values ({marks})", ((project, *r) for r in rows))
+
+
+def replace_rows(db: Database, table: str, project: str, rows: Iterable[Sequence[Any]]) -> None:
+    db.execute(f"delete from {table} where project = ?", [project])
+    add_rows(db, table, project, rows)
+
+
+@contextmanager
+def writing(db: Database) -> Iterator[None]:
+    """A transaction that waits its turn first, so what it reads cannot change before it writes."""
+    db.execute("begin immediate")
+    try:
+        yield
+        db.commit()
+    finally:
+        db.rollback()
 
 
 def frame(db: Database, sql: str, *parameters: Any) -> "pd.DataFrame":
@@ -103,3 +117,7 @@ def frame(db: Database, sql: str, *parameters: Any) -> "pd.DataFrame":
 def utc(moment: datetime) -> str:
     """The one spelling of a time in the database. It sorts as text."""
     return moment.astimezone(UTC).isoformat(timespec="seconds").replace("+00:00", "Z")
+
+
+def seconds(stored: str) -> float:
+    return datetime.fromisoformat(stored).timestamp()

@@ -1,0 +1,82 @@
+"""The `miner` command."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+import miner
+from miner.commands import Program, db_option, format_option, project_option, show
+
+_PATH = click.Path(path_type=Path)
+
+
+@click.group(cls=Program)
+@click.version_option(package_name="defectlab")
+def main() -> None:
+    """Mine a project's issues and git history into SQLite."""
+
+
+@main.command()
+@click.option("--project", required=True, metavar="KEY", help="The tracker's key, as in KEY-123.")
+@click.option("--repo", metavar="URL|PATH", help="The git repository.")
+@click.option("--jira", metavar="URL", help="A Jira site: Server, Data Center or Cloud.")
+@click.option("--github", metavar="OWNER/NAME", help="A repository's GitHub Issues.")
+@click.option("--issues", type=_PATH, multiple=True, help="An export, or a folder of them.")
+@click.option(
+    "--release",
+    "releases",
+    metavar="NAME",
+    multiple=True,
+    help="A release to study, `all`, or `default`: the first of each line. Repeatable.",
+)
+@click.option("--metrics", metavar="process,code,blame", help="[default: process,code]")
+@click.option("--config", type=_PATH, help="A TOML file of project settings.")
+@click.option("--record", type=_PATH, metavar="DIR", help="Save the tracker's responses here.")
+@click.option("--replay", type=_PATH, metavar="DIR", help="Use saved responses, not the network.")
+@db_option
+@format_option
+def fetch(form: str, metrics: str | None, **options: Any) -> None:
+    """Mine a project, or bring it up to date.
+
+    \b
+    miner fetch --project LUCENE
+    miner fetch --project SHOP --repo ../shop --issues export.csv
+    """
+    families = (metrics or "").lower().replace(",", " ").split()
+    show(miner.fetch(metrics=families, **options), form)
+
+
+@main.command()
+@db_option
+@project_option
+@format_option
+def releases(form: str, **options: Any) -> None:
+    """List how versions were matched to tags.
+
+    \b
+    miner releases --project LUCENE
+    """
+    show(miner.releases(**options), form)
+
+
+@main.command()
+@db_option
+@project_option
+@format_option
+def status(form: str, **options: Any) -> None:
+    """Check whether a project is fit to study.
+
+    \b
+    miner status --project LUCENE
+    """
+    findings = miner.status(**options)
+    if form != "table":
+        show(findings, form)
+        return
+    for project, rows in findings.groupby("project"):
+        click.secho(project, bold=True)
+        for row in rows.itertuples():
+            mark = click.style("problem", fg="yellow") if row.problem else "ok     "
+            text = f"{row.check}: {row.finding}" + (f" Remedy: {row.remedy}" if row.problem else "")
+            click.echo(f"  {mark}  " + click.wrap_text(text, 100, " " * 11, " " * 11).lstrip())

@@ -1,0 +1,87 @@
+"""Ancestry on the commit graph. Commits are numbered by position, parents first."""
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+
+
+class Graph:
+    def __init__(self, commits: Iterable[tuple[str, Sequence[str]]], head: str) -> None:
+        """`commits` gives each hash with its parents' hashes, parents first."""
+        self.position: dict[str, int] = {}
+        self.parents: list[list[int]] = []
+        for commit, parents in commits:
+            self.position[commit] = len(self.parents)
+            self.parents.append([self.position[parent] for parent in parents])
+        self.head = self.position[head]
+
+    def containment(self, tips: Sequence[str]) -> list[int]:
+        """For each commit, a number whose bit i is set when tip i contains it."""
+        masks = [0] * len(self.parents)
+        for bit, tip in enumerate(tips):
+            masks[self.position[tip]] |= 1 << bit
+        for commit in reversed(range(len(masks))):
+            for parent in self.parents[commit]:
+                masks[parent] |= masks[commit]
+        return masks
+
+    def contains(self, commit: int, ancestor: int) -> bool:
+        """Whether `ancestor` is `commit` or lies behind it."""
+        if ancestor >= commit:
+            return ancestor == commit
+        if self._landed[ancestor] <= self._base[commit]:
+            return True
+        if self.on_mainline(ancestor) or self.on_mainline(commit):
+            return False
+        # Any path between them now avoids the mainline, so only side branches are walked.
+        stack, seen = [commit], {commit}
+        while stack and ancestor not in seen:
+            for parent in self.parents[stack.pop()]:
+                if parent >= ancestor and parent not in seen and not self.on_mainline(parent):
+                    seen.add(parent)
+                    stack.append(parent)
+        return ancestor in seen
+
+    def merged_by(self, merge: int) -> list[int]:
+        """The commits that a merge brings to its first parent."""
+        first, *stack = self.parents[merge]
+        merged: set[int] = set()
+        while stack:
+            commit = stack.pop()
+            if commit not in merged and not self.contains(first, commit):
+                merged.add(commit)
+                stack.extend(self.parents[commit])
+        return sorted(merged)
+
+    def on_mainline(self, commit: int) -> bool:
+        """Whether it is on the default branch's chain of first parents."""
+        return commit in self._mainline
+
+    def on_default_branch(self, commit: int) -> bool:
+        return self._landed[commit] <= self.head
+
+    @cached_property
+    def _mainline(self) -> set[int]:
+        line = [self.head]
+        while self.parents[line[-1]]:
+            line.append(self.parents[line[-1]][0])
+        return set(line)
+
+    @cached_property
+    def _base(self) -> list[int]:
+        """The newest mainline commit that each commit contains."""
+        base: list[int] = []
+        for commit, parents in enumerate(self.parents):
+            inherited = max((base[parent] for parent in parents), default=-1)
+            base.append(commit if commit in self._mainline else inherited)
+        return base
+
+    @cached_property
+    def _landed(self) -> list[int]:
+        """The oldest mainline commit that contains each commit."""
+        landed = [len(self.parents)] * len(self.parents)
+        for commit in reversed(range(len(landed))):
+            if commit in self._mainline:
+                landed[commit] = commit
+            for parent in self.parents[commit]:
+                landed[parent] = min(landed[parent], landed[commit])
+        return landed

@@ -1,0 +1,181 @@
+"""Reading commits, their file changes and trees, in bulk."""
+
+import hashlib
+import os
+import re
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import NamedTuple, TypeVar
+
+from miner.git import Repository, text
+from miner.progress import progress
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+RENAME_LIMIT = 3000  # files on each side of one commit that are compared by similarity
+_SHARD = 400
+_DIFF = (
+    "diff-tree",
+    "--stdin",  # one "commit" or "commit parent" per line
+    "--always",  # name the commit even if it changes nothing
+    "--root",  # a first commit adds its files
+    "-r",
+    f"-l{RENAME_LIMIT}",
+)
+_SVN_TRAILER = re.compile(r"^\s*git-svn-id:.*$", re.MULTILINE)
+
+
+class Commit(NamedTuple):
+    hash: str
+    parents: tuple[str, ...]
+    author_name: str
+    author_email: str
+    authored: int
+    committed: int
+    message: str
+
+
+class Change(NamedTuple):
+    path: str
+    old_path: str | None  # set for a rename
+    kind: str  # A, M, D or R
+    added: int | None  # None for a binary file
+    deleted: int | None
+    edited: bool  # false when only the name or mode changed
+
+
+def own_words(message: str) -> str:
+    """A message without git-svn's trailer, whose branch name may hold a key or a keyword."""
+    return _SVN_TRAILER.sub("", message) if "git-svn-id:" in message else message
+
+
+def read_commits(repository: Repository, tips: Iterable[str]) -> list[Commit]:
+    """Every commit reachable from the tips, parents first."""
+    form = "--format=%H%x00%P%x00%an%x00%ae%x00%at%x00%ct%x00%B"
+    output = repository.run(
+        "log", "--stdin", "-z", "--date-order", "--reverse", form, lines=sorted(set(tips))
+    )
+    fields = iter(text(output).split("\0"))
+    return [
+        Commit(
+            hash_,
+            tuple(parents.split()),
+            sys.intern(name),
+            sys.intern(email),
+            int(authored or 0),
+            int(committed or 0),
+            message.rstrip(),
+        )
+        for hash_, parents, name, email, authored, committed, message in zip(
+            *[fields] * 7, strict=False
+        )
+    ]
+
+
+def in_threads(work: Callable[[T], R], items: Sequence[T]) -> Iterator[R]:
+    """Map in order, on all cores. Threads suffice, since the work is done by git processes."""
+    pool = ThreadPoolExecutor(os.cpu_count())
+    try:
+        yield from pool.map(work, items)
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def shards(items: Sequence[T], size: int) -> list[Sequence[T]]:
+    return [items[start : start + size] for start in range(0, len(items), size)]
+
+
+def read_changes(repository: Repository, commits: Sequence[str]) -> dict[str, list[Change]]:
+    """What each commit changes. Name a merge as "merge parent" to compare it with that parent."""
+
+    def read(shard: Sequence[str]) -> dict[str, list[Change]]:
+        flags = ("-z", "--raw", "--numstat", "--find-renames")
+        return _parse_changes(text(repository.run(*_DIFF, *flags, lines=shard)))
+
+    changes: dict[str, list[Change]] = {}
+    with progress("Reading commits", len(commits)) as advance:
+        for part in in_threads(read, shards(commits, _SHARD)):
+            changes |= part
+            advance(len(part))
+    return changes
+
+
+def _parse_changes(output: str) -> dict[str, list[Change]]:
+    """Each commit is its hash, its raw records, then one numstat record for each of those."""
+    changes: dict[str, list[Change]] = {}
+    current: list[Change] = []
+    raw: list[tuple[str, str | None, str, bool]] = []
+    tokens = iter(output.split("\0")[:-1])
+    for token in tokens:
+        if token[0] == ":":
+            _, _, before, after, status = token.split(" ")
+            old = sys.intern(next(tokens)) if status[0] == "R" else None
+            kind = "M" if status == "T" else status[0]
+            raw.append((sys.intern(next(tokens)), old, kind, before != after))
+        elif "\t" in token:
+            path, old, kind, edited = raw[len(current)]
+            if old is not None:
+                next(tokens), next(tokens)
+            added, deleted, _ = token.split("\t", 2)
+            if added == "-":
+                current.append(Change(path, old, kind, None, None, edited))
+            else:
+                current.append(Change(path, old, kind, int(added), int(deleted), edited))
+        else:
+            current = changes[token] = []
+            raw = []
+    return changes
+
+
+def read_merge_births(repository: Repository, merges: Sequence[Commit]) -> dict[str, list[Change]]:
+    """Paths that first appear in a merge, as when it moves a subtree or follows a moved folder."""
+
+    def read(shard: Sequence[Commit]) -> str:
+        # -c lists only the paths that differ from every parent.
+        flags = ("-z", "-c", "--raw", "--no-renames")
+        return text(repository.run(*_DIFF, *flags, lines=(merge.hash for merge in shard)))
+
+    born: dict[str, set[str]] = {}
+    tokens = iter("".join(in_threads(read, shards(merges, _SHARD))).split("\0")[:-1])
+    for token in tokens:
+        if token[0] != ":":
+            paths = born[token] = set()
+        elif (path := next(tokens)) and set(token.rpartition(" ")[2]) == {"A"}:
+            paths.add(path)
+
+    births: dict[str, dict[str, Change]] = {}
+    for side in range(max((len(merge.parents) for merge in merges), default=0)):
+        pairs = [f"{m.hash} {p}" for m in merges if born[m.hash] for p in m.parents[side:][:1]]
+        for merge, changes in read_changes(repository, pairs).items():
+            known = births.setdefault(merge, {})
+            for change in changes:
+                if change.path in born[merge] and (change.old_path or change.path not in known):
+                    known[change.path] = change
+    return {merge: list(known.values()) for merge, known in births.items()}
+
+
+def read_patch_digests(repository: Repository, commits: Sequence[str]) -> dict[str, bytes]:
+    """A digest of the lines that each commit adds and deletes, wherever they stand."""
+
+    def read(shard: Sequence[str]) -> dict[str, bytes]:
+        output = repository.run(*_DIFF, "--find-renames", "--unified=0", lines=shard)
+        _, *parts = re.split(rb"(?m)^([0-9a-f]{40,64})$", output)
+        changed = re.compile(rb"(?m)^(?!\+\+\+ |--- )[+-].*")
+        return {
+            commit.decode(): hashlib.sha256(b"\n".join(sorted(changed.findall(patch)))).digest()
+            for commit, patch in zip(parts[::2], parts[1::2], strict=True)
+        }
+
+    return {c: d for part in in_threads(read, shards(commits, 50)) for c, d in part.items()}
+
+
+def read_tree(repository: Repository, commit: str) -> dict[str, str]:
+    """The blob at each path. Links and submodules are not files."""
+    files = {}
+    for entry in text(repository.run("ls-tree", "-r", "-z", commit)).split("\0"):
+        if entry.startswith("100"):
+            about, _, path = entry.partition("\t")
+            files[sys.intern(path)] = sys.intern(about.rpartition(" ")[2])
+    return files

@@ -1,0 +1,96 @@
+"""Finding issue keys in commit messages, as people type them."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from miner.graph import Graph
+from miner.history import Commit, own_words
+from miner.project import Project
+
+_YEAR = 365 * 86400
+# Not a version (2.0, 5.x, 1_4), and not part of a name (jcr2spi, AMQ2149Test).
+_END = r"(?![^\W_]|\.\d|\.x\b|_\d)"
+# "Merge branch 'main' into P-1" brings other people's work to that branch, not P-1's change.
+_MERGED_INTO = re.compile(r"\A(Merge .*(?:branch|tag|commit|main|master|trunk)\b.*) into \S+")
+
+
+class Life(NamedTuple):
+    """When an issue was open, in seconds."""
+
+    created: float
+    resolved: float | None
+
+
+class Link(NamedTuple):
+    commit: int
+    key: str
+    written: str
+    known: bool  # the key is that of a mined issue
+    is_change: bool  # false for a merge whose merged commits carry the key themselves
+
+
+class Linker:
+    """`P-1` always cites that issue. Looser spellings (`P 1`, `P1`, `#1`) are often something
+    else, so they count only for a known issue that was open within a year of the commit."""
+
+    def __init__(
+        self, project: Project, issues: Mapping[str, Life], aliases: Mapping[str, str]
+    ) -> None:
+        self._project, self._issues, self._aliases = project, issues, aliases
+        prefixes = {key.rpartition("-")[0] for key in aliases if "-" in key} | {project.key}
+        self._keys = re.compile(
+            rf"(?<![^\W\d_])({'|'.join(map(re.escape, sorted(prefixes)))})"
+            rf"( ?[-–—] ?|[ _]| ?#|)(\d+){_END}",
+            re.IGNORECASE,
+        )
+        home = re.escape(project.github)
+        self._numbers = re.compile(
+            rf"(?:(?<![\w/&])(?:{home}|github|gh)?#|\bgh-|/{home}/issues/)(\d+){_END}",
+            re.IGNORECASE,
+        )
+        self._patterns = [re.compile(pattern, re.IGNORECASE) for pattern in project.key_patterns]
+
+    def keys(self, message: str, committed: float) -> dict[str, str]:
+        """Each key that a message cites, with its spelling there."""
+        message = own_words(message)
+        sure: dict[str, str] = {}
+        loose: dict[str, str] = {}
+        doubtful: dict[str, str] = {}
+        for match in self._keys.finditer(message):
+            prefix, separator, number = match.groups()
+            key = f"{prefix.upper()}-{number.lstrip('0')}"
+            if separator == "-":
+                sure.setdefault(key, match[0])
+            elif len(number) > 1 or match.start() == 0:
+                # Beside a proper key, AMQ2832 is usually the name of a test.
+                (loose if separator else doubtful).setdefault(key, match[0])
+        for pattern in self._patterns:
+            for match in pattern.finditer(message):
+                sure.setdefault(f"{self._project.key}-{(match[1] or '').lstrip('0')}", match[0])
+        for match in self._numbers.finditer(message) if self._project.github else ():
+            # Beside a Jira key, an imported issue's number is usually an older pull request's.
+            key = f"#{match[1]}"
+            (doubtful if key in self._aliases else loose).setdefault(key, match[0])
+        found = {self._aliases.get(key, key): written for key, written in sure.items()}
+        for key, written in (loose if sure else loose | doubtful).items():
+            if self._was_current(key := self._aliases.get(key, key), committed):
+                found.setdefault(key, written)
+        return found
+
+    def _was_current(self, key: str, committed: float) -> bool:
+        life = self._issues.get(key)
+        if life is None:
+            return False
+        return life.created - _YEAR <= committed <= (life.resolved or committed) + _YEAR
+
+    def links(self, commits: Sequence[Commit], graph: Graph) -> Iterator[Link]:
+        cited: list[dict[str, str]] = []
+        for position, commit in enumerate(commits):
+            is_merge = len(commit.parents) > 1
+            message = _MERGED_INTO.sub(r"\1", commit.message) if is_merge else commit.message
+            cited.append(keys := self.keys(message, commit.committed))
+            merged = graph.merged_by(position) if is_merge and keys else []
+            carried = {key for other in merged for key in cited[other]}
+            for key, written in keys.items():
+                yield Link(position, key, written, key in self._issues, key not in carried)

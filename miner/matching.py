@@ -1,0 +1,176 @@
+"""Matching a tracker's versions to tags, and settling each release's date and last commit."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import UTC, date, datetime
+
+from miner.errors import InputError
+from miner.git import Tag
+from miner.graph import Graph
+from miner.history import Commit
+from miner.project import Project
+from miner.versions import Version, parse, pick
+
+STRAY_DAYS = 7
+# A tag this much younger than its commit was made again later, as in a move from Subversion.
+_RETAGGED_DAYS = 90
+_PLAIN_PREFIXES = {"", "v", "r", "rel", "release", "version"}
+
+
+@dataclass
+class Release:
+    name: str
+    version: Version
+    tag: Tag
+    tracker_date: date | None
+    names: list[str]  # every tracker version that stands for it
+    date: date
+    commit: str
+    strays: int = 0
+    previous: str | None = None  # the previous line's first release
+    opens_line: bool = False
+    studied: bool = False
+
+
+def day(seconds: int) -> date:
+    return datetime.fromtimestamp(seconds, UTC).date()
+
+
+def own_versions(project: Project, names: Sequence[str]) -> dict[str, Version]:
+    """The versions of the product itself. `core 1.4.3` is a component's; `5.x` is none."""
+    parsed = {name: found for name in names if (found := parse(name))}
+    words = {name: re.sub(r"[\W_]+", "", prefix) for name, (prefix, _) in parsed.items()}
+    counts = Counter(words.values())
+    commonest = min(counts, key=lambda word: (-counts[word], word), default="")
+    own = _PLAIN_PREFIXES | {project.key.lower(), commonest}
+    return {name: version for name, (_, version) in parsed.items() if words[name] in own}
+
+
+def match_releases(
+    project: Project, dates: Mapping[str, date | None], tags: Sequence[Tag]
+) -> list[Release]:
+    """The releases in version order. `dates` holds every tracker version, dated or not."""
+    versions = own_versions(project, sorted(dates))
+    chosen = _match_tags(
+        project, {n: v for n, v in versions.items() if n not in project.tags}, dates, tags
+    )
+    chosen |= _mapped_tags(project, dates, tags)
+    if not chosen:
+        raise InputError(
+            f"No tag matches any version of {project.key}. Versions: {_some(sorted(dates))}. "
+            f"Tags: {_some([tag.name for tag in tags])}. Check that the clone has its tags "
+            '(`git fetch --tags`), or map them in a --config file: tags = { "1.0" = "first" }.'
+        )
+    names_of: defaultdict[Tag, list[str]] = defaultdict(list)
+    for name in sorted(
+        chosen, key=lambda n: (n not in versions, n in project.tags, not dates[n], n)
+    ):
+        names_of[chosen[name]].append(name)
+    releases = []
+    for tag, names in names_of.items():
+        when = dates[names[0]] or _tag_date(tag)
+        numbered = parse(names[0]) or parse(tag.name, project.tag_prefixes)
+        version = numbered[1] if numbered else Version((when.year, int(f"{when:%m%d}")))
+        releases.append(Release(names[0], version, tag, dates[names[0]], names, when, tag.commit))
+    releases.sort(key=lambda release: (release.version, release.name))
+    _choose(project, releases)
+    return releases
+
+
+def _match_tags(
+    project: Project,
+    versions: Mapping[str, Version],
+    dates: Mapping[str, date | None],
+    tags: Sequence[Tag],
+) -> dict[str, Tag]:
+    candidates: defaultdict[Version, list[tuple[str, Tag]]] = defaultdict(list)
+    for tag in tags:
+        if found := parse(tag.name, project.tag_prefixes):
+            candidates[found[1]].append((found[0], tag))
+    matched = set(versions.values())
+    counts = Counter(prefix for version in matched for prefix, _ in candidates[version])
+    known = {prefix.lower() for prefix in project.tag_prefixes}
+    dated = {version: when for name, version in versions.items() if (when := dates[name])}
+
+    def preference(version: Version, prefix: str, tag: Tag) -> tuple[object, ...]:
+        distance = abs((_tag_date(tag) - dated[version]).days) if version in dated else 0
+        foreign = bool(known) and prefix not in known and prefix != ""
+        return foreign, -counts[prefix], distance, -tag.tagged, tag.name
+
+    return {
+        name: min(candidates[version], key=lambda found: preference(version, *found))[1]
+        for name, version in versions.items()
+        if candidates[version]
+    }
+
+
+def _mapped_tags(
+    project: Project, dates: Mapping[str, date | None], tags: Sequence[Tag]
+) -> dict[str, Tag]:
+    by_name = {tag.name: tag for tag in tags}
+    for name, tag in project.tags.items():
+        if name not in dates or (tag and tag not in by_name):
+            missing = f"version {name}" if name not in dates else f"tag {tag}"
+            raise InputError(
+                f"The setting tags maps {name!r} to {tag!r}, but there is no {missing}. Spell "
+                "each as the tracker and `git tag` do."
+            )
+    return {name: by_name[tag] for name, tag in project.tags.items() if tag}
+
+
+def _choose(project: Project, releases: list[Release]) -> None:
+    """Mark each line's first final release, what precedes each release, and what is studied."""
+    previous = opener = None
+    for release in releases:
+        if opener and opener.version.line != release.version.line:
+            previous, opener = opener.name, None
+        release.previous = previous
+        if not opener and release.version.is_final:
+            release.opens_line, opener = True, release
+    names = [release.name for release in releases]
+    wanted = {
+        pick(name, names, "Choose among those, or map its tag with the setting `tags`")
+        for name in project.releases
+        if name not in ("default", "all")
+    }
+    openers = not project.releases or "default" in project.releases
+    for release in releases:
+        release.studied = (
+            release.name in wanted or "all" in project.releases or (openers and release.opens_line)
+        )
+    if not any(release.studied for release in releases):
+        raise InputError(f"Only pre-releases have tags: {_some(names)}. Pick some with --release.")
+
+
+def drop_strays(releases: Sequence[Release], commits: Sequence[Commit], graph: Graph) -> None:
+    """Move each release back past the commits that were added to its tag afterwards.
+
+    An undated release cannot be younger than a later release of its line, which bounds it.
+    """
+    for release in releases:
+        later = [
+            other.tracker_date
+            for other in releases
+            if other.tracker_date
+            and other.version.line == release.version.line
+            and other.version > release.version
+        ]
+        if not (bound := release.tracker_date or min(later, default=None)):
+            continue
+        commit, strays = commits[graph.position[release.commit]], 0
+        while commit.parents and (day(commit.committed) - bound).days > STRAY_DAYS:
+            commit, strays = commits[graph.position[commit.parents[0]]], strays + 1
+        if strays and (day(commit.committed) - bound).days <= STRAY_DAYS:
+            release.commit, release.strays = commit.hash, strays
+            release.date = release.tracker_date or day(commit.committed)
+
+
+def _tag_date(tag: Tag) -> date:
+    retagged = (day(tag.tagged) - day(tag.committed)).days > _RETAGGED_DAYS
+    return day(tag.committed if retagged else tag.tagged)
+
+
+def _some(names: Sequence[str]) -> str:
+    return ", ".join(names[:8]) + (", ..." if len(names) > 8 else "") or "none"

@@ -1,0 +1,63 @@
+"""Code metrics straight from git objects: once for each distinct blob, on all cores."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from miner.code import COLUMNS, MAX_BYTES, measure
+from miner.git import Repository, text
+from miner.progress import progress
+
+Blob = tuple[str, str]  # its hash, and the extension that says what language it is in
+Row = tuple[str | float | None, ...]  # a Blob, its problem, then the values of COLUMNS
+
+_BATCH_BYTES = 2 * 2**20
+_WORTH_PROCESSES = 4  # batches; fewer are done before worker processes would have started
+
+
+def blob_sizes(repository: Repository, hashes: Iterable[str]) -> dict[str, int]:
+    listing = text(
+        repository.run("cat-file", "--batch-check=%(objectname) %(objectsize)", lines=hashes)
+    )
+    sizes = (line.split(" ") for line in listing.splitlines())
+    return {blob: int(size) for blob, size in sizes if size.isdigit()}
+
+
+def measure_blobs(repository: Repository, blobs: Sequence[Blob]) -> list[Row]:
+    """A row for each blob. One that is absent or too large is not read, and has no values."""
+    from joblib import Parallel, delayed
+
+    sizes = blob_sizes(repository, (blob for blob, _ in blobs))
+    rows: list[Row] = []
+    readable = []
+    for blob in blobs:
+        if blob[0] not in sizes:
+            rows.append((*blob, "missing from the repository", *[None] * len(COLUMNS)))
+        elif sizes[blob[0]] > MAX_BYTES:
+            rows.append((*blob, f"larger than {MAX_BYTES // 2**20} MiB", *[None] * len(COLUMNS)))
+        else:
+            readable.append(blob)
+    batches = list(_batches(readable, sizes))
+    parallel = Parallel(-1 if len(batches) >= _WORTH_PROCESSES else 1, return_as="generator")
+    with progress("Measuring code", len(readable)) as advance:
+        for measured in parallel(delayed(_measure)(repository, batch) for batch in batches):
+            rows += measured
+            advance(len(measured))
+    return rows
+
+
+def _batches(blobs: Sequence[Blob], sizes: dict[str, int]) -> Iterator[list[Blob]]:
+    batch: list[Blob] = []
+    filled = 0
+    for blob in blobs:
+        batch.append(blob)
+        filled += sizes[blob[0]]
+        if filled >= _BATCH_BYTES:
+            yield batch
+            batch, filled = [], 0
+    if batch:
+        yield batch
+
+
+def _measure(repository: Repository, batch: list[Blob]) -> list[Row]:
+    contents = repository.blobs(blob for blob, _ in batch)
+    results = (measure(f"file{blob[1]}", c) for blob, c in zip(batch, contents, strict=True))
+    return [(*blob, r.problem, *r.values) for blob, r in zip(batch, results, strict=True)]
