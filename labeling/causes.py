@@ -1,0 +1,39 @@
+"""Why a change to a file does not make it defective."""
+
+from enum import Enum
+
+
+class Cause(Enum):
+    """In the order in which the rules are checked, so a later cause is a nearer miss."""
+
+    BEFORE_WINDOW = "fixed before the window"
+    AFTER_WINDOW = "fixed after the window"
+    NO_KEYWORD = "no keyword"
+    NO_ISSUE = "the commit cites no issue"
+    UNKNOWN_ISSUE = "the issue is not among those mined"
+    NOT_A_BUG = "the issue is not a bug"
+    NOT_FIXED = "the bug was not fixed"
+    NO_VERSION = "the bug lists no version"
+    UNUSABLE_VERSION = "the bug lists no version of the product"
+    OTHER_RELEASE = "the bug affects another release"
+    ONLY_PRERELEASE = "the bug lists only a pre-release of this release"
+    ONLY_PATCH = "the bug lists only a patch of this release"
+    NOT_EARLIEST = "the bug also lists an earlier release"
+    NOT_KNOWN_YET = "not known by the cut-off date"
+    OFF_BRANCH = "the commit is not on the default branch"
+    IN_RELEASE = "the release already contains the fix"
+    OTHER_FILE = "another file had that path by then"
+    RENAMED = "the file was renamed"
+    OTHER_FIX = "the backport changes the file for another fix"
+    NOT_EDITED = "only the name or mode changed"
+
+    @property
+    def column(self) -> str:
+        return self.name.lower()
+
+    @property
+    def nearness(self) -> int:
+        return _NEARNESS[self]
+
+
+_NEARNESS = {cause: index for index, cause in enumerate(Cause)}

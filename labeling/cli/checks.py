@@ -1,0 +1,50 @@
+"""The commands that show how far a dataset can be trusted."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+import labeling
+from labeling.cli.options import with_rules
+from miner.commands import format_option, show
+from miner.progress import log
+
+
+@click.command()
+@with_rules
+@click.option(
+    "--figure",
+    type=click.Path(dir_okay=False, path_type=Path),
+    default="sweep.pdf",
+    show_default=True,
+    help="A .pdf, .svg or .png file.",
+)
+@format_option
+def sweep(figure: Path, form: str, **options: Any) -> None:
+    """Show how the labels move when each rule is changed.
+
+    \b
+    labeling sweep --project LUCENE --figure sweep.png
+    """
+    table = labeling.sweep(**options)
+    labeling.draw_sweep(table, figure)
+    show(table, form)
+    log.info("Drew %s", figure)
+
+
+@click.command()
+@click.argument(
+    "files", metavar="FILE...", type=click.Path(path_type=Path), nargs=-1, required=True
+)
+@with_rules
+@format_option
+def audit(form: str, **options: Any) -> None:
+    """Check anyone's dataset for faults, and its labels against ours.
+
+    \b
+    labeling audit lucene-2.3.0.csv
+    """
+    show(findings := labeling.audit(**options), form)
+    if findings.empty:
+        log.info("Nothing was found.")

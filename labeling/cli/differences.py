@@ -1,0 +1,158 @@
+"""The commands that say where and why labels differ, and how they word it."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+import labeling
+from labeling.causes import Cause
+from labeling.cli.options import with_rules
+from labeling.rules import Rules
+from miner.commands import format_option, show
+from miner.progress import log
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_LEGEND = """
+noise_level  files labelled differently / all files
+p_to_n       {clean}_only / {clean}: the share of defective files that {noisy} misses
+n_to_p       {noisy}_only / (files - {clean}): the share of the others that it marks
+ir, nir      not defective / defective, by {clean} (ir) and by {noisy} (nir)
+incomplete   the mined issues or commits end before the release's window does
+"""
+_NEAR_MISSES = 5
+
+
+@click.command()
+@with_rules
+@click.option("--files", is_flag=True, help="List the files that differ, each with its cause.")
+@click.option(
+    "--html",
+    type=click.Path(dir_okay=False, path_type=Path),
+    is_flag=False,
+    flag_value="diff.html",
+    metavar="[FILE]",
+    help="Also write a page.  [default: diff.html]",
+)
+@click.option(
+    "--between",
+    nargs=2,
+    metavar="NOISY CLEAN",
+    help="Any two labelings, each as [NAME:]heuristic or [NAME:]affected.",
+)
+@click.option("--oracle", is_flag=True, help="Compare labels from reported and from true types.")
+@format_option
+def diff(
+    files: bool,
+    html: Path | None,
+    between: tuple[str, str] | None,
+    oracle: bool,
+    form: str,
+    rules: Rules,
+    **where: Any,
+) -> None:
+    """Count where the two labelings differ, and why.
+
+    \b
+    labeling diff --project LUCENE --html
+    labeling diff --between yatish:affected default:affected
+    """
+    if between and oracle:
+        raise click.UsageError("Give --between or --oracle, not both.")
+    if oracle:
+        noisy, clean = (
+            labeling.Labeling("affected", replace(rules, types=t)) for t in ("reported", "true")
+        )
+    else:
+        noisy, clean = (
+            _labeling(name, rules, where) for name in between or ("heuristic", "affected")
+        )
+    if html:
+        labeling.write_page(html, noisy, clean, **where)
+        log.info("Wrote %s", html)
+    if files:
+        show(labeling.compare_files(noisy, clean, **where), form)
+    elif between or oracle:
+        log.info("noisy is %s; clean is %s.", noisy, clean)
+        _show_counts(labeling.compare(noisy, clean, **where), form, "noisy", "clean")
+    else:
+        _show_counts(labeling.diff(rules=rules, **where), form, "heuristic", "affected")
+
+
+def _labeling(name: str, rules: Rules, where: dict[str, Any]) -> "labeling.Labeling":
+    stored, _, kind = name.rpartition(":")
+    return labeling.Labeling(
+        kind, labeling.stored_rules(stored, where["db"], where["project"]) if stored else rules
+    )
+
+
+def _show_counts(counts: "pd.DataFrame", form: str, noisy: str, clean: str) -> None:
+    if form != "table":
+        show(counts, form)
+        return
+    names = {cause.column: cause.value for cause in Cause}
+    show(counts.drop(columns=list(names)), form)
+    click.echo(_LEGEND.format(noisy=noisy, clean=clean), nl=False)
+    for project, rows in counts.groupby("project"):
+        causes = rows.set_index("release")[list(names)].rename(columns=names).T
+        if (seen := causes.any(axis=1)).any():
+            click.echo()
+            show(causes[seen].reset_index(names=f"why {project}'s files differ"), form)
+
+
+@click.command()
+@click.argument("path")
+@with_rules
+@click.option("--all", "everything", is_flag=True, help="Show every near miss.")
+@format_option
+def explain(
+    path: str, releases: tuple[str, ...], everything: bool, form: str, **options: Any
+) -> None:
+    """Say why a file is, or is not, defective in a release.
+
+    \b
+    labeling explain IndexWriter.java --release 2.3
+    """
+    if len(releases) != 1:
+        raise click.UsageError("Name one release with --release.")
+    chain = labeling.explain(path, releases[0], **options)
+    if form != "table":
+        show(chain, form)
+        return
+    rows = chain.astype(object).fillna("").to_dict("records")
+    _say(f"{rows[0]['path']} in {rows[0]['project']} {rows[0]['release']}")
+    for kind, title in (("heuristic", "Heuristic label"), ("affected", "Affected-version label")):
+        steps = [row for row in rows if row["labeling"] == kind and row["commit"]]
+        defective = bool(steps and steps[0]["defective"])
+        click.secho(f"\n{title}: {'defective' if defective else 'not defective'}", bold=True)
+        shown = steps if defective or everything else steps[:_NEAR_MISSES]
+        for step in shown:
+            _tell(step)
+        if not steps:
+            _say("  No mined commit changes it after the release.")
+        if len(shown) < len(steps):
+            _say(f"  {len(steps) - len(shown)} more changes missed by as much or more; see --all.")
+
+
+def _tell(step: dict[Any, Any]) -> None:
+    if step["cause"]:
+        _say(f"  Near miss: {step['cause']}")
+    affects = "estimated" if step["estimated"] else step["affects"] or "none listed"
+    about = f" ({step['type']}; affects: {affects}) {step['summary']}" if step["type"] else ""
+    lines = {
+        "issue": step["issue"] + about,
+        "commit": f"{step['commit'][:10]} {step['committed'][:10]} {step['subject']}",
+        "renames": step["renames"],
+        "methods": step["methods"],
+    }
+    for index, (name, text) in enumerate(line for line in lines.items() if line[1]):
+        _say(f"  {' ' if index or step['cause'] else '-'} {name:8} {text}")
+
+
+def _say(text: str) -> None:
+    from miner.output import printable
+
+    click.echo(printable(text))

@@ -1,0 +1,215 @@
+"""One project's stored facts, in the shapes that judging needs. Each part loads on first use."""
+
+from collections import defaultdict
+from functools import cached_property, reduce
+from operator import and_
+from typing import Any, NamedTuple
+
+from sqlite_utils import Database
+
+from miner.graph import Graph
+from miner.project import Project
+
+
+class Release(NamedTuple):
+    name: str
+    bit: int  # its bit in `Facts.shipped_in`
+    position: int  # in version order
+    line: str
+    commit: str
+    date: str
+    tag_committed: str
+    opens_line: bool
+    studied: bool
+
+
+class Commit(NamedTuple):
+    hash: str
+    parents: str
+    committed: str
+    message: str
+
+
+class Issue(NamedTuple):
+    type: str
+    is_bug: bool
+    is_fixed: bool
+    created: str
+    resolved: str | None
+    summary: str
+    url: str | None
+
+
+class Listed(NamedTuple):
+    """An affected version that belongs to the product."""
+
+    position: int
+    line: str
+    is_final: bool
+
+
+class Change(NamedTuple):
+    path: str
+    old_path: str | None
+    file_id: int
+    edited: bool
+
+
+class File(NamedTuple):
+    path: str
+    file_id: int
+    is_test: bool
+    is_excluded: bool
+
+
+class Facts:
+    """Commits are named by their position in the graph."""
+
+    def __init__(self, db: Database, project: Project) -> None:
+        self.db, self.project = db, project
+        self._changes: dict[int, list[Change]] = {}
+        self._files: dict[str, list[File]] = {}
+        self._paths: dict[str, dict[int, list[str]]] = {}
+
+    def rows(self, sql: str, *more: Any) -> list[Any]:
+        """Run a query whose first parameter is the project."""
+        return self.db.conn.execute(sql, [self.project.key, *more]).fetchall()
+
+    @cached_property
+    def releases(self) -> list[Release]:
+        """Every matched release, oldest first."""
+        rows = self.rows(
+            """select r.name, position, line, r.commit_hash, date, committed, opens_line, studied
+            from releases r join tags t on t.project = r.project and t.name = r.tag
+            where r.project = ? order by date, position"""
+        )
+        return [Release(name, 1 << bit, *rest) for bit, (name, *rest) in enumerate(rows)]
+
+    @cached_property
+    def end(self) -> str:
+        """When the mined issues or commits end, whichever is sooner."""
+        return str(
+            self.rows("select min(issues_end, commits_end) from projects where key = ?")[0][0]
+        )
+
+    @cached_property
+    def commits(self) -> list[Commit]:
+        query = "select hash, parents, committed, message from commits where project = ?"
+        return list(map(Commit._make, self.rows(f"{query} order by position")))
+
+    @cached_property
+    def graph(self) -> Graph:
+        [(head,)] = self.rows("select head from projects where key = ?")
+        return Graph(((commit.hash, commit.parents.split()) for commit in self.commits), head)
+
+    @cached_property
+    def keys(self) -> dict[int, list[str]]:
+        """The keys that each commit cites, whether or not those issues were mined."""
+        cited = defaultdict(list)
+        for table in ("links", "unknown_keys"):
+            query = f"select commit_hash, issue_key from {table} where project = ? and is_change"
+            for commit, key in self.rows(query):
+                cited[self.graph.position[commit]].append(key)
+        return dict(cited)
+
+    @cached_property
+    def fixes(self) -> dict[str, list[int]]:
+        """The commits of each mined issue, parents first."""
+        found = defaultdict(list)
+        for commit in sorted(self.keys):
+            for key in self.keys[commit]:
+                if key in self.issues:
+                    found[key].append(commit)
+        return dict(found)
+
+    @cached_property
+    def sources(self) -> dict[int, list[int]]:
+        """What each backport repeats."""
+        found, position = defaultdict(list), self.graph.position
+        query = "select commit_hash, source_hash from backports where project = ?"
+        for commit, source in self.rows(query):
+            found[position[commit]].append(position[source])
+        return dict(found)
+
+    @cached_property
+    def shipped_in(self) -> list[int]:
+        """For each commit, the bits of the releases that hold it, itself or as a backport."""
+        masks = self.graph.containment([release.commit for release in self.releases])
+        for merge in self.keys:
+            if merged := self.graph.parents[merge][1:]:
+                masks[merge] |= reduce(and_, (masks[parent] for parent in merged))
+        before = None
+        while masks != before:
+            before = list(masks)
+            for commit, sources in self.sources.items():
+                for source in sources:
+                    masks[source] |= masks[commit]
+                masks[commit] |= reduce(and_, (masks[source] for source in sources))
+        return masks
+
+    @cached_property
+    def issues(self) -> dict[str, Issue]:
+        rows = self.rows(
+            "select key, type, resolution, created, resolved, summary, url from issues where project = ?"
+        )
+        is_bug = {kind: self.project.is_bug_type(kind) for kind in {row[1] for row in rows}}
+        is_fixed = {how: self.project.is_fixed(how) for how in {row[2] for row in rows}}
+        return {
+            key: Issue(kind, is_bug[kind], is_fixed[how], *rest) for key, kind, how, *rest in rows
+        }
+
+    @cached_property
+    def listed(self) -> dict[str, list[Listed]]:
+        """The usable affected versions of each issue that lists any version at all."""
+        found: dict[str, list[Listed]] = {}
+        for key, *version in self.rows(
+            """select issue_key, position, line, is_final
+            from issue_versions left join version_order using (project, version)
+            where project = ? and relation = 'affects' order by position"""
+        ):
+            usable = found.setdefault(key, [])
+            if version[0] is not None:
+                usable.append(Listed(*version))
+        return found
+
+    @cached_property
+    def oracle(self) -> dict[str, bool]:
+        """Whether each classified issue is truly a bug."""
+        return dict(self.rows("select issue_key, is_bug from oracle where project = ?"))
+
+    def changes(self, commit: int) -> list[Change]:
+        """A commit's changes to source files."""
+        if commit not in self._changes:
+            query = """select path, old_path, file_id, edited from changes
+                where project = ? and commit_hash = ? and is_source"""
+            rows = self.rows(query, self.commits[commit].hash)
+            self._changes[commit] = list(map(Change._make, rows))
+        return self._changes[commit]
+
+    def files(self, release: Release) -> list[File]:
+        if release.name not in self._files:
+            query = """select path, file_id, is_test, is_excluded from release_files
+                where project = ? and release = ? order by path"""
+            self._files[release.name] = list(map(File._make, self.rows(query, release.name)))
+        return self._files[release.name]
+
+    def paths(self, release: Release) -> dict[int, list[str]]:
+        """Where each file is in a release."""
+        if release.name not in self._paths:
+            found = self._paths[release.name] = {}
+            for file in self.files(release):
+                found.setdefault(file.file_id, []).append(file.path)
+        return self._paths[release.name]
+
+    def renames(self, file_id: int) -> list[tuple[int, str, str]]:
+        """Each commit that renamed a file, with its old and new path."""
+        return self._renames.get(file_id, [])
+
+    @cached_property
+    def _renames(self) -> dict[int, list[tuple[int, str, str]]]:
+        query = """select file_id, commit_hash, old_path, path from changes
+            where project = ? and old_path is not null and is_source"""
+        found = defaultdict(list)
+        for file_id, commit, old, new in self.rows(query):
+            found[file_id].append((self.graph.position[commit], old, new))
+        return {file_id: sorted(renames) for file_id, renames in found.items()}
