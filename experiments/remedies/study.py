@@ -5,13 +5,11 @@ from importlib.metadata import version
 from importlib.util import find_spec
 from typing import Any
 
-from experiments.datasets import Dataset
 from experiments.folds import Fold, make_folds
 from experiments.forests import backend_of
 from experiments.remedies import comparison, methods
 from experiments.remedies.findings import report
-from experiments.remedies.projects import families
-from experiments.remedies.transfer import can_teach
+from experiments.remedies.projects import families, lenders
 from experiments.study import Inputs, Plan, Study
 from experiments.treatments import scoring_units
 from experiments.units import Unit, derive_seed
@@ -29,8 +27,8 @@ def plan(inputs: Inputs) -> Plan:
         comparison.UNTREATED: scoring_units(folds, "noisy", settings),
         comparison.FILTERED: scoring_units(folds, "filters", settings),
         comparison.CEILING: scoring_units(folds, "clean", settings),
-        comparison.WEIGHTS: per_fold(methods.class_weights, backend, cost=0.5),
-        comparison.BOOSTING: per_fold(methods.gradient_boosting, cost=1.5),
+        comparison.WEIGHTS: per_fold(methods.class_weights, backend, cost=0.4),
+        comparison.BOOSTING: per_fold(methods.gradient_boosting, cost=3),
         comparison.ALONE: per_fold(methods.our_score, cost=1),
     }
     if find_spec("cleanlab"):
@@ -61,21 +59,17 @@ def _our_units(
     folds: Sequence[Fold], inputs: Inputs, family: dict[str, str]
 ) -> tuple[list[Unit], list[str]]:
     """The estimator's units, and the datasets for which no other project has anything to teach."""
-    lenders: dict[Dataset, tuple[Dataset, ...]] = {}
-    for target in dict.fromkeys(fold.target for fold in folds):
-        others = [d for d in inputs.datasets if family[d.project] != family[target.project]]
-        lenders[target] = tuple(filter(can_teach, others))
-
+    lent = lenders(list(dict.fromkeys(fold.target for fold in folds)), inputs, family)
     seed = derive_seed(inputs.settings.seed, "transfer")
     units = []
-    for group in dict.fromkeys(lenders.values()):
-        own = [fold for fold in folds if lenders[fold.target] == group]
+    for group in dict.fromkeys(lent.values()):
+        own = [fold for fold in folds if lent[fold.target] == group]
         if group:
-            seconds = sum(map(_work, own)) + sum(map(len, group)) / 3000
+            seconds = sum(map(_work, own)) + sum(map(len, group)) / 5000
             units.append(Unit(methods.ours, (own, group, seed), seconds=seconds))
         else:
             units += [Unit(methods.our_score, (fold,), fold.tags, _work(fold)) for fold in own]
-    return units, [target.name for target, group in lenders.items() if not group]
+    return units, [target.name for target, group in lent.items() if not group]
 
 
 def _work(fold: Fold) -> float:

@@ -3,15 +3,20 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 
+import labeling
+import miner
+from experiments.datasets import mined_datasets
 from experiments.folds import make_folds
 from experiments.remedies import methods
-from experiments.remedies.projects import families
+from experiments.remedies.projects import families, lenders
 from experiments.remedies.study import plan
 from experiments.remedies.transfer import learn_transfer
 from experiments.settings import Settings
 from experiments.study import Inputs
+from fixtures.simulation import KEY, simulate
 
 
 def scrambled(dataset):
@@ -62,3 +67,21 @@ def test_a_project_under_another_name_lends_itself_nothing(simulated):
 def test_equal_line_numbers_do_not_make_two_projects_one(simulated):
     numbered = [replace(simulated(name), ids=tuple(map(str, range(200)))) for name in "ab"]
     assert families(numbered) == {"a": "a", "b": "b"}
+
+
+def test_next_release_borrows_only_labels_that_were_known_by_then(simulated, tmp_path, monkeypatch):
+    story, db = simulate(tmp_path, commits=600, issues=400, releases=3), tmp_path / "defects.db"
+    miner.fetch(KEY, db, repo=story.repo, issues=story.issues_file, metrics="process")
+    mined, listed = mined_datasets(db)[0], labeling.diff(db)
+    # Another project's release comes out a hundred days after the simulated one's second.
+    own, day = simulated("own"), pd.Timestamp(listed["date"][1]) + pd.Timedelta(days=100)
+    added = pd.DataFrame([{"project": "own", "release": "1.0", "date": str(day.date())}])
+    monkeypatch.setattr(labeling, "diff", lambda **selection: pd.concat([listed, added]))
+
+    inputs = Inputs([*mined, own], Settings(validation="next-release"), db)
+    lent = lenders([own], inputs, families(inputs.datasets))[own]
+    assert len(mined) == 3
+    assert [dataset.name for dataset in lent] == [dataset.name for dataset in mined[:2]]
+    for then, now in ((lent[1].noisy, mined[1].noisy), (lent[1].clean, mined[1].clean)):
+        assert not (then & ~now).any()
+        assert then.sum() < now.sum()
