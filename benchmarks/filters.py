@@ -9,7 +9,6 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-import joblib
 import pandas as pd
 from imblearn.ensemble import BalancedBaggingClassifier
 from imblearn.pipeline import make_pipeline
@@ -27,7 +26,7 @@ from experiments.datasets import read_datasets
 from experiments.filters import BALANCERS, FILTERS
 from experiments.folds import Fold, make_folds
 from experiments.forests import forest
-from experiments.runner import compute
+from experiments.runner import compute, on_cores
 from experiments.settings import Settings
 from experiments.storage import open_storage
 from experiments.treatments import scoring_units
@@ -92,9 +91,7 @@ def loop(fold: Fold, memory: str | None = None) -> pd.DataFrame:
 
 
 def _on_workers(function: Any, arguments: list[Any]) -> list[Any]:
-    with joblib.parallel_config("loky", inner_max_num_threads=1):
-        parallel = joblib.Parallel(CORES, batch_size=1, max_nbytes=None)
-        return list(parallel(map(joblib.delayed(function), arguments)))
+    return list(on_cores(function, [(argument,) for argument in arguments], CORES))
 
 
 def _warm(fold: Fold) -> None:

@@ -1,5 +1,6 @@
 """The `experiments` command."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -29,7 +30,7 @@ _out_option = click.option(
 _AREA_HELP = "How to measure the area under the precision-recall curve."
 
 
-def _setting(name: str, text: str) -> Any:
+def _setting(name: str, text: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
     kind = click.Choice(CHOICES[name]) if name in CHOICES else int
     default = getattr(Settings, name)
     return click.option(f"--{name}", type=kind, default=default, show_default=True, help=text)

@@ -1,9 +1,9 @@
 """Computing the units that storage lacks, on this machine's cores or on a Dask cluster."""
 
-from collections.abc import Generator, Iterable, Sequence
+from collections.abc import Callable, Generator, Iterable, Sequence
 from concurrent.futures import BrokenExecutor
 from contextlib import closing
-from typing import Any
+from typing import Any, TypeVar
 
 import joblib
 from threadpoolctl import threadpool_limits
@@ -13,7 +13,7 @@ from experiments.units import Unit, versions
 from miner.errors import DefectlabError, InputError
 from miner.progress import log, progress
 
-Finished = Generator[tuple[str, str]]  # a unit's key, and its rows as JSON
+Result = TypeVar("Result")
 
 _CONNECT_SECONDS = 15
 _RESUME = "Finished work is kept: run the same command again to resume"
@@ -21,8 +21,11 @@ _RESUME = "Finished work is kept: run the same command again to resume"
 
 def compute(
     units: Iterable[Unit], storage: Storage, jobs: int | None = None, scheduler: str | None = None
-) -> None:
-    """Store the rows of every unit. The order of work and the number of workers change none."""
+) -> int:
+    """Store the rows of every unit. The order of work and the number of workers change none.
+
+    Returns how many workers are now warm on this machine, for whatever comes next.
+    """
     wanted = {unit.key: unit for unit in units}
     stored = storage.finished()
     # Longest first, so that no worker is left alone with a long unit at the end.
@@ -32,7 +35,7 @@ def compute(
     if not missing:
         if wanted:
             log.info("All %d units of work are already stored.", len(wanted))
-        return
+        return 1
     workers = min(jobs or joblib.cpu_count(), len(missing))
     seconds = sum(unit.seconds for unit in missing)
     log.info(
@@ -43,7 +46,10 @@ def compute(
         if scheduler
         else f"about {_duration(seconds / workers)} on {workers} core{'s' * (workers > 1)}",
     )
-    finished = _on_cluster(missing, scheduler) if scheduler else _on_cores(missing, workers)
+    if scheduler:
+        finished = _on_cluster(missing, scheduler)
+    else:
+        finished = on_cores(_execute, [(unit.key, unit) for unit in missing], workers)
     done, percent = 0.0, 0
     with progress("Percent done", 100) as advance, closing(finished):
         for key, rows in finished:
@@ -52,6 +58,7 @@ def compute(
             step = round(100 * done / (seconds or 1)) - percent
             advance(step)
             percent += step
+    return 1 if scheduler else workers
 
 
 def _duration(seconds: float) -> str:
@@ -61,18 +68,22 @@ def _duration(seconds: float) -> str:
 
 
 def _execute(key: str, unit: Unit) -> tuple[str, str]:
+    """The key, and the unit's rows as JSON."""
     # One thread each: workers fill the cores, and sums come out the same whatever their number.
     with threadpool_limits(1):
         return key, to_json(list(unit.function(*unit.arguments)))
 
 
-def _on_cores(units: Sequence[Unit], workers: int) -> Finished:
+def on_cores(
+    function: Callable[..., Result], calls: Iterable[tuple[Any, ...]], workers: int
+) -> Generator[Result]:
+    """Each call's result, as it finishes. One worker means this process."""
     with joblib.parallel_config("loky", inner_max_num_threads=1):
         parallel = joblib.Parallel(
             workers, return_as="generator_unordered", batch_size=1, max_nbytes=None
         )
         try:
-            yield from parallel(joblib.delayed(_execute)(unit.key, unit) for unit in units)
+            yield from parallel(joblib.delayed(function)(*call) for call in calls)
         except BrokenExecutor as error:
             raise DefectlabError(
                 f"A worker was killed, perhaps for lack of memory. {_RESUME}, with fewer --jobs."
@@ -88,7 +99,7 @@ def _execute_remotely(expected: dict[str, str], key: str, unit: Unit) -> tuple[s
     return _execute(key, unit)
 
 
-def _on_cluster(units: Sequence[Unit], address: str) -> Finished:
+def _on_cluster(units: Sequence[Unit], address: str) -> Generator[tuple[str, str]]:
     """Units travel inside their tasks, so Dask can repeat those of a worker that it loses."""
     try:
         import distributed

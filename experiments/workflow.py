@@ -83,13 +83,13 @@ def run(
 
     with open_storage(Path(out)) as storage:
         units = (unit for plan in plans.values() for part in plan.parts.values() for unit in part)
-        compute(units, storage, jobs, scheduler)
+        workers = compute(units, storage, jobs, scheduler)
         for name in chosen:
             plan = plans.get(name, Plan({}))
             parts = {part: [(u.key, dict(u.tags)) for u in us] for part, us in plan.parts.items()}
             facts, notes = dict(plan.facts), list(plan.notes)
             storage.save_study(Record(name, description, parts, facts, notes, skipped.get(name)))
-        summaries = write_report(storage, Path(out))
+        summaries = write_report(storage, Path(out), workers=workers)
     return _stacked({name: summaries[name] for name in plans})
 
 

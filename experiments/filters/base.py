@@ -93,11 +93,12 @@ class Filter(BaseSampler):  # type: ignore[misc]
         classes, labels = np.unique(y, return_inverse=True)
         if len(classes) != 2:
             raise ValueError(f"{name} needs two classes, but y has {len(classes)}.")
-        result = self.apply(Rows.of(X.toarray() if sparse.issparse(X) else X, labels))
+        is_sparse = bool(sparse.issparse(X))
+        result = self.apply(Rows.of(X.toarray() if is_sparse else X, labels))
         for note in result.notes:
             warnings.warn(note, FilterWarning, stacklevel=2)
         self.sample_indices_ = result.origin
         # Whole numbers stay whole, unless synthetic rows lie between them.
         exact = X.dtype.kind == "f" or (result.origin != SYNTHETIC).all()
         values = result.X.astype(X.dtype) if exact else result.X
-        return type(X)(values) if sparse.issparse(X) else values, classes[result.y]
+        return type(X)(values) if is_sparse else values, classes[result.y]

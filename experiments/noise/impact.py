@@ -85,7 +85,7 @@ def _loss(loss: pd.DataFrame, summary: pd.DataFrame, published: bool) -> Section
 
 def _directions(change: pd.DataFrame) -> Section:
     curve = change.groupby(["metric", "treatment", "share"])["delta"].agg(trimmed_mean)
-    whole = curve["mcc"].unstack().iloc[:, -1]
+    whole = curve.xs("mcc").unstack().iloc[:, -1]
     sentence = (
         f"With {whole.name:.0%} of the missed defects (P→N) and no other noise, MCC changes by "
         f"{signed(whole['P→N'])}. With as much of the false alarms (N→P), it changes by "
@@ -96,7 +96,7 @@ def _directions(change: pd.DataFrame) -> Section:
         for axes, (metric, title) in zip(figure.subplots(1, 2), METRICS.items(), strict=True):
             axes.axhline(0, color=GREY, linewidth=0.8)
             for direction, colour, mark in zip(_DIRECTIONS, (RED, BLUE), "os", strict=True):
-                points = curve[metric][direction]
+                points = curve.xs((metric, direction))
                 x, y = [0, *(100 * points.index)], [0, *points]
                 axes.plot(x, y, color=colour, marker=mark, markersize=4, label=direction)
             axes.set(xlabel="Mislabelled files flipped (%)", ylabel=f"Change in {title}")
