@@ -34,13 +34,20 @@ class Dates:
         self.order = project.date_order.upper() or _evident_order(samples) or otherwise
 
     def __call__(self, text: str) -> str:
+        moment = self._moment(text)
+        return utc(moment if moment.tzinfo else moment.replace(tzinfo=self._zone))
+
+    def day(self, text: str) -> str:
+        """A calendar day, which no time zone may move."""
+        return self._moment(text).date().isoformat()
+
+    def _moment(self, text: str) -> datetime:
         try:
-            moment = self._read(text.strip())
+            return self._read(text.strip())
         except (ValueError, OverflowError):
             raise InputError(
                 f"{text!r} is not a date. Write it as 2024-01-31 14:05, or check date_order."
             ) from None
-        return utc(moment if moment.tzinfo else moment.replace(tzinfo=self._zone))
 
     def _read(self, text: str) -> datetime:
         if _RFC_822.match(text):

@@ -48,7 +48,7 @@ class _Policy(Retry):
     def increment(self, *args: Any, **kwargs: Any) -> Self:
         if (response := kwargs.get("response")) is not None:
             wait = self.get_retry_after(response)
-            forbidden = response.status == 403 and wait is None
+            forbidden = response.status == 403 and not wait
             if forbidden or (wait or 0) > _LONGEST_WAIT:
                 raise MaxRetryError(kwargs["_pool"], "")
             if (wait or 0) >= 5:
@@ -165,7 +165,10 @@ class Session(requests.Session):
                 if self.signed_in
                 else f"{self.site} needs a login. Put a token in {self._variable}."
             )
-        limited = "Retry-After" in headers or headers.get("X-RateLimit-Remaining") == "0"
+        # Data Center sends "Retry-After: 0" with every answer while some allowance remains.
+        limited = (
+            headers.get("Retry-After", "0") != "0" or headers.get("X-RateLimit-Remaining") == "0"
+        )
         if status == 429 or (status == 403 and limited):
             token = "" if self.signed_in else f" A token in {self._variable} may raise the limit."
             raise RefusalError(status, f"{said} Its rate limit is used up. {GO_ON}{token}")

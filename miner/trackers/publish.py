@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from hashlib import sha256
+from unicodedata import normalize
 
 from sqlite_utils import Database
 
@@ -10,6 +11,7 @@ from miner.errors import InputError
 from miner.progress import log
 from miner.project import Project
 from miner.store import replace_rows
+from miner.tables import plain
 from miner.trackers import rest
 from miner.trackers.harvest import Harvest
 from miner.trackers.model import Issue
@@ -26,6 +28,7 @@ def store(db: Database, project: Project, harvest: Harvest) -> None:
         return
 
     issues = _joined(issue for reading in harvest.readings for issue in reading.issues())
+    issues = _respelled(issues, project)
     _check_words(issues, project)
     keys = {issue.key for issue in issues}
     aliases = {alias: i.key for i in issues for alias in i.aliases if alias not in keys}
@@ -87,15 +90,33 @@ def _continued(first: Issue, copy: Issue) -> Issue:
     )
 
 
+def _respelled(issues: list[Issue], project: Project) -> list[Issue]:
+    """Spell bug types and fixed resolutions as the settings do, whatever their case and dots."""
+
+    def spellings(found: set[str], settings: Sequence[str]) -> dict[str, str]:
+        known = {plain(normalize("NFKC", name)): name for name in settings}
+        return {name: known.get(plain(normalize("NFKC", name)) or name, name) for name in found}
+
+    types = spellings({issue.type for issue in issues}, project.bug_types)
+    endings = spellings({issue.resolution or "" for issue in issues}, project.fixed_resolutions)
+    return [
+        issue._replace(
+            type=types[issue.type],
+            resolution=endings[issue.resolution or ""] or None,
+            # JSON can carry half of an emoji, and SQLite cannot.
+            summary=issue.summary.encode(errors="replace").decode(),
+        )
+        for issue in issues
+    ]
+
+
 def _check_words(issues: list[Issue], project: Project) -> None:
     """Refuse to build a dataset that has no bugs only because the team uses other words."""
-    bug_types = {name.casefold() for name in project.bug_types}
-    fixed = {name.casefold() for name in project.fixed_resolutions}
-    bugs = [issue for issue in issues if issue.type.casefold() in bug_types]
+    bugs = [issue for issue in issues if issue.type in project.bug_types]
     if not bugs:
         types = (issue.type for issue in issues)
         raise _unrecognised("issue is a bug", "types", types, "bug_types", project.bug_types)
-    if not any((bug.resolution or "").casefold() in fixed for bug in bugs):
+    if not any(bug.resolution in project.fixed_resolutions for bug in bugs):
         found = (bug.resolution or "unresolved" for bug in bugs)
         raise _unrecognised(
             "bug is fixed", "resolutions", found, "fixed_resolutions", project.fixed_resolutions

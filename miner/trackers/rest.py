@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from sys import intern
 from typing import Any
 
+from miner.trackers import dates
 from miner.trackers.model import Issue, Json, Version, web_address
 
 FIELDS = (
@@ -46,10 +47,11 @@ def issue(raw: Json, when: Callable[[str], str], site: str = "") -> Issue:
     )
 
 
-def version(raw: Json) -> Version:
-    released = raw.get("released")
-    date = (raw.get("releaseDate") or "")[:10]
-    return Version(_name(raw), released if isinstance(released, bool) else None, date or None)
+def version(raw: Json, day: Callable[[str], str] = dates.iso) -> Version:
+    released, at = raw.get("released"), raw.get("releaseDate")
+    return Version(
+        _name(raw), released if isinstance(released, bool) else None, day(at)[:10] if at else None
+    )
 
 
 def resolution(name: str) -> str | None:

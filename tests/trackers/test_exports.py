@@ -121,6 +121,32 @@ def test_pages_that_add_up_are_not_reported(fetch, saved, caplog):
     assert not caplog.text
 
 
+def test_half_of_an_emoji_does_not_stop_the_import(fetch, saved):
+    fetch(issues=[saved([issue("P-1", summary="Café \ud83d")])])
+    assert fetch.sql("select summary from issues") == [("Café ?",)]
+
+
+def test_cells_that_were_retyped_keep_their_meaning(fetch, saved):
+    rows = """P-1,BUG.,ｆixed,2020-01-01,"1,2"
+        P-2,bug,done,2020-01-01,"1.0, 1.1"
+        P-3,Bug,,2020-01-01,"Red, 2"
+    """
+    fetch(
+        issues=[saved(f"Key,Type,Resolution,Created,Affects version\n{rows}", encoding="utf-8-sig")]
+    )
+    assert fetch.sql("select type, resolution from issues") == [
+        ("Bug", "Fixed"),
+        ("Bug", "Done"),
+        ("Bug", None),
+    ]
+    assert fetch.sql("select version from issue_versions") == [
+        ("1.2",),
+        ("1.0",),
+        ("1.1",),
+        ("Red, 2",),
+    ]
+
+
 def test_only_a_web_address_is_kept_as_a_link(fetch, saved):
     fetch(issues=[saved(xml(1, link="javascript:alert(1)"))])
     assert fetch.sql("select url from issues") == [(None,)]

@@ -270,6 +270,7 @@ def test_the_end_is_the_newest_issue_and_not_the_newest_edit(fetch):
         (Reply({"hello": "world"}), "did not answer as Jira does"),
         (Reply("Down", 503), "503.*goes on from the last page"),
         (Reply("Wait", 429, {"Retry-After": "7200"}), "rate limit"),
+        (Reply("No", 403, {"Retry-After": "0"}), "403. Check the address"),
         (DROP, "No answer"),
         (CUT, "No answer"),
     ],

@@ -97,10 +97,24 @@ def _issue(row: Row, when: Dates, when_said: Dates) -> Issue:
         updated=when(at) if (at := cell("updated")) else None,
         resolved=when(at) if (at := cell("resolved")) else None,
         url=None,
-        affects=rest.names(row["affectsversions"]),
-        fixes=rest.names(row["fixversions"]),
-        comments=[_comment(text, when_said) for text in row["comment"]],
+        affects=_versions(row["affectsversions"]),
+        fixes=_versions(row["fixversions"]),
+        comments=sorted(
+            (_comment(text, when_said) for text in row["comment"]), key=lambda c: c[1] or ""
+        ),
     )
+
+
+def _versions(cells: list[str]) -> tuple[str, ...]:
+    """A spreadsheet may have written 1.2 as 1,2, and a person may have put several in one cell."""
+    names = []
+    for cell in cells:
+        parts = re.split(r"\s*[,;]\s*", cell)
+        if re.fullmatch(r"\d+,\d+", cell):
+            names.append(cell.replace(",", "."))
+        else:
+            names += parts if all(re.search(r"\d\.\w", part) for part in parts) else [cell]
+    return rest.names(names)
 
 
 def _comment(text: str, when: Dates) -> Comment:

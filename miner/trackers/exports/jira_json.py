@@ -19,13 +19,13 @@ _NEXT_VALUE = re.compile(r"[^\s,]")
 def read(path: Path, text: TextIO, project: Project, found: Found) -> None:
     when = Dates(project)
     for document in _documents(text):
-        for raw in _issues(document, path, found):
+        for raw in _issues(document, path, when, found):
             try:
                 issue = rest.issue(raw, when)
                 fields = raw["fields"]
                 for named in (*(fields.get("versions") or ()), *(fields.get("fixVersions") or ())):
                     if isinstance(named, dict):
-                        found.add_version(rest.version(named), issue.key)
+                        found.add_version(rest.version(named, when.day), issue.key)
                 found.partial_comments += rest.is_cut_short(fields.get("comment"), "comments")
             except (KeyError, TypeError, AttributeError, ValueError) as error:
                 fault = f"has no {error}" if isinstance(error, KeyError) else "is not in REST form"
@@ -60,21 +60,21 @@ def _documents(text: TextIO) -> Iterator[Any]:
         yield document
 
 
-def _issues(document: Any, path: Path, found: Found) -> Iterator[Json]:
+def _issues(document: Any, path: Path, when: Dates, found: Found) -> Iterator[Json]:
     match document:
         case list():
             for item in document:
-                yield from _issues(item, path, found)
+                yield from _issues(item, path, when, found)
         case {"issues": list(issues)}:
             if isinstance(total := document.get("total"), int):
                 found.totals[path] = max(total, found.totals.get(path, 0))
             if "isLast" in document or "nextPageToken" in document:
                 found.last_pages.append(not document.get("nextPageToken"))
-            yield from _issues(issues, path, found)
+            yield from _issues(issues, path, when, found)
         case {"fields": _} | {"key": _}:
             yield document
         case {"name": str(), "released": bool()}:
-            found.add_version(rest.version(document))
+            found.add_version(rest.version(document, when.day))
         case _:
             raise InputError(
                 "this JSON holds no Jira issues. Give answers of /rest/api/2/search or "

@@ -68,12 +68,17 @@ def _read_file(path: Path, project: Project, found: Found) -> None:
                     return jira_xml.read(path, text, project, found)
                 case "":
                     raise InputError("the file is empty. Export it again.")
+                case _ if path.suffix.lower() not in ("", ".csv", ".tsv", ".txt"):
+                    raise InputError(
+                        f"it starts with {head.strip()[:20]!r}, which is neither JSON nor XML. "
+                        "Remove what precedes the data, or end a CSV file's name in .csv."
+                    )
         except InputError as error:
             raise InputError(f"{path}: {error}") from error
-        except RecursionError as error:
-            raise InputError(f"{path} is nested too deeply to be an export. Check it.") from error
         except UnicodeDecodeError as error:
             raise InputError(f"{path} is not UTF-8. Save a file this large as UTF-8.") from error
+        except RecursionError as error:
+            raise InputError(f"{path} is nested too deeply to be an export. Check it.") from error
     return jira_csv.read(path, project, found)
 
 
