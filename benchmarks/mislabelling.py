@@ -32,8 +32,8 @@ from experiments.study import Inputs
 from labeling.oracles.truth import import_oracle
 
 TARGET = 3
-# A tenth of a default run.
-BOOTSTRAPS, PERMUTATIONS = 10, 19
+# The proportions of a default run, at a size that keeps the plain loop under a minute.
+BOOTSTRAPS, PERMUTATIONS = 8, 15
 
 
 def run(work: Path) -> list[dict[str, object]]:

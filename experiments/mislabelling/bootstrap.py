@@ -110,6 +110,7 @@ def batches(count: int, size: int = 25) -> list[range]:
     return [range(start, min(start + size, count)) for start in range(0, count, size)]
 
 
-def forest_seconds(rows: int, backend: str) -> float:
+def forest_seconds(rows: int, columns: int, backend: str) -> float:
     """A rough time for one forest and its importances, for the estimate before a run."""
-    return 0.06 + rows * 1.2e-4 if backend == "sklearn" else 0.004 + rows * 4e-5
+    work = rows * (1 + columns / 50)
+    return 0.06 + work * 1.2e-4 if backend == "sklearn" else 0.006 + work * 3e-5

@@ -59,7 +59,8 @@ def units(releases: Sequence[Release], settings: Settings) -> dict[str, list[Uni
         tags = {"project": release.project, "release": release.name}
         seed = derive_seed(settings.seed, tags)
         forests = 1 + 2 * sum(release.mislabelled(kind).any() for kind in KINDS)
-        seconds = float(forests) * bootstrap.forest_seconds(len(release.features), backend)
+        each = bootstrap.forest_seconds(len(release.features), len(release.metrics), backend)
+        seconds = float(forests) * each
         found += [
             Unit(models, (release, numbers, seed, backend), tags, seconds * len(numbers))
             for numbers in bootstrap.batches(settings.bootstraps)

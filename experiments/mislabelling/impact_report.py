@@ -146,9 +146,9 @@ def _beans(name: str, kind: str, noise: str, pairs: pd.DataFrame, summary: pd.Da
         + _medians(table),
         table.drop(columns=["mislabelling", "noise"]),
         partial(figures.beans, shown, f"{upper} / {lower}"),
-        "Both models are tested on the clean labels. Lines are medians; low and high bound the "
-        "middle 95% of all releases' bootstraps. Ratios beyond the axis, including 0 and x/0, "
-        "are drawn at its ends." + theirs.get(name, ""),
+        "Both models are tested on the clean labels. Lines and numbers are medians; low and high "
+        "bound the middle 95% of all releases' bootstraps. Ratios beyond the axis, including 0 and "
+        "x/0, are drawn at its ends." + theirs.get(name, ""),
         (7.0, 0.6 + 1.9 * shown["project"].nunique()),
     )
 

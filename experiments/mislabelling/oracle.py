@@ -5,7 +5,8 @@ from collections.abc import Iterator
 import pandas as pd
 
 from experiments.study import Inputs
-from labeling.oracles.truth import HERZIG, import_oracle, issue_types, oracle_status
+from labeling import import_oracle, issue_types, oracle_status
+from labeling.oracles.truth import HERZIG
 from miner.errors import DefectlabError
 
 _REMEDY = "Import true types with `labeling oracle FILE`, or make them with `labeling review`."

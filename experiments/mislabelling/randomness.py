@@ -70,7 +70,7 @@ def units(subjects: Sequence[Subject], settings: Settings) -> dict[str, list[Uni
     for subject in subjects:
         tags = {"project": subject.project, "subject": subject.kind, "among": subject.among}
         seed = derive_seed(settings.seed, tags)
-        seconds = bootstrap.forest_seconds(len(subject.rows), backend)
+        seconds = bootstrap.forest_seconds(len(subject.rows), len(subject.names), backend)
         parts["models"] += [
             Unit(models, (subject, numbers, seed, backend), tags, 1.3 * seconds * len(numbers))
             for numbers in bootstrap.batches(settings.bootstraps)

@@ -12,6 +12,7 @@ from experiments.mislabelling.significance import LEVEL, bootstrap_t_test
 from experiments.study import Findings, Results, Section
 
 _SUBJECT = ["project", "subject", "among"]
+_LISTED = 10  # metrics per model in the table of ranks
 _MEASURES = ["precision", "recall", "f1", "auc"]
 
 
@@ -24,7 +25,7 @@ def report(results: Results) -> Findings:
         real = rows[rows["model"] == "real"]
         measured += [tags | row for row in _performance(rows, results.settings.seed)]
         if len(ranks := ranking(real)):
-            ranked.append(ranks.assign(**tags)[[*keys, *ranks.columns]])
+            ranked.append(ranks.head(_LISTED).assign(**tags)[[*keys, *ranks.columns]])
         gaps = {**real[_MEASURES].isna().sum().to_dict(), "importance": (~explained(real)).sum()}
         if lacking := ", ".join(f"{name} in {count}" for name, count in gaps.items() if count):
             notes.append(
@@ -135,14 +136,14 @@ def _against_guessing(name: str, performance: pd.DataFrame) -> Section:
         "of the model against the coin. It treats bootstraps as independent, so it is no verdict."
         + " On Jackrabbit and Lucene the paper has F = 0.38–0.73, 4–34 times guessing."
         * of_issues,
-        (7.0, 0.5 + 1.6 * performance["among"].nunique()),
+        (7.0, 0.5 + 1.8 * len(figures.panel_rows(performance))),
     )
 
 
 def _importance(ranks: pd.DataFrame) -> Section:
     top = ranks[(ranks["protocol"] == OUT_OF_SAMPLE) & (ranks["rank"] == 1)]
     firsts = [
-        f"{' and '.join(rows['metric']) if len(rows) < 4 else f'{len(rows)} metrics'} for "
+        f"{' and '.join(rows['metric']) if len(rows) < 4 else 'several metrics'} for "
         f"{project}'s {among}"
         for (project, among), rows in top.groupby(["project", "among"], sort=False)
     ]
@@ -155,7 +156,7 @@ def _importance(ranks: pd.DataFrame) -> Section:
         "rows, or each tree's loss of out-of-bag accuracy under the paper's protocol. First and "
         "kept: the shares of bootstraps in which the metric led, and was not redundant. Ranks "
         "mean nothing where the permutation test found nothing. In the paper, reporter tendency "
-        "alone is first.",
+        f"alone is first. The {_LISTED} most important are listed; scores.csv has all.",
     )
 
 

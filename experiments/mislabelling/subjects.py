@@ -7,7 +7,6 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-import miner
 from experiments.datasets import Dataset, Labels, Matrix
 from experiments.mislabelling.bootstrap import Indices
 from experiments.mislabelling.tendencies import Tendency
@@ -84,8 +83,7 @@ def file_subjects(releases: Sequence[Dataset], seed: int, notes: list[str]) -> I
     copies, which would be both trained on and tested.
     """
     project = releases[0].project
-    shared = [name for name in releases[0].columns if all(name in r.columns for r in releases)]
-    names = list(miner.FILE_METRICS) if set(miner.FILE_METRICS) <= set(shared) else shared
+    names = [name for name in releases[0].columns if all(name in r.columns for r in releases)]
     metrics = pd.concat(
         [pd.DataFrame(r.features(), columns=list(r.columns))[names] for r in releases],
         ignore_index=True,
