@@ -11,6 +11,7 @@ from dateutil.relativedelta import relativedelta
 from scipy.stats import chi2_contingency, mannwhitneyu
 
 from fixtures.simulation import simulate
+from miner.code import measure
 
 
 @pytest.fixture(scope="module")
@@ -120,6 +121,11 @@ def test_a_seed_gives_the_same_bytes_whatever_git_is_set_to(project, tmp_path, m
     assert git(again, "show-ref", "--head") == git(project, "show-ref", "--head")
     assert again.issues_file.read_bytes() == project.issues_file.read_bytes()
     assert list(map(json.loads, again.issues_file.read_text().splitlines())) == project.issues
+
+
+def test_its_java_parses(project):
+    for path in project.files["1.3.0"][::5]:
+        assert measure(path, git(project, "show", f"sim-1.3.0:{path}").encode()).problem == ""
 
 
 def test_larger_files_are_more_often_defective(project):

@@ -149,10 +149,10 @@ class Walk:
         _mark(self.executing_lines, node)
         return self._expression(node)
 
-    def _header(self, node: Node, body: Node, condition: Node) -> Flow:
+    def _header(self, node: Node, body: Node, *expressions: Node) -> Flow:
         self.statements += 1
         _mark(self.executing_lines, node, body)
-        return self._expression(condition)
+        return self._expression(*expressions)
 
     def _if(self, node: Node) -> Flow:
         self._method.branches += 1
@@ -215,7 +215,8 @@ class Walk:
 
     def _try(self, node: Node) -> Flow:
         body = _field(node, "body")
-        before = self._header(node, body, node.children[node.children[1] != body])
+        resources = node.children_by_field_name("resources")
+        before = self._header(node, body, *resources)
         ways, after = [self._nested(body)], STRAIGHT
         for clause in node.named_children:
             if clause.type in ("catch_clause", "finally_clause"):

@@ -1,11 +1,15 @@
 """The columns that lizard can give, for languages other than Java."""
 
+import re
+from itertools import accumulate
+
 from lizard import FileInfoBuilder, get_extensions
 from lizard_languages import get_reader_for
 
 from miner.code.columns import Values, average_lines, complexity
 
 _STEPS = get_extensions([])
+_MAX_DEPTH = 1000  # lizard's time grows with the square of the depth
 
 
 def measure(extension: str, source: bytes) -> tuple[Values, str]:
@@ -15,6 +19,9 @@ def measure(extension: str, source: bytes) -> tuple[Values, str]:
     language = get_reader_for(name)
     if language is None:
         return found, f"no parser for {extension or 'files without an extension'}"
+    steps = (1 if bracket in b"({" else -1 for bracket in re.findall(rb"[(){}]", source))
+    if max(accumulate(steps), default=0) > _MAX_DEPTH:
+        return found, f"brackets nested more than {_MAX_DEPTH:,} deep"
     builder = FileInfoBuilder(name)
     try:
         # lizard's own driver would print a failure and return the half that it had counted.

@@ -1,0 +1,46 @@
+import pytest
+
+from miner.code import COLUMNS, measure
+
+
+def known(path, source):
+    measured = measure(path, source)
+    values = zip(COLUMNS, measured.values, strict=True)
+    return {name: value for name, value in values if value is not None}, measured.problem
+
+
+@pytest.mark.parametrize(
+    ("path", "source"),
+    [
+        ("a.py", b"# caf\xe9\ndef f(a):\n    return 1 if a and b else 2\n\ndef g():\n    pass\n"),
+        ("A.C", b"// c\rint f(int a) {\r  return a && b ? 1 : 2; }\r\rvoid g() {\r}\r"),
+    ],
+)
+def test_lizards_subset_and_nothing_else(path, source):
+    assert known(path, source) == (
+        {
+            "CountLine": 6,
+            "CountLineBlank": 1,
+            "CountLineCode": 4,
+            "AvgLine": 2,
+            "AvgLineCode": 2,
+            "CountDeclFunction": 2,
+            "SumCyclomaticStrict": 4,
+            "AvgCyclomaticStrict": 2,
+            "MaxCyclomaticStrict": 3,
+        },
+        "",
+    )
+
+
+@pytest.mark.parametrize(
+    ("path", "source", "problem"),
+    [
+        ("a.hs", b"f x = x\n", "no parser for .hs"),
+        ("a.c", b"{(a" * 20_000 + b"\n", "brackets nested more than 1,000 deep"),
+        ("a.js", b"a=function(){" * 990 + b"\n", "lizard failed with RecursionError"),
+    ],
+    ids=["language", "depth", "failure"],
+)
+def test_half_counts_are_never_given(path, source, problem):
+    assert known(path, source) == ({"CountLine": 1, "CountLineBlank": 0}, problem)
