@@ -1,5 +1,6 @@
 """One release, as the studies see it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -45,3 +46,10 @@ class Dataset:
 
     def following(self, earlier: "Dataset") -> "Dataset":
         return replace(self, previous=replace(earlier, previous=None))
+
+
+def gaps(datasets: Sequence[Dataset]) -> list[str]:
+    """A note that counts the files with missing metrics, if there are any."""
+    counts = {dataset.name: np.isnan(dataset.metrics).any(axis=1).sum() for dataset in datasets}
+    listed = ", ".join(f"{count} in {name}" for name, count in counts.items() if count)
+    return [f"Files with missing metrics take the training rows' medians: {listed}."] * bool(listed)

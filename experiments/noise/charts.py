@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from experiments.measures import METRICS
-from experiments.reporting.figures import BLUE, GREY, ORANGE
+from experiments.reporting.figures import GREY, ORANGE, SKY
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -30,13 +30,13 @@ def boxes(
         panels = figure.subplots(1, len(METRICS), sharey=True)
         for axes, (metric, title) in zip(panels, METRICS.items(), strict=True):
             groups = paired[paired["metric"] == metric].groupby(by)
-            for place, (column, colour) in enumerate(zip(series, (BLUE, ORANGE), strict=False)):
+            for place, (column, colour) in enumerate(zip(series, (SKY, ORANGE), strict=False)):
                 spread = groups[column].quantile(np.array([0.05, 0.25, 0.5, 0.75, 0.95]))
                 low, lower, median, upper, high = spread.unstack().loc[names].to_numpy().T
                 y = np.arange(len(names)) + (place - (len(series) - 1) / 2) * width * 1.08
                 axes.hlines(y, low, high, color=colour, linewidth=1)
                 axes.barh(y, upper - lower, width, lower, color=colour, label=series[column])
-                axes.vlines(median, y - width / 2, y + width / 2, color="white", linewidth=1.2)
+                axes.vlines(median, y - width / 2, y + width / 2, color="black", linewidth=1.2)
             if not sides:
                 axes.axvline(0, color=GREY, linewidth=0.8, zorder=0.9)
             axes.use_sticky_edges = False

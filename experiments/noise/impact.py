@@ -85,11 +85,10 @@ def _loss(loss: pd.DataFrame, summary: pd.DataFrame, published: bool) -> Section
 
 def _directions(change: pd.DataFrame) -> Section:
     curve = change.groupby(["metric", "treatment", "share"])["delta"].agg(trimmed_mean)
-    whole = curve.xs("mcc").unstack().iloc[:, -1]
+    mean = curve.xs("mcc").unstack().mean(axis=1)
     sentence = (
-        f"With {whole.name:.0%} of the missed defects (P→N) and no other noise, MCC changes by "
-        f"{signed(whole['P→N'])}. With as much of the false alarms (N→P), it changes by "
-        f"{signed(whole['N→P'])}."
+        f"Averaged over the shares flipped, missed defects (P→N) alone change MCC by "
+        f"{signed(mean['P→N'])}, and false alarms (N→P) alone by {signed(mean['N→P'])}."
     )
 
     def draw(figure: "Figure") -> None:
@@ -112,7 +111,8 @@ def _directions(change: pd.DataFrame) -> Section:
         draw,
         "Starting from clean labels, a share of the files mislabelled in one direction is flipped. "
         "The change is against clean labels on the same fold, over all models and datasets. In "
-        "cross-validation each fold takes one of the five shares.",
+        "cross-validation each fold takes one of the five shares, so with few datasets the curves "
+        "are rough; --repeats smooths them.",
         (7.0, 2.7),
     )
 

@@ -21,9 +21,9 @@ if TYPE_CHECKING:
 _PAPERS_EXAMPLE = "jruby-1.5.0"
 _DYE = 2.0**-200  # too faint to move any distance
 _LOOKS = {
-    "both": ("Defective; or both parents are", BLUE, "o"),
-    "one": ("One parent is mislabelled", ORANGE, "^"),
-    "neither": ("Mislabelled; or both parents are", RED, "x"),
+    "both": ("Truly defective", BLUE, "o"),
+    "one": ("One parent of each kind", ORANGE, "^"),
+    "neither": ("Mislabelled", RED, "x"),
 }
 
 
@@ -106,6 +106,7 @@ def section(results: Results) -> Section:
         sentence,
         table,
         draw,
+        "A row made by SMOTE is drawn like its two parents. "
         f"Shares are trimmed means over whole datasets. The figure shows {points['dataset'][0]}; "
         f"its two components hold {points['explained'][0]:.0%} of the real files' variance.",
         (7.0, 3.2),

@@ -70,7 +70,7 @@ def test_named_columns_and_ignored_ones(read):
 def test_missing_values_are_counted_and_negative_ones_keep_their_sign(read):
     (data,), (note,) = read(HEAD + "a,-3,NA,1,0\nb,,0.5,0,0\n")
     np.testing.assert_allclose(data.features(), [[-np.log(4), np.nan], [np.nan, np.log(1.5)]])
-    assert "2 missing values" in note
+    assert "medians: 2 in demo-1.0" in note
 
 
 def test_decimal_commas_are_read(read):
