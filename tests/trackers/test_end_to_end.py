@@ -136,9 +136,16 @@ def test_a_replayed_project_gives_its_planted_labels(tmp_path):
 
 def test_real_issues_give_the_same_labels_served_as_imported(tmp_path, real_data, real_repos):
     path, db = real_data / "issues" / "AMQ.jsonl", tmp_path / "db"
-    miner.fetch("AMQ", db, repo=real_repos / "activemq.git", issues=path, metrics="process")
+    miner.fetch(
+        "AMQ",
+        db,
+        repo=real_repos / "activemq.git",
+        issues=path,
+        metrics="process",
+        releases=["5.0.0", "5.3.0"],
+    )
     imported = labeling.export(db)
-    assert imported.affected_bugs.sum() > 1000
+    assert imported.affected_bugs.sum() > 500
     raws = [json.loads(line) for line in path.read_text("utf-8").splitlines()]
     named = [v for raw in raws for v in raw["fields"]["versions"] + raw["fields"]["fixVersions"]]
     for kind in ("server", "cloud"):

@@ -147,6 +147,12 @@ def test_cells_that_were_retyped_keep_their_meaning(fetch, saved):
     ]
 
 
+def test_ids_that_a_spreadsheet_rounded_do_not_merge_issues(fetch, saved):
+    rows = "".join(f"P-{n},1.28E+07,Bug,Fixed,2020-01-01\n" for n in (1, 2))
+    fetch(issues=[saved(f"Issue key,Issue id,Issue Type,Resolution,Created\n{rows}")])
+    assert fetch.numbers() == [1, 2]
+
+
 def test_only_a_web_address_is_kept_as_a_link(fetch, saved):
     fetch(issues=[saved(xml(1, link="javascript:alert(1)"))])
     assert fetch.sql("select url from issues") == [(None,)]

@@ -57,6 +57,23 @@ def test_paging_outlasts_the_deepest_page_and_a_bulk_edit(fetch):
     assert fetch.numbers() == list(range(1, 205))
 
 
+def test_an_edit_between_pages_of_a_bulk_edit_hides_no_other_edit(fetch):
+    with github(*(issue(f"P-{n}") for n in range(1, 7)), cap=2) as tracker:
+        fetch(tracker)
+        for raw in tracker.records.issues.values():
+            raw["fields"].update(summary="Bulk", updated="2020-01-07T01:30:00.000+0000")
+        edits = ["P-1"]
+
+        def edit(request):
+            if request.path.endswith("/issues") and "page" in request.query and edits:
+                tracker.records.edit(edits.pop())
+
+        tracker.before = edit
+        fetch(tracker)
+    assert not edits
+    assert fetch.sql("select summary, count(*) from issues group by 1") == [("Bulk", 6)]
+
+
 def test_a_second_fetch_notices_edits_and_deleted_issues_and_comments(fetch):
     with github(*(issue(f"P-{n}", comments=2) for n in range(1, 8)), cap=3) as tracker:
         fetch(tracker)

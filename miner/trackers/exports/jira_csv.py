@@ -84,10 +84,11 @@ def _issue(row: Row, when: Dates, when_said: Dates) -> Issue:
             raise InputError(f"{title} is empty. Fill it in, or export the file again.")
     if not _KEY.fullmatch(cell("issuekey")):
         raise InputError(f"{cell('issuekey')!r} is not an issue key. Write it as in ABC-123.")
+    digits = re.sub(r"[.,]0{1,2}$|[\s,.']", "", cell("issueid"))
     return Issue(
         key=cell("issuekey").upper(),
         tracker="jira",
-        id=re.sub(r"[.,]0+$|[\s,.']", "", cell("issueid")),
+        id=digits if digits.isdecimal() else "",  # 1.28E+07 no longer tells issues apart
         summary=cell("summary"),
         type=intern(cell("issuetype")),
         status=intern(cell("status")),

@@ -94,10 +94,10 @@ def _open(path: Path) -> TextIO:
 def _newest(copies: list[Issue]) -> list[Issue]:
     """The latest copy of each issue, with the keys of its earlier copies as aliases."""
     by_key: dict[str, Issue] = {}
-    # Two Jira sites can use one id, so an id names the same issue only with the same birthday.
+    # Two Jira sites can use one id, so an id names the same issue only if made that minute.
     key_of: dict[tuple[str, str], str] = {}
     for issue in sorted(copies, key=lambda i: (i.updated or "", len(i.comments), len(i.affects))):
-        identity = (issue.id or issue.key, issue.created[:10])
+        identity = (issue.id or issue.key, issue.created[:16])
         for key in {issue.key, key_of.get(identity, ""), *issue.aliases}:
             if earlier := by_key.pop(key, None):
                 aliases = {*issue.aliases, *earlier.aliases, earlier.key} - {issue.key}

@@ -1,8 +1,10 @@
 """Listings of one GitHub repository."""
 
 from collections.abc import Iterator
+from datetime import datetime, timedelta
 
 from miner.errors import TrackerError
+from miner.store import utc
 from miner.trackers.http import GO_ON, RefusalError, Session
 from miner.trackers.model import Json
 
@@ -24,22 +26,41 @@ class Client:
                 raise
             return []
 
-    def edited(self, path: str, since: str | None, **parameters: str) -> Iterator[list[Json]]:
-        """Pages of what was edited since a time, oldest edit first.
+    def edited(
+        self, path: str, since: str | None, **parameters: str
+    ) -> Iterator[tuple[list[Json], str | None]]:
+        """Pages of what was edited since a time, each with the time up to which none is missing.
 
         Numbered pages skip an item whenever an earlier one is edited or deleted, and GitHub stops
-        serving them after a depth. So each request starts at the last edit time seen, and links
-        are followed only while a whole page shares one second.
+        serving them after a depth. So each request starts at the last edit time seen.
         """
-        parameters |= {"sort": "updated", "direction": "asc"}
-        while True:
-            for page, more in self._linked(path, parameters | ({"since": since} if since else {})):
-                yield page
-                if more and page and page[-1]["updated_at"] > (since or ""):
-                    since = page[-1]["updated_at"]
-                    break
+        more = True
+        while more:
+            query = parameters | {"sort": "updated", "direction": "asc", "since": since}
+            page, more = next(self._linked(path, query))
+            last = page[-1]["updated_at"] if page else since
+            if more and (last is None or last < (since or "")):
+                raise ValueError(f"the pages of {path} do not advance")
+            if more and since and last == since:
+                yield from ((tied, since) for tied in self._one_second(path, query))
+                since = utc(datetime.fromisoformat(since) + timedelta(seconds=1))
             else:
+                since = last
+                yield page, since
+
+    def _one_second(self, path: str, query: Json) -> Iterator[list[Json]]:
+        """More than a page was edited in one second: follow links, until two passes agree."""
+        earlier = None
+        while True:
+            tied: set[int] = set()
+            for page, _ in self._linked(path, query):
+                yield page
+                tied |= {raw["id"] for raw in page if raw["updated_at"] == query["since"]}
+                if page and page[-1]["updated_at"] > query["since"]:
+                    break
+            if tied == earlier:
                 return
+            earlier = tied
 
     def count(self) -> int | None:
         """How many issues GitHub's search knows, without pull requests, if it will say."""

@@ -57,9 +57,9 @@ class Sync:
         unseen = mirror.ids("issue") if everything else set()
         since = None if everything else self._since("issues_mark")
         with progress("GitHub issues") as advance:
-            for page in self._client.edited("issues", since, state="all"):
+            for page, reached in self._client.edited("issues", since, state="all"):
                 issues = {str(raw["number"]): raw for raw in page if "pull_request" not in raw}
-                self._move("issues_mark", page)
+                state["issues_mark"] = reached
                 mirror.save("issue", {number: Record.of(raw) for number, raw in issues.items()})
                 unseen -= issues.keys()
                 advance(len(issues))
@@ -71,8 +71,10 @@ class Sync:
         """List the repository's comments, then ask again where an issue counts differently."""
         mirror = self._mirror
         with progress("GitHub comments") as advance:
-            for page in self._client.edited("issues/comments", self._since("comments_mark")):
-                self._move("comments_mark", page)
+            for page, reached in self._client.edited(
+                "issues/comments", self._since("comments_mark")
+            ):
+                mirror.state["comments_mark"] = reached
                 records = {str(raw["id"]): _comment(raw) for raw in page}
                 mirror.save(
                     "comment",
@@ -97,10 +99,6 @@ class Sync:
     def _since(self, mark: str) -> str | None:
         at = self._mirror.state.get(mark)
         return utc(datetime.fromisoformat(at) - _OVERLAP) if at else None
-
-    def _move(self, mark: str, page: list[Json]) -> None:
-        if page:
-            self._mirror.state[mark] = dates.iso(page[-1]["updated_at"])
 
 
 def _comment(raw: Json) -> CommentRecord:
