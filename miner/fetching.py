@@ -11,14 +11,14 @@ from filelock import FileLock, Timeout
 from sqlite_utils import Database
 
 from miner import trackers
-from miner.defaults import DEFAULT_DB, StrPath
+from miner.defaults import DEFAULT_DB, StrPath, as_paths
 from miner.errors import InputError, StoreError
 from miner.git import is_url, open_repository
 from miner.matching import match_releases
 from miner.metrics.files import measure_files, store_files
 from miner.metrics.issues import issue_metric_rows
 from miner.mining import mine
-from miner.progress import log
+from miner.progress import counted, log
 from miner.project import Project, read_settings
 from miner.saving import cache_stamp, store_history, stored_changes
 from miner.store import connect, frame, replace_rows, writing
@@ -35,19 +35,19 @@ _SUMMARY = """
 """
 _LEFT_OUT = (
     (
-        """select name from versions where project = ?1 and name not in
+        """select name from versions where project = ?1 and released is not 0 and name not in
         (select version from version_order where project = ?1 and release is not null)""",
-        "%d versions match no tag (%s). `miner releases` lists them.",
+        "Versions that match no tag: %s. See `miner releases`.",
     ),
     (
         "select name from releases where project = ? and strays order by position",
-        "%d tags end in commits made after their release, which are left out of it (%s).",
+        "Releases whose tags end in later commits, which are left out: %s.",
     ),
     (
         """select distinct path || ': ' || problem
         from release_files join code_metrics using (project, blob, extension)
         where project = ? and problem != ''""",
-        "%d files keep their rows but lack some code metrics (%s).",
+        "Files that keep their rows but lack some code metrics: %s.",
     ),
 )
 
@@ -74,7 +74,7 @@ def fetch(
         "repo": repo and str(repo),
         "jira": jira,
         "github": github,
-        "issues": [str(p) for p in (issues if isinstance(issues, list | tuple) else [issues])],
+        "issues": list(map(str, as_paths(issues))),
         "releases": releases,
         "metrics": metrics,
     }
@@ -168,4 +168,4 @@ def _report(db: Database, project: Project) -> None:
     """Say what was left out. `miner status` has the detail."""
     for query, message in _LEFT_OUT:
         if names := [name for (name,) in db.execute(query, [project.key])]:
-            log.warning(message, len(names), ", ".join(names[:3]) + (", ..." if names[3:] else ""))
+            log.warning(message, counted(names))

@@ -1,5 +1,6 @@
 """`miner status`: whether a project is fit to study, and what to do where it is not."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from datetime import date
 from typing import Any, NamedTuple
@@ -10,6 +11,7 @@ from sqlite_utils import Database
 
 from miner.defaults import DEFAULT_DB, StrPath
 from miner.matching import STRAY_DAYS
+from miner.progress import counted
 from miner.project import Project
 from miner.store import connect, projects
 from miner.versions import parse
@@ -19,6 +21,7 @@ _LEAST_VERSIONED = 0.7
 _EARLY_TAG_DAYS = 60
 _FOLLOW_UP = relativedelta(months=6)
 _OVERSIZED_FILES = 50
+_WRONG_TAG = "Map a wrong tag to another with the setting `tags`; correct a date in the tracker."
 
 
 class Finding(NamedTuple):
@@ -79,7 +82,7 @@ def _links(subject: _Subject) -> Iterator[Finding]:
     yield Finding(
         "issue coverage",
         len(unknown) > 0.1 * (known + len(unknown)),
-        f"{_share(len(unknown), known + len(unknown))} keys that commits cite are not mined issues.",
+        f"{_share(len(unknown), known + len(unknown))} cited keys are not mined issues.",
         "They count for the heuristic alone. Fetch or export all issues, of every type.",
     )
 
@@ -110,25 +113,26 @@ def _matching(subject: _Subject) -> Iterator[Finding]:
         where v.project = ? and o.release is null order by v.name"""
     )
     unmatched.sort(key=lambda row: -row[2])
-    parts = [row for row in unmatched if row[1] and parse(row[0])]
-    others = [row for row in unmatched if row not in parts]
+    parts = [f"{name} ×{n}" for name, foreign, n in unmatched if foreign and parse(name)]
+    others = {name: n for name, foreign, n in unmatched if not (foreign and parse(name))}
+    named = [f"{name} ×{n}" for name, n in others.items()]
     yield Finding(
         "unmatched versions",
-        any(issues for _, _, issues in others),
-        f"{len(others)} versions match no tag{_examples([f'{n} ({i} issues)' for n, _, i in others])}",
+        any(others.values()),
+        f"Versions that match no tag, × their issues: {counted(named)}.",
         "Fetch the missing tags, or map them with the setting `tags`; see `miner releases`.",
     )
     if parts:
         yield Finding(
             "component versions",
             True,
-            f"{len(parts)} versions are a component's, not the product's"
-            f"{_examples([f'{n} ({i} issues)' for n, _, i in parts])}",
+            f"Versions of a component, × their issues: {counted(parts)}.",
             "They label nothing. To count one as a release, map it to that release's tag with "
             "the setting `tags`.",
         )
     spare = subject.column(
-        "select name from tags where project = ?1 and name not in (select tag from releases where project = ?1)"
+        """select name from tags
+        where project = ?1 and name not in (select tag from releases where project = ?1)"""
     )
     taken = {
         found[1]
@@ -141,7 +145,7 @@ def _matching(subject: _Subject) -> Iterator[Finding]:
     yield Finding(
         "unmatched tags",
         bool(final),
-        f"{len(spare)} tags match no version, and {len(final)} of them look like releases{_examples(final)}",
+        f"Tags that match no version: {len(spare)}. Like releases: {counted(final)}.",
         "An export names only the versions that its issues list. Fetch newer issues, or map the "
         "tags with the setting `tags`.",
     )
@@ -162,14 +166,20 @@ def _tag_dates(subject: _Subject) -> Iterator[Finding]:
                 "tag date",
                 True,
                 f"{tag} ends on {last}, {abs(late)} days {'after' if late > 0 else 'before'} "
-                f"{name} was released."
-                + (f" Its last {strays} commits are left out." if strays else ""),
-                "If the tag is wrong, map another with the setting `tags`; if the date is, correct "
-                "it in the tracker.",
+                f"{name} was released." + (f" Commits left out: {strays}." if strays else ""),
+                _WRONG_TAG,
             )
+    for name, day, later, its_day in subject.rows(
+        """select a.name, a.date, b.name, b.date
+        from releases a join releases b on b.project = a.project and b.previous = a.name
+        where a.project = ? and b.opens_line and b.date <= a.date order by a.position"""
+    ):
+        found = True
+        text = f"{name} is dated {day}, no earlier than {later} ({its_day})."
+        yield Finding("tag date", True, text, _WRONG_TAG)
     if not found:
-        undated = sum(not release[3] for release in releases)
-        text = f"No tag disagrees with the tracker, which dates {len(releases) - undated} of {len(releases)} releases."
+        dated = _share(sum(bool(release[3]) for release in releases), len(releases))
+        text = f"No tag disagrees with the tracker, which dates {dated} releases."
         yield Finding("tag date", False, text, "")
 
 
@@ -185,7 +195,7 @@ def _follow_up(subject: _Subject) -> Iterator[Finding]:
         "follow-up",
         bool(short) or apart > 365,
         f"The issues end on {issues[:10]} and the commits on {commits[:10]}. "
-        f"{len(short)} of {len(studied)} studied releases have under six months of both{_examples(short)}",
+        f"Studied releases with under six months of both: {counted(short)}.",
         "Such releases are marked incomplete and kept out of studies, and those just before them "
         "miss bugs that are yet to be found. Fetch newer data.",
     )
@@ -193,18 +203,19 @@ def _follow_up(subject: _Subject) -> Iterator[Finding]:
 
 def _oversized(subject: _Subject) -> Iterator[Finding]:
     sizes = subject.rows(
-        """select issue_key, commit_hash, count(*) from links cross join changes using (project, commit_hash)
+        """select issue_key, commit_hash, count(*)
+        from links cross join changes using (project, commit_hash)
         where project = ? and is_change and is_source and edited group by commit_hash, issue_key"""
     )
     large = {c: (n, key) for key, c, n in sizes if key in subject.bugs and n > _OVERSIZED_FILES}
     worst = [
-        f"{c[:10]} for {key} ({n} files)"
+        f"{c[:10]} for {key}, {n} files"
         for c, (n, key) in sorted(large.items(), key=lambda i: -i[1][0])
     ]
     yield Finding(
         "oversized fixes",
         bool(large),
-        f"{len(large)} fixes change over {_OVERSIZED_FILES} source files{_examples(worst)}",
+        f"Fixes that change over {_OVERSIZED_FILES} source files: {counted(worst)}.",
         "Each labels every file that it changes. Read them; if one is no bug fix, give its true "
         "type with `labeling oracle` and label with --types true.",
     )
@@ -215,25 +226,30 @@ def _identities(subject: _Subject) -> Iterator[Finding]:
         """select person, count(*), count(distinct lower(name)) from people
         where project = ? and not is_bot group by person order by 3 desc, 2 desc, 1"""
     )
-    merged = [f"{person} ({count})" for person, count, _ in people if count > 1]
+    merged = [f"{person} ×{count}" for person, count, _ in people if count > 1]
     yield Finding(
         "merged identities",
         any(names > 5 for _, _, names in people),
-        f"{sum(row[1] for row in people)} identities are {len(people)} developers; "
-        f"{len(merged)} have several{_examples(merged)}",
+        f"Identities: {sum(row[1] for row in people)}. Developers: {len(people)}. "
+        f"With several identities: {counted(merged)}.",
         "Someone has over five names, so an address may be shared. Check the table `people`, and "
         "give each their own address in .mailmap.",
     )
+    alike = defaultdict(list)
+    for person, _, _ in people:
+        if len(words := person.rpartition(" <")[0].casefold().split()) > 1:
+            alike[words[0], words[-1]].append(person)
+    if pairs := [" and ".join(persons) for persons in alike.values() if len(persons) > 1]:
+        yield Finding(
+            "separate identities",
+            True,
+            f"Names that differ only in the middle: {counted(pairs)}.",
+            "If they are one person, join them with the setting `aliases`.",
+        )
 
 
 def _share(part: int, whole: int) -> str:
     return f"{part} of {whole} ({part / max(whole, 1):.0%})"
-
-
-def _examples(names: Sequence[str]) -> str:
-    """The end of a sentence."""
-    more = f" and {len(names) - 4} more" if len(names) > 4 else ""
-    return f": {', '.join(names[:4])}{more}." if names else "."
 
 
 _CHECKS: Sequence[Callable[[_Subject], Iterator[Finding]]] = (

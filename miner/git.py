@@ -77,13 +77,8 @@ class Repository:
             "for-each-ref", "--format=%(refname:strip=2) %(taggerdate:unix)", "refs/tags"
         )
         names = [line.partition(" ")[::2] for line in text(listing).split("\n") if line]
-        peeled = self.run(
-            "cat-file",
-            "--batch-check=%(objectname)",
-            lines=(f"refs/tags/{name}^{{commit}}" for name, _ in names),
-        )
-        found = [(*n, c) for n, c in zip(names, text(peeled).split("\n"), strict=False)]
-        found = [(name, when, commit) for name, when, commit in found if " " not in commit]
+        peeled = self.describe(f"refs/tags/{name}^{{commit}}" for name, _ in names)
+        found = [(*tag, commit[0]) for tag, commit in zip(names, peeled, strict=True) if commit]
         dated = self.run(
             "log", "--no-walk", "--stdin", "--format=%H %ct", lines=(f[2] for f in found)
         )
@@ -92,6 +87,12 @@ class Repository:
             Tag(name, commit, int(when or times[commit] or 0), int(times[commit] or 0))
             for name, when, commit in found
         ]
+
+    def describe(self, names: Iterable[str]) -> list[tuple[str, int] | None]:
+        """The hash and size of each object named; None for one that does not exist."""
+        listing = self.run("cat-file", "--batch-check=%(objectname) %(objectsize)", lines=names)
+        parts = (line.rpartition(" ") for line in text(listing).split("\n")[:-1])
+        return [(name, int(size)) if size.isdigit() else None for name, _, size in parts]
 
     def blobs(self, names: Iterable[str]) -> Iterator[bytes]:
         """The content of each object named; empty for one that does not exist."""
@@ -114,6 +115,16 @@ def text(data: bytes) -> str:
 
 def is_url(location: str) -> bool:
     return bool(re.match(r"\w[\w+.-]*://|[\w.-]+@[\w.-]+:", location))
+
+
+def web_address(location: str) -> str:
+    """Where a repository's commits can be browsed, without any credentials; "" if unknown."""
+    if location and not is_url(location) and Path(location).is_dir():
+        origin = _git(Path(location), ["config", "remote.origin.url"], _user_env())
+        location = text(origin.stdout).strip()
+    host = r"https?://(?:[^/]*@)?([\w.:-]+)/|(?:ssh://)?git@([\w.-]+)[:/]"
+    found = re.fullmatch(rf"(?:{host})([\w./~-]+?)(?:\.git)?/?", location)
+    return f"https://{found[1] or found[2]}/{found[3]}" if found else ""
 
 
 @contextmanager

@@ -39,7 +39,7 @@ class Commit(NamedTuple):
 
 class Change(NamedTuple):
     path: str
-    old_path: str | None  # set for a rename
+    old_path: str | None  # set for a rename, and for an addition that is half of a move
     kind: str  # A, M, D or R
     added: int | None  # None for a binary file
     deleted: int | None

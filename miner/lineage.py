@@ -25,10 +25,10 @@ class Lineage:
     def record(self, commit: int, changes: Iterable[Change]) -> None:
         events: list[tuple[str, int | None]] = []
         for change in changes:
-            if change.old_path is not None:
-                events.append((change.old_path, None))
-                events.append((change.path, self.file_at(commit, change.old_path)))
-            elif change.kind == "A":
+            moved = change.old_path and self._holder(commit, change.old_path)
+            if change.old_path and moved:
+                events += [(change.old_path, None), (change.path, moved)]
+            elif change.kind in "AR":
                 events.append((change.path, self._added(commit, change.path)))
         for path, file_id in events:
             self._events[path].append(_Event(commit, file_id))
@@ -36,12 +36,17 @@ class Lineage:
     def file_at(self, commit: int, path: str) -> int:
         """The file that arrived at this path last, among the commit's ancestors."""
         events = self._events[path]
-        for arrived, file_id in reversed(events):
-            if file_id is not None and (len(events) == 1 or self._graph.contains(commit, arrived)):
-                return file_id
+        if file_id := (len(events) == 1 and events[0].file_id) or self._holder(commit, path):
+            return file_id
         file_id = next(self._new_ids)
         events.append(_Event(commit, file_id))
         return file_id
+
+    def _holder(self, commit: int, path: str) -> int | None:
+        for arrived, file_id in reversed(self._events[path]):
+            if file_id is not None and self._graph.contains(commit, arrived):
+                return file_id
+        return None
 
     def _added(self, commit: int, path: str) -> int:
         """A path restored, or added on two branches, is one file. A path vacated is free."""

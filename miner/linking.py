@@ -27,7 +27,7 @@ class Link(NamedTuple):
     key: str
     written: str
     known: bool  # the key is that of a mined issue
-    is_change: bool  # false for a merge whose merged commits carry the key themselves
+    is_change: bool  # false for a merge, unless what it merged is linked through it alone
 
 
 class Linker:
@@ -93,4 +93,10 @@ class Linker:
             merged = graph.merged_by(position) if is_merge and keys else []
             carried = {key for other in merged for key in cited[other]}
             for key, written in keys.items():
-                yield Link(position, key, written, key in self._issues, key not in carried)
+                is_change = key not in carried and not (merged and _catches_up(graph, position))
+                yield Link(position, key, written, key in self._issues, is_change)
+
+
+def _catches_up(graph: Graph, merge: int) -> bool:
+    """Whether it brings the mainline into a topic branch, which is no issue's change."""
+    return graph.on_default_branch(merge) and graph.on_mainline(graph.parents[merge][1])

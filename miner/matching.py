@@ -10,6 +10,7 @@ from miner.errors import InputError
 from miner.git import Tag
 from miner.graph import Graph
 from miner.history import Commit
+from miner.progress import counted
 from miner.project import Project
 from miner.versions import Version, parse, pick
 
@@ -59,8 +60,8 @@ def match_releases(
     chosen |= _mapped_tags(project, dates, tags)
     if not chosen:
         raise InputError(
-            f"No tag matches any version of {project.key}. Versions: {_some(sorted(dates))}. "
-            f"Tags: {_some([tag.name for tag in tags])}. Check that the clone has its tags "
+            f"No tag matches any version of {project.key}. Versions: {counted(sorted(dates))}. "
+            f"Tags: {counted([tag.name for tag in tags])}. Check that the clone has its tags "
             '(`git fetch --tags`), or map them in a --config file: tags = { "1.0" = "first" }.'
         )
     names_of: defaultdict[Tag, list[str]] = defaultdict(list)
@@ -141,7 +142,9 @@ def _choose(project: Project, releases: list[Release]) -> None:
             release.name in wanted or "all" in project.releases or (openers and release.opens_line)
         )
     if not any(release.studied for release in releases):
-        raise InputError(f"Only pre-releases have tags: {_some(names)}. Pick some with --release.")
+        raise InputError(
+            f"Only pre-releases have tags: {counted(names)}. Pick some with --release."
+        )
 
 
 def drop_strays(releases: Sequence[Release], commits: Sequence[Commit], graph: Graph) -> None:
@@ -170,7 +173,3 @@ def drop_strays(releases: Sequence[Release], commits: Sequence[Commit], graph: G
 def _tag_date(tag: Tag) -> date:
     retagged = (day(tag.tagged) - day(tag.committed)).days > _RETAGGED_DAYS
     return day(tag.committed if retagged else tag.tagged)
-
-
-def _some(names: Sequence[str]) -> str:
-    return ", ".join(names[:8]) + (", ..." if len(names) > 8 else "") or "none"

@@ -21,6 +21,7 @@ from miner.history import (
 )
 from miner.lineage import Lineage
 from miner.matching import Release, drop_strays
+from miner.moves import join_split_moves
 from miner.paths import PathRules
 from miner.people import Identity, Person, identify
 from miner.project import Project
@@ -78,13 +79,13 @@ def mine(
     changes = {commit: known[commit] for commit in ordinary if commit in known}
     changes |= read_changes(repository, [commit for commit in ordinary if commit not in known])
     births = read_merge_births(repository, [c for c in commits if len(c.parents) > 1])
+    paths = PathRules(project)
+    join_split_moves(repository, commits, graph, changes, paths.is_source)
     lineage = Lineage(graph)
     for position, commit in enumerate(commits):
         lineage.record(position, changes.get(commit.hash) or births.get(commit.hash, ()))
 
-    paths = PathRules(project)
     touches: list[list[Touch]] = [[] for _ in commits]
-    changes = {commit: changes[commit] for commit in ordinary}
     for position, touched in _touches(changes, graph, lineage, paths):
         touches[position] = touched
     digests = partial(read_patch_digests, repository)

@@ -6,6 +6,7 @@ import tomllib
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, fields, replace
 from difflib import get_close_matches
+from functools import cache
 from importlib.resources import files
 from pathlib import Path
 from typing import Any, Self
@@ -64,9 +65,8 @@ class Project:
                 f"{key!r} is not a project key. Give the letters before the dash in its issue "
                 "keys, such as LUCENE."
             )
-        known = tomllib.loads(files("miner").joinpath("known_projects.toml").read_text("utf-8"))
         default = {"jira": APACHE_JIRA, "repo": f"https://github.com/apache/{key.lower()}.git"}
-        return cls(key=key).updated(default | known.get(key, {}))
+        return cls(key=key).updated(default | known_projects().get(key, {}))
 
     @classmethod
     def from_json(cls, text: str) -> Self:
@@ -139,6 +139,12 @@ class Project:
                     f"key_patterns: {pattern!r} needs one group, around the issue's number, "
                     r"as in 'ticket (\d+)'."
                 )
+
+
+@cache
+def known_projects() -> dict[str, dict[str, Any]]:
+    """The settings of the systems in the two papers, by key."""
+    return tomllib.loads(files("miner").joinpath("known_projects.toml").read_text("utf-8"))
 
 
 def read_settings(path: Path) -> dict[str, Any]:

@@ -26,7 +26,8 @@ def cache_stamp(repository: Repository) -> str:
 def stored_changes(db: Database, project: Project) -> dict[str, list[Change]]:
     hashes = db.execute("select hash from commits where project = ?", [project.key])
     known: dict[str, list[Change]] = {commit: [] for (commit,) in hashes}
-    query = """select commit_hash, path, old_path, kind, added, deleted, edited
+    query = """select commit_hash, path, case kind when 'R' then old_path end,
+            kind, added, deleted, edited
         from changes where project = ?"""
     for commit, path, *rest in db.execute(query, [project.key]):
         known[commit].append(Change(sys.intern(path), *rest))

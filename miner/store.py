@@ -53,7 +53,9 @@ def connect(path: StrPath, *, create: bool = False) -> Iterator[Database]:
 
 
 def _migrate(db: Database, path: StrPath) -> None:
-    if db.execute("pragma application_id").fetchone()[0] != APPLICATION_ID and db.table_names():
+    # SQLite takes a one-byte file for an empty database, so the size is what shows it unused.
+    ours = db.execute("pragma application_id").fetchone()[0] == APPLICATION_ID
+    if not ours and Path(path).stat().st_size:
         raise StoreError(f"{path} is not a defectlab database. Name another file with --db.")
     if db.execute("pragma user_version").fetchone()[0] > VERSION:
         raise StoreError(f"{path} was written by a newer defectlab. Upgrade defectlab to open it.")

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from miner.code import COLUMNS, MAX_BYTES, measure
-from miner.git import Repository, text
+from miner.git import Repository
 from miner.progress import progress
 
 Blob = tuple[str, str]  # its hash, and the extension that says what language it is in
@@ -14,11 +14,7 @@ _WORTH_PROCESSES = 4  # batches; fewer are done before worker processes would ha
 
 
 def blob_sizes(repository: Repository, hashes: Iterable[str]) -> dict[str, int]:
-    listing = text(
-        repository.run("cat-file", "--batch-check=%(objectname) %(objectsize)", lines=hashes)
-    )
-    sizes = (line.split(" ") for line in listing.splitlines())
-    return {blob: int(size) for blob, size in sizes if size.isdigit()}
+    return dict(filter(None, repository.describe(hashes)))
 
 
 def measure_blobs(repository: Repository, blobs: Sequence[Blob]) -> list[Row]:
