@@ -86,8 +86,9 @@ def comparisons(selected: Selected, noisy: Labeling, clean: Labeling) -> Iterato
             yield _compare(release, sorted(one & other), judges, noisy, clean)
         if left_out:
             log.warning(
-                "%d files of %s are labelled by only one of the two, and are left out.",
-                *(left_out, facts.project.key),
+                "%s: files left out, as only one of the two labels them: %d.",
+                facts.project.key,
+                left_out,
             )
 
 
@@ -99,7 +100,7 @@ def _compare(
     clean: Labeling,
 ) -> Comparison:
     of_noisy, of_clean = (stored_evidence(judges[s.rules], s.kind, release) for s in (noisy, clean))
-    judge, disagreements, bugs, both = judges[clean.rules], [], set(), 0
+    judge, disagreements, bugs, both = judges[clean.rules], [], set[str](), 0
     for file in files:
         by_noisy, by_clean = of_noisy.get(file.path, []), of_clean.get(file.path, [])
         bugs.update(map(judge.bug, by_clean))

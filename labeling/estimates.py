@@ -31,9 +31,16 @@ class Timeline:
         return bisect_right(self._dates, self.facts.issues[key].created[:10])
 
     def fixing(self, key: str) -> int | None:
-        """The release by which all of the fix that ever shipped had done so."""
-        firsts = map(self.first_holding, self.facts.fixes[key])
-        return max((first for first in firsts if first is not None), default=None)
+        """The release by which all of the fix that ever shipped had done so.
+
+        A fix made on a maintenance branch alone counts for the next release by date.
+        """
+        facts, commits = self.facts, self.facts.fixes[key]
+        firsts = [first for first in map(self.first_holding, commits) if first is not None]
+        if firsts or any(map(facts.graph.on_default_branch, commits)):
+            return max(firsts, default=None)
+        after = bisect_right(self._dates, max(facts.commits[c].committed for c in commits))
+        return after if after < len(self.releases) else None
 
     def first_holding(self, commit: int) -> int | None:
         bits = self.facts.shipped_in[commit]

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from difflib import get_close_matches
 from functools import cache
+from itertools import takewhile
 from typing import Any
 
 import pandas as pd
@@ -55,7 +56,7 @@ def changes_to(facts: Facts, file: File) -> list[Evidence]:
     return [
         Evidence(file.path, commit, key, path)
         for commit, path in sorted((facts.graph.position[c], path) for c, path in changes)
-        for key in facts.keys.get(commit) or [None]
+        for key in facts.cited(commit)
     ]
 
 
@@ -86,7 +87,7 @@ def _file(judge: Judge, release: Release, path: str) -> File:
 def _rows(judge: Judge, kind: str, release: Release, file: File) -> Iterator[dict[str, Any]]:
     facts = judge.facts
     judged = [(judge.objection(kind, release, seen), seen) for seen in changes_to(facts, file)]
-    shown = [(cause, seen) for cause, seen in judged if not cause]
+    shown = [pair for pair in judged if not pair[0]]
     defective = bool(shown)
     if not defective:
         # What the release holds is its own history, and no near miss unless that is the objection.
@@ -138,7 +139,20 @@ def _renames(facts: Facts, release: Release, file: File, seen: Evidence) -> Iter
         if graph.contains(seen.commit, commit) != graph.contains(
             graph.position[release.commit], commit
         ):
-            yield f"{old} → {new} in {facts.commits[commit].hash[:10]}"
+            yield f"{_move(old, new)} in {facts.commits[commit].hash[:10]}"
+
+
+def _move(old: str, new: str) -> str:
+    """As git shows one: src/{old → new}/File.java."""
+    before, after = old.split("/"), new.split("/")
+
+    def shared(one: list[str], other: list[str]) -> list[str]:
+        return [a for a, _ in takewhile(lambda p: p[0] == p[1], zip(one, other, strict=False))]
+
+    head = shared(before[:-1], after[:-1])
+    tail = shared(before[len(head) :][::-1], after[len(head) :][::-1])[::-1]
+    middles = ("/".join(parts[len(head) : len(parts) - len(tail)]) for parts in (before, after))
+    return "/".join([*head, "{" + " → ".join(middles) + "}", *tail])
 
 
 def _add_methods(facts: Facts, rows: list[dict[str, Any]]) -> None:

@@ -1,6 +1,7 @@
 """One project's stored facts, in the shapes that judging needs. Each part loads on first use."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from functools import cached_property, reduce
 from operator import and_
 from typing import Any, NamedTuple
@@ -150,7 +151,8 @@ class Facts:
     @cached_property
     def issues(self) -> dict[str, Issue]:
         rows = self.rows(
-            "select key, type, resolution, created, resolved, summary, url from issues where project = ?"
+            """select key, type, resolution, created, resolved, summary, url
+            from issues where project = ?"""
         )
         is_bug = {kind: self.project.is_bug_type(kind) for kind in {row[1] for row in rows}}
         is_fixed = {how: self.project.is_fixed(how) for how in {row[2] for row in rows}}
@@ -177,11 +179,15 @@ class Facts:
         """Whether each classified issue is truly a bug."""
         return dict(self.rows("select issue_key, is_bug from oracle where project = ?"))
 
+    def cited(self, commit: int) -> Sequence[str | None]:
+        """A commit is judged once for each key that it cites, or once for none."""
+        return self.keys.get(commit) or (None,)
+
     def changes(self, commit: int) -> list[Change]:
         """A commit's changes to source files."""
         if commit not in self._changes:
-            query = """select path, old_path, file_id, edited from changes
-                where project = ? and commit_hash = ? and is_source"""
+            query = """select path, case kind when 'R' then old_path end, file_id, edited
+                from changes where project = ? and commit_hash = ? and is_source"""
             rows = self.rows(query, self.commits[commit].hash)
             self._changes[commit] = list(map(Change._make, rows))
         return self._changes[commit]

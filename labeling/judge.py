@@ -127,7 +127,7 @@ class Judge:
             start, end = self.window(release)
             for at, commit in enumerate(facts.commits):
                 if start <= commit.committed < end:
-                    yield from ((at, key) for key in facts.keys.get(at) or [None])
+                    yield from ((at, key) for key in facts.cited(at))
         else:
             for key in self._fixed_bugs:
                 if not self._against_versions(release, key):
@@ -144,9 +144,15 @@ class Judge:
             return self._against_message(release, commit, key)
         if cause := self._against_issue(release, key):
             return cause
-        # A range ends at the fix, even where contained fixes are counted.
-        is_past = self.rules.affected == "range" and self._is_shipped(release, commit, key)
+        is_past = key and self.rules.affected == "range" and self._range_ended(release, key)
         return Cause.IN_RELEASE if is_past else None
+
+    def _range_ended(self, release: Release, key: str) -> bool:
+        """A fix on a maintenance branch never reaches later releases, so it cannot say."""
+        facts, commits = self.facts, self.facts.fixes[key]
+        if merged := [commit for commit in commits if facts.graph.on_default_branch(commit)]:
+            return all(facts.shipped_in[commit] & release.bit for commit in merged)
+        return max(facts.commits[commit].committed for commit in commits) < release.date
 
     def _against_commit(self, release: Release, commit: int, key: str | None) -> Cause | None:
         facts, rules = self.facts, self.rules

@@ -103,4 +103,5 @@ class Rules:
                 if value != getattr(base, name)
             ]
 
-        return "+".join(min(map(departures, PRESETS), key=len))
+        nearest = min(PRESETS, key=lambda preset: len(departures(preset)))
+        return "+".join(departures(nearest))

@@ -37,11 +37,10 @@ def draw_sweep(table: pd.DataFrame, path: StrPath) -> None:
         for axes, (setting, title) in zip(panels, _TITLES.items(), strict=True):
             part = rows[rows["setting"] == setting].reset_index(drop=True)
             ordered = setting == "window"
-            for column, label, colour, marker in _SERIES:
+            for shift, (column, label, colour, marker) in enumerate(_SERIES, start=-1):
                 style = marker + ("-" if ordered else "")
-                axes.plot(
-                    part.index, part[column] / part["files"], style, color=colour, label=label
-                )
+                places = part.index + (0 if ordered else 0.2 * shift)
+                axes.plot(places, part[column] / part["files"], style, color=colour, label=label)
             for base in part.index[part["baseline"]][:1]:
                 axes.axvspan(
                     base - 0.4, base + 0.4, color="#EEEEEE", label="Rules in force", zorder=0
@@ -53,7 +52,7 @@ def draw_sweep(table: pd.DataFrame, path: StrPath) -> None:
             axes.spines[["top", "right"]].set_visible(False)
         panels[0].set_ylim(bottom=0)
         panels[0].set_ylabel(f"{project}: share of files")
-        panels[0].yaxis.set_major_formatter(PercentFormatter(1))
+        panels[0].yaxis.set_major_formatter(PercentFormatter(1, decimals=1))
     handles, labels = grid[0][0].get_legend_handles_labels()
     figure.legend(handles, labels, loc="outside upper center", ncols=4, frameon=False)
     figure.savefig(path, dpi=150)

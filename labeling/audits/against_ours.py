@@ -26,7 +26,7 @@ def against_ours(sheet: Sheet, selected: Selected, rules: Rules, named: bool) ->
         paths = sheet.ids["path"][rows]
         title = f"{facts.project.key} {release.name}"
         if unknown := int((~paths.isin(known)).sum()):
-            yield f"{unknown} of {len(paths)} paths are not source files of {title}, and are not compared."
+            yield f"{unknown} of {len(paths)} paths are not in {title}, and are left out."
         for column in _label_columns(sheet):
             kind = "heuristic" if re.match("heu|noisy", plain(column)) else "affected"
             theirs = set(paths[sheet.labels[column][rows]]) & known

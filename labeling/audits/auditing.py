@@ -1,7 +1,7 @@
 """Running every check on every file."""
 
 from collections.abc import Sequence
-from contextlib import nullcontext
+from contextlib import ExitStack
 from pathlib import Path
 
 import pandas as pd
@@ -11,7 +11,7 @@ from labeling.audits.checks import CHECKS
 from labeling.audits.sheet import read_sheet
 from labeling.rules import Rules
 from labeling.selection import selection
-from miner.defaults import DEFAULT_DB, StrPath
+from miner.defaults import DEFAULT_DB, StrPath, as_paths
 from miner.errors import InputError
 from miner.progress import log
 
@@ -29,7 +29,8 @@ def audit(
     """
     mined = Path(db).is_file() or project or releases or str(db) != DEFAULT_DB
     rows = []
-    with selection(db, project, releases) if mined else nullcontext([]) as selected:
+    with ExitStack() as stack:
+        selected = stack.enter_context(selection(db, project, releases)) if mined else []
         for path in _csv_files(files):
             sheet = read_sheet(path)
             for name, check in CHECKS.items():
@@ -43,7 +44,7 @@ def audit(
 
 def _csv_files(files: StrPath | Sequence[StrPath]) -> list[Path]:
     found = []
-    for given in map(Path, files if isinstance(files, list | tuple) else [files]):
+    for given in as_paths(files):
         inside = sorted(p for p in given.glob("*") if p.suffix.lower() in (".csv", ".tsv"))
         if given.is_dir() and not inside:
             raise InputError(f"{given} holds no CSV file. Name the files themselves.")

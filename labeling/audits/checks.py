@@ -91,7 +91,7 @@ def leaks(sheet: Sheet) -> Iterator[str]:
     for name in suspects:
         for label in answers if name in sheet.metrics else flags:
             if np.array_equal(suspects[name], answers[label]):
-                yield f"{name} is above zero exactly where {label} is set. Never use it as a feature."
+                yield f"{name} is above zero just where {label} is set. It is no feature."
 
 
 def unread(sheet: Sheet) -> Iterator[str]:

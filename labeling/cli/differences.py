@@ -142,13 +142,13 @@ def _tell(step: dict[Any, Any]) -> None:
         _say(f"  Near miss: {step['cause']}")
     affects = "estimated" if step["estimated"] else step["affects"] or "none listed"
     about = f" ({step['type']}; affects: {affects}) {step['summary']}" if step["type"] else ""
-    lines = {
-        "issue": step["issue"] + about,
-        "commit": f"{step['commit'][:10]} {step['committed'][:10]} {step['subject']}",
-        "renames": step["renames"],
-        "methods": step["methods"],
-    }
-    for index, (name, text) in enumerate(line for line in lines.items() if line[1]):
+    lines = [
+        ("issue", step["issue"] + about),
+        ("commit", f"{step['commit'][:10]} {step['committed'][:10]} {step['subject']}"),
+        *(("renamed", rename) for rename in step["renames"].split("; ")),
+        ("methods", step["methods"]),
+    ]
+    for index, (name, text) in enumerate(line for line in lines if line[1]):
         _say(f"  {' ' if index or step['cause'] else '-'} {name:8} {text}")
 
 
