@@ -1,9 +1,13 @@
 """What every test shares. pyproject.toml blocks all sockets but loopback."""
 
 import os
+import sqlite3
+from contextlib import closing
+from importlib import import_module
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 from hypothesis import settings
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
@@ -39,3 +43,44 @@ def real_data():
 def real_repos():
     """The folder holding lucene.git, activemq.git and jackrabbit.git."""
     return _folder("DEFECTLAB_REPOS")
+
+
+@pytest.fixture
+def story(tmp_path):
+    from fixtures.story import Story
+
+    return Story(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def rows():
+    """Run a query on a database file."""
+
+    def run(db, sql, *parameters):
+        with closing(sqlite3.connect(db)) as connection:
+            return connection.execute(sql, parameters).fetchall()
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def dump(rows):
+    """Every row of a database, by table."""
+
+    def read(db):
+        names = rows(db, "select name from sqlite_master where type = 'table'")
+        tables = [name for (name,) in names if name != "_sqlite_migrations"]
+        return {table: sorted(rows(db, f"select * from {table}"), key=repr) for table in tables}
+
+    return read
+
+
+@pytest.fixture(scope="session")
+def cli():
+    """Run one of the three commands in this process. A traceback fails the test."""
+
+    def run(program, *arguments):
+        main = import_module(f"{program}.cli").main
+        return CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
+
+    return run
