@@ -68,3 +68,18 @@ def _folder(variable: str) -> Path:
     if not os.environ.get(variable):
         raise SystemExit(f"Set {variable}; docs/speed.md says what it holds.")
     return Path(os.environ[variable]).resolve()
+
+
+def sources(key: str) -> dict[str, Path]:
+    """The local history and issues of a real project, as arguments of `miner.fetch`."""
+    repo, issues = {
+        "LUCENE": ("lucene.git", "LUCENE.xml"),
+        "AMQ": ("activemq.git", "AMQ.jsonl"),
+        "JCR": ("jackrabbit.git", "JCR.jsonl"),
+    }[key]
+    return {"repo": repos() / repo, "issues": data() / "issues" / issues}
+
+
+def fetch(key: str, db: Path, *options: object, repo: Path, issues: Path) -> Cost:
+    places = "--db", db, "--repo", repo, "--issues", issues
+    return command("miner", "fetch", "--project", key, "--format", "csv", *places, *options)
