@@ -1,3 +1,6 @@
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from types import SimpleNamespace
 
 import pytest
@@ -8,6 +11,13 @@ from miner.project import Project
 from miner.store import connect
 
 PUBLISHED = ("issues", "issue_aliases", "issue_versions", "comments", "versions")
+
+
+@contextmanager
+def empty_database():
+    with TemporaryDirectory() as folder, connect(Path(folder, "db"), create=True) as db:
+        db.execute("pragma synchronous = off")
+        yield db
 
 
 class Fetcher:
@@ -32,7 +42,7 @@ class Fetcher:
 
     def afresh(self, *args, **settings):
         """The rows that the same fetch gives in an empty database."""
-        with connect(":memory:", create=True) as db:
+        with empty_database() as db:
             other = Fetcher(db, self._monkeypatch)
             other(*args, **settings)
             return other.rows()
@@ -49,7 +59,7 @@ class Fetcher:
 
 @pytest.fixture
 def fetch(monkeypatch):
-    with connect(":memory:", create=True) as db:
+    with empty_database() as db:
         yield Fetcher(db, monkeypatch)
 
 

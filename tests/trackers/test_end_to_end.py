@@ -125,7 +125,7 @@ def test_a_replayed_project_gives_its_planted_labels(tmp_path):
     simulation = simulate(tmp_path, commits=150, issues=80, files=30, releases=2)
     with (
         StandIn(simulation.issues, simulation.versions) as jira,
-        connect(":memory:", create=True) as scratch,
+        connect(tmp_path / "scratch", create=True) as scratch,
     ):
         trackers.collect(scratch, Project(key="SIM", jira=jira.url), record=tmp_path / "responses")
     db, site = tmp_path / "db", "https://jira.example.invalid"
