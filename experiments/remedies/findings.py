@@ -5,7 +5,9 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
+from experiments.filters import FILTERS
 from experiments.measures import METRICS, with_aprc
+from experiments.noise.compare import mishaps
 from experiments.remedies import comparison
 from experiments.remedies.comparison import ALONE, CEILING, FILTERED, OURS, UNTREATED
 from experiments.reporting.figures import BLUE, GREY, ORANGE, SKY
@@ -30,7 +32,7 @@ def report(results: Results) -> Findings:
     summary = pd.concat([comparison.recovery(chosen[m], m, seed) for m in METRICS], axis=1)
     summary = summary.loc[methods, [*METRICS, *summary.columns.drop(list(METRICS))]]
     summary["note"] = ""
-    notes = _notes(means["family"].nunique())
+    notes = [*_notes(means["family"].nunique()), *mishaps(scores)]
     if alone := results.facts["alone"]:
         where = "" if len(alone) == means["dataset"].nunique() else f" for {', '.join(alone)}"
         summary.loc[OURS, "note"] = f"no other project's data{where}: same as {ALONE}"
@@ -38,18 +40,22 @@ def report(results: Results) -> Findings:
             f"Our estimator had no other project's data{where}. To give it some, mine a second "
             "project into the database or add its files with --data, and leave out --project."
         )
-    sections = [_recovery(summary), _projects(chosen["mcc"], methods), _choices(means, chosen)]
+    sections = [_recovery(summary), _projects(chosen, methods), _choices(means, chosen)]
     return Findings(summary.reset_index(names="method"), scores, sections, notes)
 
 
 def _scores(method: str, results: Results) -> pd.DataFrame:
     rows = with_aprc(results.parts[method], results.settings.area)
+    if method == FILTERED and results.settings.balancing == "replace":
+        # A filter that replaces the balancer has one score, stored under every balancer's name.
+        replacing = [name for name, kind in FILTERS.items() if kind.balances]
+        rows = rows[(rows["balancer"] == "none") | ~rows["treatment"].isin(replacing)]
     if "classifier" in rows:
         balancer = (rows["balancer"] + " + ").where(rows["balancer"] != "none", "")
         treatment = rows["treatment"] + " + " if method == FILTERED else ""
-        rows["variant"] = treatment + balancer + rows["classifier"]
-    rows["method"] = method
-    return rows[["method", "variant", "project", "dataset", "repeat", "fold", *METRICS]]
+        rows = rows.assign(variant=balancer + treatment + rows["classifier"])
+    rows = rows.assign(method=method, note=rows.get("note", ""))
+    return rows[["method", "variant", "project", "dataset", "repeat", "fold", *METRICS, "note"]]
 
 
 def _notes(projects: int) -> list[str]:
@@ -123,15 +129,20 @@ def _draw(summary: pd.DataFrame, figure: "Figure") -> None:
     panels[0].invert_yaxis()
 
 
-def _projects(chosen: pd.DataFrame, methods: list[str]) -> Section:
-    table = chosen.pivot_table("mcc", "project", "method").reindex(columns=methods)
-    wins = {rival: int((table[OURS] > table[rival]).sum()) for rival in (UNTREATED, FILTERED)}
+def _projects(chosen: dict[str, pd.DataFrame], methods: list[str]) -> Section:
+    tables = {
+        label: chosen[metric].pivot_table(metric, "project", "method").reindex(columns=methods)
+        for metric, label in METRICS.items()
+    }
+    mcc = tables["MCC"]
+    wins = {rival: int((mcc[OURS] > mcc[rival]).sum()) for rival in (UNTREATED, FILTERED)}
     sentence = (
-        f"Our estimator beats no treatment in {wins[UNTREATED]} of {len(table)} "
-        f"project{'s' * (len(table) > 1)}, and the best filter in {wins[FILTERED]}."
+        f"By MCC, our estimator beats no treatment in {wins[UNTREATED]} of {len(mcc)} "
+        f"project{'s' * (len(mcc) > 1)}, and the best filter in {wins[FILTERED]}."
     )
-    caption = "Mean MCC over each project's datasets."
-    return Section("projects", "Each project", sentence, table.reset_index(), caption=caption)
+    table = pd.concat(tables, names=["metric"]).reset_index()
+    caption = "Means over each project's datasets."
+    return Section("projects", "Each project", sentence, table, caption=caption)
 
 
 def _choices(means: pd.DataFrame, chosen: dict[str, pd.DataFrame]) -> Section:
