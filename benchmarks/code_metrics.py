@@ -35,7 +35,8 @@ def speed(repo: Path, tags: str, lizard_share: float) -> dict[str, object]:
     """Ours pays for reading git and starting the workers; lizard is handed its files."""
     with open_repository(str(repo), update=False) as repository:
         releases = [tag.commit for tag in repository.tags() if re.fullmatch(tags, tag.name)]
-        files = sorted(file for at in releases for file in _java_files(repository, at).items())
+        files = [file for at in releases for file in _java_files(repository, at).items()]
+        files.sort(key=lambda file: file[0].rpartition("/")[::-1])  # a file's versions together
         blobs = list(dict.fromkeys((blob, ".java") for _, blob in files))
         ours = timed(lambda: measure_blobs(repository, blobs))
 

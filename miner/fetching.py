@@ -40,6 +40,11 @@ _LEFT_OUT = (
         "Versions that match no tag: %s. See `miner releases`.",
     ),
     (
+        """select version from version_order where project = ?1
+        and version not in (select name from versions where project = ?1)""",
+        "Releases that the tracker does not know, so no bug lists them: %s.",
+    ),
+    (
         "select name from releases where project = ? and strays order by position",
         "Releases whose tags end in later commits, which are left out: %s.",
     ),

@@ -53,11 +53,12 @@ def match_releases(
     project: Project, dates: Mapping[str, date | None], tags: Sequence[Tag]
 ) -> list[Release]:
     """The releases in version order. `dates` holds every tracker version, dated or not."""
+    dates = dict.fromkeys(project.tags) | dict(dates or _named_by_tags(project, tags))
     versions = own_versions(project, sorted(dates))
     chosen = _match_tags(
         project, {n: v for n, v in versions.items() if n not in project.tags}, dates, tags
     )
-    chosen |= _mapped_tags(project, dates, tags)
+    chosen |= _mapped_tags(project, tags)
     if not chosen:
         raise InputError(
             f"No tag matches any version of {project.key}. Versions: {counted(sorted(dates))}. "
@@ -107,16 +108,19 @@ def _match_tags(
     }
 
 
-def _mapped_tags(
-    project: Project, dates: Mapping[str, date | None], tags: Sequence[Tag]
-) -> dict[str, Tag]:
+def _named_by_tags(project: Project, tags: Sequence[Tag]) -> dict[str, None]:
+    """When the tracker names no version at all, the tags say which releases there are."""
+    parsed = ((tag.name, parse(tag.name, project.tag_prefixes)) for tag in tags)
+    return {name[len(found[0]) :].replace("_", "."): None for name, found in parsed if found}
+
+
+def _mapped_tags(project: Project, tags: Sequence[Tag]) -> dict[str, Tag]:
     by_name = {tag.name: tag for tag in tags}
     for name, tag in project.tags.items():
-        if name not in dates or (tag and tag not in by_name):
-            missing = f"version {name}" if name not in dates else f"tag {tag}"
+        if tag and tag not in by_name:
             raise InputError(
-                f"The setting tags maps {name!r} to {tag!r}, but there is no {missing}. Spell "
-                "each as the tracker and `git tag` do."
+                f"The setting tags maps {name!r} to {tag!r}, but there is no tag {tag}. Spell it "
+                "as `git tag` does."
             )
     return {name: by_name[tag] for name, tag in project.tags.items() if tag}
 

@@ -6,17 +6,21 @@ from miner.defaults import DEFAULT_DB, StrPath
 from miner.store import connect, frame, one_project, projects
 
 _RELEASES = """
+    with names as (
+        select name from versions where project = ?1
+        union select version from version_order where project = ?1
+    )
     select * from (
-        select v.project, v.name as version, o.release, r.tag, r.date,
+        select ?1 as project, names.name as version, o.release, r.tag, r.date,
             v.release_date as tracker_date, substr(t.tagged, 1, 10) as tag_date, r.strays,
             case when r.studied then 'studied' when r.name is null then 'no tag' else 'matched' end
                 as state,
             o.position
-        from versions v
-        left join version_order o on o.project = v.project and o.version = v.name
-        left join releases r on r.project = v.project and r.name = o.release
-        left join tags t on t.project = v.project and t.name = r.tag
-        where v.project = ?1
+        from names
+        left join versions v on v.project = ?1 and v.name = names.name
+        left join version_order o on o.project = ?1 and o.version = names.name
+        left join releases r on r.project = ?1 and r.name = o.release
+        left join tags t on t.project = ?1 and t.name = r.tag
         union all
         select project, null, null, name, null, null, substr(tagged, 1, 10), null,
             'no version', null

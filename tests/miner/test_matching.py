@@ -107,3 +107,15 @@ def test_undated_release_cannot_be_younger_than_its_own_patch(story):
 def test_spelling_does_not_change_a_version(numbers, separator, prefix):
     plain = ".".join(map(str, numbers))
     assert parse(prefix + plain.replace(".", separator))[1] == parse(f"{plain}.0")[1]
+
+
+def test_tags_are_the_releases_when_the_tracker_names_no_version(story, caplog):
+    story.issue(1)
+    story.commit("Start", add=["A.java"])
+    story.tag("app_1_0")
+    story.tag("nightly")
+    story.commit("Fix P-1", edit=["A.java"])
+    story.fetch()
+    assert story.defective("1.0", "heuristic") == {"A.java": 1}
+    assert miner.releases(story.db)["state"].tolist() == ["studied", "no version"]
+    assert "the tracker does not know" in caplog.text
