@@ -148,6 +148,11 @@ def _fetch(db: Database, project: Project, record: Path | None, replay: Path | N
         stamp = db.execute("select cache_stamp from projects where key = ?", [project.key])
         reuse = stamp.fetchall() == [(cache_stamp(repository),)]
         history = mine(repository, project, releases, stored_changes(db, project) if reuse else {})
+        if not any(history.files.values()):
+            raise InputError(
+                f"No release of {project.key} has a source file. Name its kinds of file in a "
+                '--config file, as in source_paths = ["*.ml"].'
+            )
         log.info("Measuring the files of %d releases", len(history.files))
         metrics = measure_files(db, project, history, reuse=reuse)
 

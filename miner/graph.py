@@ -33,13 +33,17 @@ class Graph:
         if self.on_mainline(ancestor) or self.on_mainline(commit):
             return False
         # Any path between them now avoids the mainline, so only side branches are walked.
-        stack, seen = [commit], {commit}
-        while stack and ancestor not in seen:
-            for parent in self.parents[stack.pop()]:
-                if parent >= ancestor and parent not in seen and not self.on_mainline(parent):
-                    seen.add(parent)
-                    stack.append(parent)
-        return ancestor in seen
+        chain, stack, seen = self._chains, [commit], set()
+        while stack:
+            commit = stack.pop()
+            if chain[commit][0] == chain[ancestor][0]:
+                return True
+            if (junction := chain[commit][1]) not in seen:
+                seen.add(junction)
+                stack += (
+                    p for p in self.parents[junction] if p >= ancestor and not self.on_mainline(p)
+                )
+        return False
 
     def merged_by(self, merge: int) -> list[int]:
         """The commits that a merge brings to its first parent."""
@@ -65,6 +69,23 @@ class Graph:
         while self.parents[line[-1]]:
             line.append(self.parents[line[-1]][0])
         return set(line)
+
+    @cached_property
+    def _chains(self) -> list[tuple[int, int]]:
+        """Unbranched chains of first parents, so that a walk can skip along them.
+
+        For each commit: its chain's first commit, and the nearest merge or start behind it there.
+        """
+        chains: list[tuple[int, int]] = []
+        continued: set[int] = set()
+        for commit, parents in enumerate(self.parents):
+            if not parents or parents[0] in continued or self.on_mainline(parents[0]):
+                chains.append((commit, commit))
+            else:
+                continued.add(parents[0])
+                behind = chains[parents[0]]
+                chains.append((behind[0], commit) if len(parents) > 1 else behind)
+        return chains
 
     @cached_property
     def _base(self) -> list[int]:

@@ -240,3 +240,13 @@ def test_projects_share_a_database_without_mixing(told, tmp_path):
     other.fetch(db=told.db)
     files = labeling.export(told.db).query("affected_bugs > 0")
     assert files[["project", "path"]].to_numpy().tolist() == [["P", "A.java"], ["Q", "B.java"]]
+
+
+def test_project_in_a_language_that_we_do_not_know(story):
+    story.issue(1)
+    story.commit("P-1", add=["main.ml"], by=" <>")
+    story.release("1.0")
+    with pytest.raises(InputError, match="source_paths"):
+        story.fetch()
+    story.fetch('source_paths = ["*.ml"]', metrics=["code"])
+    assert story.metrics("1.0").loc["main.ml", "distinct_developers"] == 1
