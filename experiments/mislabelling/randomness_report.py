@@ -39,7 +39,7 @@ def report(results: Results) -> Findings:
         if len(shown := performance[(performance["subject"] == "file") == of_files]):
             sections.append(_against_guessing(name, shown))
     if ranked:
-        sections.append(_importance(pd.concat(ranked, ignore_index=True)))
+        sections.append(_importance(pd.concat(ranked, ignore_index=True), verdicts))
     if results.facts["issues"]:
         sections.append(_table_1(pd.DataFrame(results.facts["issues"])))
     return Findings(summary, scores, sections, notes)
@@ -140,8 +140,9 @@ def _against_guessing(name: str, performance: pd.DataFrame) -> Section:
     )
 
 
-def _importance(ranks: pd.DataFrame) -> Section:
+def _importance(ranks: pd.DataFrame, verdicts: pd.DataFrame) -> Section:
     top = ranks[(ranks["protocol"] == OUT_OF_SAMPLE) & (ranks["rank"] == 1)]
+    top = top.merge(verdicts.loc[verdicts["p"] <= LEVEL, _SUBJECT])
     firsts = [
         f"{' and '.join(rows['metric']) if len(rows) < 4 else 'several metrics'} for "
         f"{project}'s {among}"
@@ -150,7 +151,9 @@ def _importance(ranks: pd.DataFrame) -> Section:
     return Section(
         "importance",
         "Which metrics tell",
-        f"On unseen rows, the top rank holds: {'; '.join(firsts) or 'nothing'}.",
+        f"On unseen rows, the top rank holds {'; '.join(firsts)}."
+        if firsts
+        else "No metric can be said to tell: no mislabelling was shown to be non-random.",
         ranks.drop(columns="subject"),
         caption="Scott-Knott ranks of permutation importance: the forest's loss of AUC on unseen "
         "rows, or each tree's loss of out-of-bag accuracy under the paper's protocol. First and "
