@@ -29,7 +29,7 @@ _BOTS = (
 
 @dataclass(frozen=True, kw_only=True)
 class Project:
-    """Every field but `key` can be set in a TOML file; docs/settings.md explains each."""
+    """Every field but `key` can be set in a TOML file; docs/mining.md explains each."""
 
     key: str
     repo: str = ""

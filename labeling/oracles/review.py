@@ -10,13 +10,12 @@ from sqlite_utils import Database
 from labeling.oracles.agreement import cohens_kappa, combine, estimate_rate
 from labeling.oracles.sheets import examples, read_verdicts
 from labeling.oracles.truth import typed_issues
+from labeling.oracles.verdicts import CONSENSUS, bug_votes, stored_verdicts, update_oracle
 from miner import store
 from miner.defaults import DEFAULT_DB, StrPath
 from miner.errors import InputError
 from miner.progress import log
 from miner.project import Project
-
-CONSENSUS = "consensus"  # the rater whose verdict settles a disagreement
 
 
 def review_sheet(
@@ -86,7 +85,7 @@ def import_verdicts(
                 rows.itertuples(index=False),
             )
             for key in rows["project"].unique():
-                _update_oracle(database, key)
+                update_oracle(database, key)
     return rows
 
 
@@ -95,7 +94,7 @@ def review_status(db: StrPath = DEFAULT_DB, project: str | None = None) -> pd.Da
     with store.connect(db) as database:
         found = store.one_project(database, project)
         issues = _population(database, found).set_index("key")
-        votes = _bug_votes(_verdicts(database, found.key))
+        votes = bug_votes(stored_verdicts(database, found.key))
         drawn = store.frame(
             database, "select issue_key from review_sample where project = ?", found.key
         )["issue_key"]
@@ -135,7 +134,7 @@ def review_status(db: StrPath = DEFAULT_DB, project: str | None = None) -> pd.Da
 def review_agreement(db: StrPath = DEFAULT_DB, project: str | None = None) -> pd.DataFrame:
     """Cohen's kappa on bug or not, for each pair of raters, over the issues that both rated."""
     with store.connect(db) as database:
-        verdicts = _verdicts(database, store.one_project(database, project).key)
+        verdicts = stored_verdicts(database, store.one_project(database, project).key)
     by_rater = verdicts[verdicts["rater"] != CONSENSUS].pivot(
         index="key", columns="rater", values="is_bug"
     )
@@ -151,9 +150,9 @@ def review_disagreements(db: StrPath = DEFAULT_DB, project: str | None = None) -
     """The unsettled issues, as a sheet to fill in and import as the rater "consensus"."""
     with store.connect(db) as database:
         found = store.one_project(database, project)
-        verdicts = _verdicts(database, found.key)
+        verdicts = stored_verdicts(database, found.key)
         issues = typed_issues(database, found).set_index("key")
-    votes = _bug_votes(verdicts)
+    votes = bug_votes(verdicts)
     disputed = votes.index[votes.between(0, 1, inclusive="neither")]
     sheet = issues[["summary", "url"]].reindex(disputed)
     for name, bug in (("bug_for", 1), ("non_bug_for", 0)):
@@ -171,25 +170,6 @@ def _shuffled(issues: pd.DataFrame, salt: str) -> pd.DataFrame:
     return issues.sort_values(
         "key", key=lambda keys: keys.map(lambda key: sha256(f"{salt} {key}".encode()).hexdigest())
     )
-
-
-def _verdicts(db: Database, project: str) -> pd.DataFrame:
-    return store.frame(
-        db,
-        "select issue_key as key, rater, true_type, is_bug from verdicts where project = ? "
-        "order by key, rater",
-        project,
-    )
-
-
-def _deciding(verdicts: pd.DataFrame) -> pd.DataFrame:
-    settles = verdicts["rater"] == CONSENSUS
-    return verdicts[settles | ~verdicts["key"].isin(verdicts.loc[settles, "key"])]
-
-
-def _bug_votes(verdicts: pd.DataFrame) -> "pd.Series[float]":
-    """By issue, the share of the deciding verdicts that call it a bug."""
-    return _deciding(verdicts).groupby("key")["is_bug"].mean().astype(float)
 
 
 def _check_raters(sheet: StrPath, rows: pd.DataFrame, rater: str | None) -> None:
@@ -216,30 +196,4 @@ def _warn_of_changes(db: Database, rows: pd.DataFrame) -> None:
             "Verdicts that replace the same rater's earlier, opposite ones (%d): %s",
             len(changed),
             examples(changed),
-        )
-
-
-def _update_oracle(db: Database, project: str) -> None:
-    verdicts = _verdicts(db, project)
-    votes = _bug_votes(verdicts)
-    disputed = votes.index[votes.between(0, 1, inclusive="neither")]
-    agreed = _deciding(verdicts).drop_duplicates("key").set_index("key").drop(disputed)
-    db.execute("delete from oracle where project = ? and source = 'review'", [project])
-    imported = dict(db.execute("select issue_key, is_bug from oracle where project = ?", [project]))
-    db.conn.executemany(
-        "insert or ignore into oracle values (?, ?, ?, ?, 'review')",
-        [(project, *row) for row in agreed[["true_type", "is_bug"]].itertuples()],
-    )
-    if len(disputed):
-        log.warning(
-            "Raters conflict, so these stay out of the oracle (%d): %s. "
-            "See `labeling review disagreements`.",
-            len(disputed),
-            examples(disputed),
-        )
-    if overruled := [str(k) for k, bug in agreed["is_bug"].items() if imported.get(k, bug) != bug]:
-        log.warning(
-            "Verdicts that conflict with an imported oracle, which stands (%d): %s",
-            len(overruled),
-            examples(overruled),
         )

@@ -6,6 +6,7 @@ import pandas as pd
 from sqlite_utils import Database
 
 from labeling.oracles.sheets import Verdict, examples, read_verdicts
+from labeling.oracles.verdicts import update_oracle
 from miner import store
 from miner.defaults import DEFAULT_DB, StrPath
 from miner.errors import InputError
@@ -57,6 +58,8 @@ def import_oracle(
                 "insert or replace into oracle values (?, ?, ?, ?, ?)",
                 [(v.project, v.key, v.true_type, v.is_bug, name) for v in verdicts],
             )
+            for key in named if replace else ():
+                update_oracle(database, key)  # the dropped types may have outranked a review's
         return _status(database, [found for found in projects if found.key in named])
 
 

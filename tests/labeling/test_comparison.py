@@ -146,3 +146,13 @@ def test_labels_of_another_version_of_ours_are_rebuilt(fixed):
     with closing(sqlite3.connect(fixed.db)) as db:
         db.executescript("update labelings set built_by = '0'; update labels set path = 'B.java'")
     assert fixed.defective("1.0") == {"A.java": 1}
+
+
+def test_replacing_an_oracle_file_restores_the_verdicts_that_it_outranked(fixed, rows):
+    sheet = fixed.folder / "types.csv"
+    sheet.write_text("key,verdict\nP-1,bug\n")
+    labeling.import_verdicts(sheet, fixed.db, rater="ana")
+    for key in ("P-1", "P-2"):
+        sheet.write_text(f"key,verdict\n{key},task\n")
+        labeling.import_oracle(sheet, fixed.db, replace=True)
+    assert rows(fixed.db, "select issue_key, is_bug from oracle") == [("P-1", 1), ("P-2", 0)]
