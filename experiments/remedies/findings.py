@@ -79,8 +79,8 @@ def _recovery(summary: pd.DataFrame) -> Section:
         sentence += f", so there is no gap to recover. Our estimator reaches {mcc[OURS]:.3f}."
     else:
         sentence += (
-            f". Our estimator reaches {mcc[OURS]:.3f}, which recovers {share[OURS]:z.0%} of that "
-            f"gap; the best filter recovers {share[FILTERED]:z.0%}."
+            f". Our estimator reaches {mcc[OURS]:.3f}, which recovers {_percent(share[OURS])} of "
+            f"that gap; the best filter recovers {_percent(share[FILTERED])}."
         )
     table = summary[list(METRICS)].rename(columns=METRICS)
     for metric, label in METRICS.items():
@@ -103,7 +103,7 @@ def _recovery(summary: pd.DataFrame) -> Section:
     )
 
 
-def _percent(share: float, low: float, high: float) -> str:
+def _percent(share: float, low: float = 0, high: float = 0) -> str:
     text = "–" if pd.isna(share) else f"{share:z.0%}"
     if low < high:
         text += f" ({low:z.0%} to {high:z.0%})"
