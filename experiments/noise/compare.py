@@ -14,7 +14,7 @@ HOW_TO_READ = (
     "A pair is one model on one dataset, averaged over folds. Delta is the pairs' 5% trimmed mean "
     "and effect is Hedges' g. p is Wilcoxon's test on one mean per dataset, adjusted by "
     "Benjamini-Hochberg. The paper's pooled p counts every pair as independent, which they are not. "
-    "APRC can depend on how the area is measured: experiments report --area shows either way."
+    "APRC can depend on how the area is measured; --area chooses that."
 )
 
 

@@ -121,7 +121,7 @@ def _detection(scores: pd.DataFrame) -> Section:
             f"{exact} is the most precise: {table['precision'].max():.0%} of the rows that it "
             f"flags are mislabelled, against {table['rows mislabelled'].iloc[0]:.0%} by chance. "
             f"{thorough} finds most: {table['recall'].max():.0%} of the mislabelled rows, by "
-            f"flagging {table.at[thorough, 'rows flagged']:.0%} of all rows."
+            f"flagging {table['rows flagged'].loc[str(thorough)]:.0%} of all rows."
         )
     return Section(
         "detection",
