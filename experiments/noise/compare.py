@@ -13,7 +13,7 @@ Paper = Mapping[str, Mapping[str, tuple[float, float]]]
 HOW_TO_READ = (
     "A pair is one model on one dataset, averaged over folds. Delta is the pairs' 5% trimmed mean "
     "and effect is Hedges' g. p is Wilcoxon's test on one mean per dataset, adjusted by "
-    "Benjamini-Hochberg. The paper's pooled p counts every pair as independent, which they are not. "
+    "Benjamini-Hochberg. The paper's pooled p treats all pairs as independent; they are not. "
     "APRC can depend on how the area is measured; --area chooses that."
 )
 
