@@ -94,7 +94,7 @@ def _best(gain: pd.DataFrame, published: bool) -> Section:
         f"{top['filter']}. Picking the best filter anew for every model and dataset gives "
         f"{overall['mcc']} in MCC and {overall['aprc']} in APRC{theirs * published}.",
         table.assign(metric=table["metric"].map(METRICS)),
-        boxes(gain.merge(best[keys]), "classifier", "Change in {} with the best filter"),
+        boxes(best[keys].merge(gain), "classifier", "Change in {} with the best filter"),
         "Both choices are made with the test scores in view, so they are upper bounds. " + BOXES,
     )
 
