@@ -6,7 +6,7 @@ import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from miner.git import Repository, text
 from miner.progress import progress
@@ -15,7 +15,7 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 RENAME_LIMIT = 3000  # files on each side of one commit that are compared by similarity
-_SHARD = 400
+_LARGEST_SHARD = 2500
 _DIFF = (
     "diff-tree",
     "--stdin",  # one "commit" or "commit parent" per line
@@ -87,6 +87,19 @@ def shards(items: Sequence[T], size: int) -> list[Sequence[T]]:
     return [items[start : start + size] for start in range(0, len(items), size)]
 
 
+def _long_shards(commits: Sequence[T]) -> list[Sequence[T]]:
+    """Git unpacks a file's next version cheaply if it has just read the last, so shards are long.
+
+    They shorten towards the end, so that the cores finish together.
+    """
+    parts, start = [], 0
+    while left := len(commits) - start:
+        size = min(max(left // (2 * (os.cpu_count() or 1)), 100), _LARGEST_SHARD, left)
+        parts.append(commits[start : start + size])
+        start += size
+    return parts
+
+
 def read_changes(repository: Repository, commits: Sequence[str]) -> dict[str, list[Change]]:
     """What each commit changes. Name a merge as "merge parent" to compare it with that parent."""
 
@@ -96,37 +109,35 @@ def read_changes(repository: Repository, commits: Sequence[str]) -> dict[str, li
 
     changes: dict[str, list[Change]] = {}
     with progress("Reading commits", len(commits)) as advance:
-        for part in in_threads(read, shards(commits, _SHARD)):
+        for part in in_threads(read, _long_shards(commits)):
             changes |= part
             advance(len(part))
     return changes
 
 
 def _parse_changes(output: str) -> dict[str, list[Change]]:
-    """Each commit is its hash, its raw records, then one numstat record for each of those."""
-    changes: dict[str, list[Change]] = {}
-    current: list[Change] = []
-    raw: list[tuple[str, str | None, str, bool]] = []
+    """Each commit is its hash, its raw records, then numstat records.
+
+    They are paired by path: a file whose blobs are replaced by equal ones has no numstat record.
+    """
+    raw: dict[str, dict[str, list[Any]]] = {}
+    files: dict[str, list[Any]] = {}
     tokens = iter(output.split("\0")[:-1])
     for token in tokens:
         if token[0] == ":":
             _, _, before, after, status = token.split(" ")
-            old = sys.intern(next(tokens)) if status[0] == "R" else None
             kind = "M" if status == "T" else status[0]
-            raw.append((sys.intern(next(tokens)), old, kind, before != after))
+            old = sys.intern(next(tokens)) if kind == "R" else None
+            path = sys.intern(next(tokens))
+            files[path] = [path, old, kind, 0, 0, before != after]
         elif "\t" in token:
-            path, old, kind, edited = raw[len(current)]
-            if old is not None:
-                next(tokens), next(tokens)
-            added, deleted, _ = token.split("\t", 2)
-            if added == "-":
-                current.append(Change(path, old, kind, None, None, edited))
-            else:
-                current.append(Change(path, old, kind, int(added), int(deleted), edited))
+            added, deleted, path = token.split("\t", 2)
+            if not path:  # a rename's two paths follow
+                _, path = next(tokens), next(tokens)
+            files[path][3:5] = (None, None) if added == "-" else (int(added), int(deleted))
         else:
-            current = changes[token] = []
-            raw = []
-    return changes
+            files = raw[token] = {}
+    return {commit: list(map(Change._make, files.values())) for commit, files in raw.items()}
 
 
 def read_merge_births(repository: Repository, merges: Sequence[Commit]) -> dict[str, list[Change]]:
@@ -138,7 +149,7 @@ def read_merge_births(repository: Repository, merges: Sequence[Commit]) -> dict[
         return text(repository.run(*_DIFF, *flags, lines=(merge.hash for merge in shard)))
 
     born: dict[str, set[str]] = {}
-    tokens = iter("".join(in_threads(read, shards(merges, _SHARD))).split("\0")[:-1])
+    tokens = iter("".join(in_threads(read, _long_shards(merges))).split("\0")[:-1])
     for token in tokens:
         if token[0] != ":":
             paths = born[token] = set()

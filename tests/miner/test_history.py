@@ -33,3 +33,16 @@ def test_lines_agree_with_pydriller(tmp_path):
 def test_pydriller_differs_only_by_lines_that_it_takes_for_headers(real_repos, name):
     for gap, patch in differences(real_repos / f"{name}.git", 150):
         assert gap == tuple(sum(line.startswith(mark) for line in patch) for mark in ("+++", "---"))
+
+
+def test_file_whose_blobs_are_replaced_shifts_no_other_files_lines(story):
+    story.issue(1)
+    story.commit("Start", add=["A.jar", "B.java"])
+    story.commit("Edit", {"A.jar": "new"}, edit=["B.java"])
+    story.write()
+    empty = story.git("hash-object", "-w", "--stdin", data=b"").strip()
+    for number in (1, 2):
+        story.git("replace", f"{story.hash(number)}:A.jar", empty)
+    with open_repository(str(story.repo), update=False) as scratch:
+        [changes] = read_changes(scratch, [story.hash(2)]).values()
+    assert [(c.path, c.added, c.deleted) for c in changes] == [("A.jar", 0, 0), ("B.java", 1, 0)]
