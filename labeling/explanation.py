@@ -2,11 +2,8 @@
 
 from collections.abc import Iterator
 from difflib import get_close_matches
-from functools import cache
 from itertools import takewhile
-from typing import Any
-
-import pandas as pd
+from typing import TYPE_CHECKING, Any
 
 from labeling.causes import Cause
 from labeling.facts import Facts, File, Release
@@ -16,9 +13,12 @@ from labeling.selection import only, selection
 from miner.defaults import DEFAULT_DB, StrPath
 from miner.errors import GitError, InputError
 from miner.git import open_repository
-from miner.history import own_words
+from miner.history import in_threads, own_words
 from miner.methods import changed_methods
 from miner.progress import log
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 COLUMNS = [
     *("project", "release", "path", "labeling", "defective", "counts", "cause"),
@@ -33,22 +33,31 @@ def explain(
     db: StrPath = DEFAULT_DB,
     project: str | None = None,
     rules: Rules | None = None,
-) -> pd.DataFrame:
+) -> "pd.DataFrame":
     """For each labeling, the changes that make the file defective, or else the near misses.
 
     Near misses come nearest first, each with the `cause` that excluded it. A labeling with
     neither has one row, without a commit.
     """
+    import pandas as pd
+
+    return pd.DataFrame(steps(path, release, db, project, rules), columns=COLUMNS)
+
+
+def steps(
+    path: str, release: str, db: StrPath, project: str | None, rules: Rules | None
+) -> list[dict[str, Any]]:
+    """The rows of `explain`. The command prints them without waiting for pandas to load."""
     with selection(db, project, [release]) as selected:
         facts, found = only(selected)
         judge = Judge(facts, rules or Rules())
         file = _file(judge, found, path)
         rows = [row for kind in KINDS for row in _rows(judge, kind, found, file)]
         _add_methods(facts, [row for row in rows if row["counts"]])
-    return pd.DataFrame(rows, columns=COLUMNS)
+    return rows
 
 
-def changes_to(facts: Facts, file: File) -> list[Evidence]:
+def _changes_to(facts: Facts, file: File) -> list[Evidence]:
     """Every mined change to a file or to its path, once for each key that the commit cites."""
     query = """select commit_hash, path from changes
         where project = ? and is_source and (file_id = ? or ? in (path, old_path))"""
@@ -86,7 +95,7 @@ def _file(judge: Judge, release: Release, path: str) -> File:
 
 def _rows(judge: Judge, kind: str, release: Release, file: File) -> Iterator[dict[str, Any]]:
     facts = judge.facts
-    judged = [(judge.objection(kind, release, seen), seen) for seen in changes_to(facts, file)]
+    judged = [(judge.objection(kind, release, seen), seen) for seen in _changes_to(facts, file)]
     shown = [pair for pair in judged if not pair[0]]
     defective = bool(shown)
     if not defective:
@@ -156,18 +165,21 @@ def _move(old: str, new: str) -> str:
 
 
 def _add_methods(facts: Facts, rows: list[dict[str, Any]]) -> None:
-    if not rows:
+    old_paths = {
+        (row["commit"], change.path): change.old_path or change.path
+        for row in rows
+        for change in facts.changes(facts.graph.position[row["commit"]])
+        if change.path == row["changed_path"]
+    }
+    if not old_paths:
         return
     try:
         with open_repository(facts.project.repo, facts.project.branch, update=False) as repository:
-
-            @cache
-            def methods(commit: str, path: str) -> str:
-                changes = facts.changes(facts.graph.position[commit])
-                old = next(change.old_path for change in changes if change.path == path)
-                return ", ".join(changed_methods(repository, commit, old or path, path))
-
-            for row in rows:
-                row["methods"] = methods(row["commit"], row["changed_path"])
+            found = in_threads(
+                lambda at: changed_methods(repository, at[0], old_paths[at], at[1]), list(old_paths)
+            )
+            methods = dict(zip(old_paths, found, strict=True))
+        for row in rows:
+            row["methods"] = ", ".join(methods[row["commit"], row["changed_path"]])
     except GitError as error:
         log.warning("Changed methods are left out. %s", error)

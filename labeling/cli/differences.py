@@ -10,7 +10,7 @@ import labeling
 from labeling.causes import Cause
 from labeling.cli.options import with_rules
 from labeling.rules import Rules
-from miner.commands import format_option, show
+from miner.commands import format_option, printable, show
 from miner.progress import log
 
 if TYPE_CHECKING:
@@ -118,11 +118,13 @@ def explain(
     """
     if len(releases) != 1:
         raise click.UsageError("Name one release with --release.")
-    chain = labeling.explain(path, releases[0], **options)
     if form != "table":
-        show(chain, form)
+        show(labeling.explain(path, releases[0], **options), form)
         return
-    rows = chain.astype(object).fillna("").to_dict("records")
+    from labeling import explanation
+
+    found = explanation.steps(path, releases[0], **options)
+    rows = [{name: row.get(name) or "" for name in explanation.COLUMNS} for row in found]
     _say(f"{rows[0]['path']} in {rows[0]['project']} {rows[0]['release']}")
     for kind, title in (("heuristic", "Heuristic label"), ("affected", "Affected-version label")):
         steps = [row for row in rows if row["labeling"] == kind and row["commit"]]
@@ -153,6 +155,4 @@ def _tell(step: dict[Any, Any]) -> None:
 
 
 def _say(text: str) -> None:
-    from miner.output import printable
-
     click.echo(printable(text))
