@@ -60,15 +60,18 @@ def find_backports(
             nearest.setdefault(commit, source)
         found.extend(Backport(commit, source, evidence) for commit, source in nearest.items())
 
-    same_size = list(pairs(lambda commit: frozenset(footprints[commit].items()), footprints))
+    subjects = {c: own_words(commits[c].message).strip().partition("\n")[0] for c in footprints}
+    sizes = {commit: frozenset(footprint.items()) for commit, footprint in footprints.items()}
+    titled = [commit for commit, subject in subjects.items() if subject]
+    # Most pairs of one size share their subject too, which spares reading their patches.
+    keep_nearest(pairs(lambda c: (subjects[c], sizes[c]), titled), "subject and paths")
+    same_size = list(pairs(sizes.get, footprints))
     patch = digests(sorted({commits[commit].hash for pair in same_size for commit in pair}))
     keep_nearest(
         (p for p in same_size if patch[commits[p[0]].hash] == patch[commits[p[1]].hash]), "patch"
     )
-    subjects = {c: own_words(commits[c].message).strip().partition("\n")[0] for c in footprints}
     keep_nearest(
-        pairs(lambda c: (subjects[c], frozenset(footprints[c])), filter(subjects.get, subjects)),
-        "subject and paths",
+        pairs(lambda c: (subjects[c], frozenset(footprints[c])), titled), "subject and paths"
     )
     return sorted(found)
 

@@ -1,5 +1,6 @@
 """`miner fetch`: read a project's issues and history, then store them in one transaction."""
 
+import gc
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import date
@@ -20,7 +21,7 @@ from miner.metrics.issues import issue_metric_rows
 from miner.mining import mine
 from miner.progress import counted, log
 from miner.project import Project, read_settings
-from miner.saving import cache_stamp, store_history, stored_changes
+from miner.saving import can_reuse, holds_refs, store_history, stored_changes
 from miner.store import connect, frame, replace_rows, writing
 
 _SOURCES = ("repo", "jira", "github", "issues")
@@ -84,7 +85,7 @@ def fetch(
         "metrics": metrics,
     }
     defaults = Project.named(project)
-    with _alone(db), connect(db, create=True) as store:
+    with _alone(db), _few_cycle_checks(), connect(db, create=True) as store:
         settings = _settings(store, defaults, config, {k: v for k, v in given.items() if v})
         _fetch(store, settings, Path(record) if record else None, Path(replay) if replay else None)
         _report(store, settings)
@@ -105,6 +106,17 @@ def _alone(db: StrPath) -> Iterator[None]:
         yield
     finally:
         lock.release()
+
+
+@contextmanager
+def _few_cycle_checks() -> Iterator[None]:
+    """A history is millions of tuples and no cycles, which Python would otherwise keep scanning."""
+    thresholds = gc.get_threshold()
+    gc.set_threshold(200_000, 50, 100)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*thresholds)
 
 
 def _settings(
@@ -134,6 +146,10 @@ def _fetch(db: Database, project: Project, record: Path | None, replay: Path | N
     with open_repository(project.repo, project.branch, update=True) as repository:
         log.info("Reading the issues of %s", project.key)
         harvest = trackers.collect(db, project, record=record, replay=replay)
+        tags = repository.tags()
+        if holds_refs(db, project, repository, tags) and trackers.is_stored(db, project, harvest):
+            log.info("Nothing is new.")
+            return
         # The date of an unreleased version is only a plan.
         dates = {
             v.name: date.fromisoformat(v.release_date)
@@ -141,12 +157,10 @@ def _fetch(db: Database, project: Project, record: Path | None, replay: Path | N
             else None
             for v in harvest.versions
         }
-        tags = repository.tags()
         releases = match_releases(project, dates, tags)
 
         log.info("Reading the history of %s and %d releases", repository.branch, len(releases))
-        stamp = db.execute("select cache_stamp from projects where key = ?", [project.key])
-        reuse = stamp.fetchall() == [(cache_stamp(repository),)]
+        reuse = can_reuse(db, project, repository)
         history = mine(repository, project, releases, stored_changes(db, project) if reuse else {})
         if not any(history.files.values()):
             raise InputError(

@@ -26,7 +26,7 @@ _SCRATCH_CONFIG = """
     attributesFile = ""
     # Larger files count as binary, so that one huge file cannot exhaust memory.
     bigFileThreshold = 16m
-    deltaBaseCacheLimit = 32m
+    deltaBaseCacheLimit = 64m
 """
 
 

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
@@ -12,7 +13,6 @@ from miner.graph import Graph
 from miner.history import (
     Change,
     Commit,
-    in_threads,
     read_changes,
     read_commits,
     read_merge_births,
@@ -40,6 +40,9 @@ class ReleaseFile(NamedTuple):
     extension: str
     is_test: bool
     is_excluded: bool
+
+
+_Listed = tuple[str, str, str, bool, bool]  # a ReleaseFile whose identity is not known yet
 
 
 @dataclass(frozen=True)
@@ -77,9 +80,14 @@ def mine(
 
     ordinary = [commit.hash for commit in commits if len(commit.parents) < 2]
     changes = {commit: known[commit] for commit in ordinary if commit in known}
-    changes |= read_changes(repository, [commit for commit in ordinary if commit not in known])
-    births = read_merge_births(repository, [c for c in commits if len(c.parents) > 1])
-    paths = PathRules(project)
+    paths, studied = PathRules(project), [release for release in releases if release.studied]
+    with ThreadPoolExecutor(1) as background:
+        # What needs no diffs is done beside them, so that neither waits for a core to fall idle.
+        meanwhile = background.submit(
+            _besides_changes, repository, project, commits, studied, paths
+        )
+        changes |= read_changes(repository, [commit for commit in ordinary if commit not in known])
+        births, trees, people = meanwhile.result()
     join_split_moves(repository, commits, graph, changes, paths.is_source)
     lineage = Lineage(graph)
     for position, commit in enumerate(commits):
@@ -89,8 +97,6 @@ def mine(
     for position, touched in _touches(changes, graph, lineage, paths):
         touches[position] = touched
     digests = partial(read_patch_digests, repository)
-    studied = [release for release in releases if release.studied]
-    trees = in_threads(lambda release: read_tree(repository, release.commit), studied)
     return History(
         repository,
         paths,
@@ -98,14 +104,33 @@ def mine(
         graph,
         lineage,
         touches,
-        identify(repository, project, commits),
+        people,
         find_backports(commits, graph, _footprints(touches), digests),
         releases,
         {
-            release.name: list(_files(tree, graph.position[release.commit], lineage, paths))
+            release.name: _files(tree, graph.position[release.commit], lineage)
             for release, tree in zip(studied, trees, strict=True)
         },
     )
+
+
+def _besides_changes(
+    repository: Repository,
+    project: Project,
+    commits: Sequence[Commit],
+    studied: Sequence[Release],
+    paths: PathRules,
+) -> tuple[dict[str, list[Change]], list[list[_Listed]], dict[Identity, Person]]:
+    births = read_merge_births(repository, [c for c in commits if len(c.parents) > 1])
+    trees = [
+        [
+            (path, blob, paths.extension(path), paths.is_test(path), paths.is_excluded(path))
+            for path, blob in sorted(read_tree(repository, release.commit).items())
+            if paths.is_source(path)
+        ]
+        for release in studied
+    ]
+    return births, trees, identify(repository, project, commits)
 
 
 def _touches(
@@ -125,10 +150,7 @@ def _footprints(touches: Sequence[list[Touch]]) -> dict[int, dict[int, tuple[int
     return dict(footprints)
 
 
-def _files(
-    tree: Mapping[str, str], commit: int, lineage: Lineage, paths: PathRules
-) -> Iterator[ReleaseFile]:
-    for path in sorted(filter(paths.is_source, tree)):
-        file_id = lineage.file_at(commit, path)
-        flags = paths.is_test(path), paths.is_excluded(path)
-        yield ReleaseFile(path, file_id, tree[path], paths.extension(path), *flags)
+def _files(tree: list[_Listed], commit: int, lineage: Lineage) -> list[ReleaseFile]:
+    return [
+        ReleaseFile(listed[0], lineage.file_at(commit, listed[0]), *listed[1:]) for listed in tree
+    ]

@@ -2,9 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
-from pathlib import PurePosixPath
+from posixpath import splitext
 
 from pathspec import PathSpec
 
@@ -17,17 +17,21 @@ _ROOT_SHARE = 0.8
 
 class PathRules:
     def __init__(self, project: Project) -> None:
-        try:
-            source, tests, excluded = (
-                PathSpec.from_lines("gitignore", patterns)
-                for patterns in (project.source_paths, project.test_paths, project.excluded_paths)
-            )
-        except ValueError as error:
-            raise InputError(f"{error}. Write path patterns as in .gitignore.") from error
-        self.is_source = cache(source.match_file)
-        self.is_test = cache(tests.match_file)
-        self.is_excluded = cache(excluded.match_file)
-        self.extension = cache(lambda path: PurePosixPath(path).suffix.lower())
+        self.is_source = _matcher(project.source_paths)
+        self.is_test = _matcher(project.test_paths)
+        self.is_excluded = _matcher(project.excluded_paths)
+        self.extension = cache(lambda path: splitext(path)[1].lower())
+
+
+def _matcher(patterns: Sequence[str]) -> Callable[[str], bool]:
+    if all(re.fullmatch(r"\*\.\w+", pattern) for pattern in patterns):
+        # Endings alone, the usual case, need no pattern tried in turn on each of many paths.
+        endings = tuple(pattern[1:] for pattern in patterns)
+        return lambda path: path.endswith(endings)
+    try:
+        return cache(PathSpec.from_lines("gitignore", patterns).match_file)
+    except ValueError as error:
+        raise InputError(f"{error}. Write path patterns as in .gitignore.") from error
 
 
 def root_package(paths: Iterable[str]) -> str:

@@ -18,9 +18,29 @@ from miner.project import Project
 from miner.store import replace_rows, seconds
 
 
-def cache_stamp(repository: Repository) -> str:
+def _cache_stamp(repository: Repository) -> str:
     """What a hash means, and so what can be reused, changes with replace refs and with us."""
     return hashlib.sha256(f"{version('defectlab')} {repository.replacements}".encode()).hexdigest()
+
+
+def can_reuse(db: Database, project: Project, repository: Repository) -> bool:
+    stored = db.execute("select cache_stamp from projects where key = ?", [project.key])
+    return stored.fetchall() == [(_cache_stamp(repository),)]
+
+
+def holds_refs(db: Database, project: Project, repository: Repository, tags: Sequence[Tag]) -> bool:
+    """Whether the stored history is that of this branch and these tags."""
+    branch = db.execute("select branch, head from projects where key = ?", [project.key])
+    query = "select name, commit_hash, tagged, committed from tags where project = ?"
+    return (
+        can_reuse(db, project, repository)
+        and branch.fetchall() == [(repository.branch, repository.head)]
+        and set(db.execute(query, [project.key])) == set(map(_tag_row, tags))
+    )
+
+
+def _tag_row(tag: Tag) -> tuple[str, ...]:
+    return tag.name, tag.commit, _utc(tag.tagged), _utc(tag.committed)
 
 
 def stored_changes(db: Database, project: Project) -> dict[str, list[Change]]:
@@ -71,9 +91,7 @@ def store_history(
     )
     replace_rows(db, "backports", key, pairs)
     replace_rows(db, "people", key, ((*who, *person) for who, person in history.people.items()))
-    replace_rows(
-        db, "tags", key, ((t.name, t.commit, _utc(t.tagged), _utc(t.committed)) for t in tags)
-    )
+    replace_rows(db, "tags", key, map(_tag_row, tags))
     _store_releases(db, project, history)
 
     on_branch = (c for at, c in enumerate(commits) if history.graph.on_default_branch(at))
@@ -86,7 +104,7 @@ def store_history(
             repository.branch,
             repository.head,
             *ends,
-            cache_stamp(repository),
+            _cache_stamp(repository),
         ],
     )
 

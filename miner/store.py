@@ -42,6 +42,7 @@ def connect(path: StrPath, *, create: bool = False) -> Iterator[Database]:
         with closing(sqlite3.connect(path, _BUSY_SECONDS, isolation_level=None)) as connection:
             db = Database(connection, execute_plugins=False)
             _migrate(db, path)
+            db.execute("pragma cache_size = -32768")  # KiB
             yield db
     except sqlite3.DatabaseError as error:
         family = "_".join(getattr(error, "sqlite_errorname", "").split("_")[:2])
@@ -60,6 +61,7 @@ def _migrate(db: Database, path: StrPath) -> None:
     if db.execute("pragma user_version").fetchone()[0] > VERSION:
         raise StoreError(f"{path} was written by a newer defectlab. Upgrade defectlab to open it.")
     if migrations.pending(db):
+        db.execute("pragma page_size = 16384")  # rows are long; only a new file takes this up
         with writing(db):
             migrations.apply(db)
 

@@ -17,14 +17,28 @@ from miner.trackers.harvest import Harvest
 from miner.trackers.model import Issue
 
 
+def is_stored(db: Database, project: Project, harvest: Harvest) -> bool:
+    """Whether the tables already say what this harvest holds, under these settings."""
+    stored = db.execute("select stamp from tracker_stamps where project = ?", [project.key])
+    return stored.fetchall() == [(_stamp(project, harvest),)]
+
+
+def _stamp(project: Project, harvest: Harvest) -> str:
+    """A live tracker's copy removes the stamp when it changes, so its name is enough here."""
+    stamp = sha256(repr((project.to_json(), harvest.versions, harvest.end)).encode())
+    for reading in harvest.readings:
+        for part in [reading.mirror] if reading.mirror else reading.issues():
+            stamp.update(repr(part).encode())
+    return stamp.hexdigest()
+
+
 def store(db: Database, project: Project, harvest: Harvest) -> None:
     """Replace the project's issues, comments and versions. Call it inside a transaction."""
     key, mirrors = project.key, [reading.mirror for reading in harvest.readings]
-    stamp = sha256(
-        repr((project.to_json(), mirrors, harvest.versions, harvest.end)).encode()
-    ).hexdigest()
-    published = db.execute("select stamp from tracker_stamps where project = ?", [key]).fetchone()
-    if all(mirrors) and published == (stamp,):
+    stamp = _stamp(project, harvest)
+    if db.execute(
+        "select 1 from tracker_stamps where project = ? and stamp = ?", [key, stamp]
+    ).fetchall():
         return
 
     issues = _joined(issue for reading in harvest.readings for issue in reading.issues())

@@ -250,3 +250,21 @@ def test_project_in_a_language_that_we_do_not_know(story):
         story.fetch()
     story.fetch('source_paths = ["*.ml"]', metrics=["code"])
     assert story.metrics("1.0").loc["main.ml", "distinct_developers"] == 1
+
+
+def test_fetch_with_nothing_new_keeps_the_labels_but_misses_no_change(told, dump):
+    told.fetch()
+    labeling.build(told.db)
+    before = dump(told.db)
+    told.fetch()
+    assert dump(told.db) == before
+    told.tag("1.0")
+    told.fetch()
+    assert told.defective("1.0") == {}
+    told.branch("first", 1)
+    told.tag("1.0", on="first")
+    told.fetch()
+    assert told.defective("1.0") == {"A.java": 1}
+    told.issues[0]["fields"]["versions"] = []
+    told.fetch()
+    assert told.defective("1.0") == {}

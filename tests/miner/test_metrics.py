@@ -171,6 +171,7 @@ def test_unchanged_files_are_measured_and_blamed_once(tmp_path, monkeypatch, row
     monkeypatch.setattr(Repository, "run", lambda s, *a, **k: calls.append(a) or run(s, *a, **k))
     for blames in (3, 0):
         calls.clear()
+        story.commit("Later", edit=["B.java"])
         story.fetch(metrics=["code", "blame"])
         assert sum(call[0] == "blame" for call in calls) == blames
     assert ("cat-file", "--batch") not in calls
