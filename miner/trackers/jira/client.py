@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from threading import Semaphore
 from typing import Any, ClassVar, cast
 
 from jira import JIRA
@@ -58,6 +59,8 @@ class Client:
         )
         self.site, self.project, self.cloud = session.site, project, cloud
         self._jira = _Library(session, cloud=cloud)
+        # Cloud's pages are a fifth the size, and it is not one team's own machine.
+        self.turns = Semaphore(8 if cloud else 4)
 
     def info(self) -> Json:
         return self._jira.server_info()

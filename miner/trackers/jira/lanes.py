@@ -45,7 +45,8 @@ def pages(
 
     def next_page(lane: Lane) -> tuple[Lane, Page]:
         cursor = lane.cursors[-1] if lane.cursors else None
-        return lane, client.page(lane.clause, cursor, ids_only=ids_only)
+        with client.turns:
+            return lane, client.page(lane.clause, cursor, ids_only=ids_only)
 
     while unfinished := [lane for lane in lanes if not lane.done]:
         for lane, page in pool.imap_unordered(next_page, unfinished):

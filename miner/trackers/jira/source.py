@@ -20,7 +20,7 @@ from miner.trackers.jira.sync import Sync
 from miner.trackers.mirror import Mirror, expecting
 from miner.trackers.model import Issue, Job, Json, Reading, merged_versions
 
-_THREADS = 4
+_THREADS = 8
 _THREADS_AT_APACHE = 1  # volunteers run it, and it throttles by the CPU time that a client uses
 
 
