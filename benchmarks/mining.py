@@ -66,6 +66,8 @@ def _agreement(repository: Repository, ours: Lines, theirs: Lines) -> dict[str, 
         commit, path = place
         if ours.get(place) == theirs.get(place):
             kinds["equal"] += 1
+        elif place not in theirs and ours[place] == (0, 0):
+            kinds["no lines, and not listed by PyDriller"] += 1
         elif commit in unpaired:
             kinds[f"other paths or renames in {commit[:10]}"] += 1
         else:

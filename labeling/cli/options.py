@@ -56,9 +56,10 @@ def with_rules(command: Command) -> Command:
         given = {field.name: options.pop(field.name) for field in fields(Rules)}
         if given["keywords"] is not None:
             given["keywords"] = tuple(word.strip() for word in given["keywords"].split(","))
-        base = labeling.stored_rules(
-            stored or preset or "default", options["db"], options["project"]
-        )
+        if stored:
+            base = labeling.stored_rules(stored, options["db"], options["project"])
+        else:
+            base = Rules.preset(preset or "default")
         changes = {name: value for name, value in given.items() if value is not None}
         command(rules=replace(base, **changes), **options)
 

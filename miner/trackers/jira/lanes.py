@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from multiprocessing.pool import ThreadPool
+from queue import SimpleQueue
 
 from miner.errors import TrackerError
 from miner.trackers.http import GO_ON
@@ -48,10 +49,22 @@ def pages(
         with client.turns:
             return lane, client.page(lane.clause, cursor, ids_only=ids_only)
 
-    while unfinished := [lane for lane in lanes if not lane.done]:
-        for lane, page in pool.imap_unordered(next_page, unfinished):
-            lane.advance(page, client.site)
-            yield page.issues
+    arrived: SimpleQueue[tuple[Lane, Page] | BaseException] = SimpleQueue()
+
+    def ask(lane: Lane) -> bool:
+        if not lane.done:
+            pool.apply_async(next_page, [lane], callback=arrived.put, error_callback=arrived.put)
+        return not lane.done
+
+    # A lane goes on as soon as its own page is in, however slow the others are.
+    waiting = sum(map(ask, lanes))
+    while waiting:
+        if isinstance(answer := arrived.get(), BaseException):
+            raise answer
+        lane, page = answer
+        lane.advance(page, client.site)
+        yield page.issues
+        waiting += ask(lane) - 1
 
 
 def by_creation(clause: str, oldest: int, newest: int, count: int) -> list[Lane]:
