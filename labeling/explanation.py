@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 from difflib import get_close_matches
 from itertools import takewhile
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+import pandas as pd
 
 from labeling.causes import Cause
 from labeling.facts import Facts, File, Release
@@ -16,9 +18,6 @@ from miner.git import open_repository
 from miner.history import in_threads, own_words
 from miner.methods import changed_methods
 from miner.progress import log
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 COLUMNS = [
     *("project", "release", "path", "labeling", "defective", "counts", "cause"),
@@ -33,28 +32,19 @@ def explain(
     db: StrPath = DEFAULT_DB,
     project: str | None = None,
     rules: Rules | None = None,
-) -> "pd.DataFrame":
+) -> pd.DataFrame:
     """For each labeling, the changes that make the file defective, or else the near misses.
 
     Near misses come nearest first, each with the `cause` that excluded it. A labeling with
     neither has one row, without a commit.
     """
-    import pandas as pd
-
-    return pd.DataFrame(steps(path, release, db, project, rules), columns=COLUMNS)
-
-
-def steps(
-    path: str, release: str, db: StrPath, project: str | None, rules: Rules | None
-) -> list[dict[str, Any]]:
-    """The rows of `explain`. The command prints them without waiting for pandas to load."""
     with selection(db, project, [release]) as selected:
         facts, found = only(selected)
         judge = Judge(facts, rules or Rules())
         file = _file(judge, found, path)
         rows = [row for kind in KINDS for row in _rows(judge, kind, found, file)]
         _add_methods(facts, [row for row in rows if row["counts"]])
-    return rows
+    return pd.DataFrame(rows, columns=COLUMNS)
 
 
 def _changes_to(facts: Facts, file: File) -> list[Evidence]:

@@ -32,14 +32,14 @@ def changed_methods(repository: Repository, commit: str, old_path: str, path: st
         name
         for content, changed in ((after, added), (before, deleted))
         if any(changed)
-        for name, first, last in _spans(path, content)
+        for name, first, last in _spans(path, content, changed)
         if any(lines and lines.start <= last and first < lines.stop for lines in changed)
     )
     return list(dict.fromkeys(found))
 
 
-def _spans(path: str, content: bytes) -> Iterator[tuple[str, int, int]]:
-    """Each method's name, first line and last line."""
+def _spans(path: str, content: bytes, changed: list[range]) -> Iterator[tuple[str, int, int]]:
+    """Each method's name, first line and last line. Those far from a change may be left out."""
     if not path.lower().endswith(".java"):
         import lizard
 
@@ -50,9 +50,12 @@ def _spans(path: str, content: bytes) -> Iterator[tuple[str, int, int]]:
 
     language, query = _java()
     tree = Parser(language).parse(content)
-    for _, captures in QueryCursor(query).matches(tree.root_node):
-        [method], [name] = captures["method"], captures["name"]
-        yield text(name.text or b""), method.start_point[0] + 1, method.end_point[0] + 1
+    for lines in filter(None, changed):
+        cursor = QueryCursor(query)
+        cursor.set_point_range((lines.start - 1, 0), (lines.stop, 0))
+        for _, captures in cursor.matches(tree.root_node):
+            [method], [name] = captures["method"], captures["name"]
+            yield text(name.text or b""), method.start_point[0] + 1, method.end_point[0] + 1
 
 
 @cache

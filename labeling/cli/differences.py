@@ -118,13 +118,11 @@ def explain(
     """
     if len(releases) != 1:
         raise click.UsageError("Name one release with --release.")
+    chain = labeling.explain(path, releases[0], **options)
     if form != "table":
-        show(labeling.explain(path, releases[0], **options), form)
+        show(chain, form)
         return
-    from labeling import explanation
-
-    found = explanation.steps(path, releases[0], **options)
-    rows = [{name: row.get(name) or "" for name in explanation.COLUMNS} for row in found]
+    rows = chain.astype(object).fillna("").to_dict("records")
     _say(f"{rows[0]['path']} in {rows[0]['project']} {rows[0]['release']}")
     for kind, title in (("heuristic", "Heuristic label"), ("affected", "Affected-version label")):
         steps = [row for row in rows if row["labeling"] == kind and row["commit"]]
