@@ -31,7 +31,7 @@ class Judge:
         if rules.types == "true" and not facts.oracle:
             raise InputError(
                 f"The true types of {facts.project.key}'s issues are not known. Import them with "
-                "`labeling oracle FILE`, or collect them with `labeling review`."
+                "`labeling oracle FILE|herzig`, or collect them with `labeling review`."
             )
         self.facts, self.rules = facts, rules
         words = "|".join(map(re.escape, rules.keywords))

@@ -84,3 +84,18 @@ def cli():
         return CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
 
     return run
+
+
+@pytest.fixture(scope="session")
+def mine_simulated(tmp_path_factory):
+    """Simulate a project and mine it. Gives the project and its database."""
+    import miner
+    from fixtures.simulation import KEY, simulate
+
+    def mine(**shape):
+        folder = tmp_path_factory.mktemp("simulated")
+        project, db = simulate(folder, **shape), folder / "defects.db"
+        miner.fetch(KEY, db, repo=project.repo, issues=project.issues_file, metrics="process")
+        return project, db
+
+    return mine

@@ -52,3 +52,14 @@ def test_status_flags_the_known_troubles(mined):
     problems = " ".join(miner.status(mined).query("problem")["finding"])
     for trouble in ("activemq-5.2.0 ends on 2009-06-30", "core 1.4.1", "issues end on 2019-01-10"):
         assert trouble in problems
+
+
+def test_blame_metrics_equal_the_published_ones_once_swapped_back(real_data, real_repos, tmp_path):
+    sources = {"repo": real_repos / "lucene.git", "issues": real_data / "issues/LUCENE.xml"}
+    miner.fetch("LUCENE", tmp_path / "db", releases="2.3", metrics="blame", **sources)
+    published = pd.read_csv(real_data / "yatish/lucene-2.3.0.csv", index_col="File")
+    ours = labeling.export(tmp_path / "db", rules=labeling.Rules(keep_tests=True), layout="yatish")
+    ours = ours.set_index("File").loc[published.index, ["OWN_LINE", "MINOR_LINE", "MAJOR_LINE"]]
+    assert ours.to_numpy() == pytest.approx(
+        published[["OWN_LINE", "MAJOR_LINE", "MINOR_LINE"]].to_numpy()
+    )

@@ -8,17 +8,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import labeling
-import miner
-from fixtures.simulation import simulate
 from labeling import Cause, Labeling, Rules
 from labeling.rules import CHOICES
 from miner.errors import InputError
 
 
 @pytest.mark.parametrize("seed", [1, 2])
-def test_labels_are_the_planted_ones(tmp_path, seed):
-    planted, db = simulate(tmp_path, seed=seed), tmp_path / "defects.db"
-    miner.fetch("SIM", db, repo=planted.repo, issues=planted.issues_file, metrics="process")
+def test_labels_are_the_planted_ones(mine_simulated, seed):
+    planted, db = mine_simulated(seed=seed)
     found = labeling.export(db)[["release", "path", "heuristic_bugs", "affected_bugs"]]
     assert list(found.itertuples(index=False, name=None)) == planted.labels()
 

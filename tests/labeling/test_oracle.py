@@ -4,7 +4,7 @@ import pytest
 from click.testing import CliRunner
 
 import miner
-from fixtures.simulation import KEY, simulate
+from fixtures.simulation import KEY
 from labeling.cli.oracle import oracle
 from labeling.oracles.truth import import_oracle, issue_types
 from miner import store
@@ -13,13 +13,8 @@ from miner.errors import InputError
 
 
 @pytest.fixture(scope="module")
-def mined(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("oracle")
-    project = simulate(folder, commits=60, issues=50, files=10, releases=1)
-    miner.fetch(
-        KEY, folder / "db", repo=project.repo, issues=project.issues_file, metrics="process"
-    )
-    return project, folder / "db"
+def mined(mine_simulated):
+    return mine_simulated(commits=60, issues=50, files=10, releases=1)
 
 
 @pytest.fixture

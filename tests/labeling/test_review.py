@@ -11,8 +11,6 @@ from hypothesis import strategies as st
 from scipy.stats import binomtest, hypergeom
 from sklearn.metrics import cohen_kappa_score
 
-import miner
-from fixtures.simulation import KEY, simulate
 from labeling.cli.oracle import review
 from labeling.oracles.agreement import cohens_kappa, combine, estimate_rate
 from labeling.oracles.review import import_verdicts, review_sheet, review_status
@@ -23,13 +21,8 @@ from miner.output import to_csv
 
 
 @pytest.fixture(scope="module")
-def mined(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("review")
-    project = simulate(folder, commits=130, issues=120, files=10, releases=1)
-    miner.fetch(
-        KEY, folder / "db", repo=project.repo, issues=project.issues_file, metrics="process"
-    )
-    return project, folder / "db"
+def mined(mine_simulated):
+    return mine_simulated(commits=130, issues=120, files=10, releases=1)
 
 
 @pytest.fixture

@@ -6,11 +6,10 @@ import pandas as pd
 import pytest
 
 import experiments
-import miner
 from experiments.mislabelling import impact, randomness
 from experiments.settings import Settings
 from experiments.study import Inputs, Skipped
-from fixtures.simulation import KEY, simulate
+from fixtures.simulation import KEY
 from labeling.oracles.truth import HERZIG, import_oracle
 from miner import store
 from miner.errors import TrackerError
@@ -19,13 +18,8 @@ STUDIES = ["randomness", "mislabel-impact"]
 
 
 @pytest.fixture(scope="module")
-def mined(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("mislabelling")
-    project = simulate(folder, commits=900, issues=700, files=250, releases=3)
-    miner.fetch(
-        KEY, folder / "db", repo=project.repo, issues=project.issues_file, metrics="process"
-    )
-    return project, folder / "db"
+def mined(mine_simulated):
+    return mine_simulated(commits=900, issues=700, files=250, releases=3)
 
 
 @pytest.fixture
