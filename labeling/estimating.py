@@ -23,6 +23,7 @@ def estimate(
     rules = Rules(estimate=method)
 
     def lacking(facts: Facts) -> list[str]:
+        """Bugs by reported or by true type, so that one tracing serves both."""
         return [
             key
             for key in facts.fixes
@@ -39,7 +40,7 @@ def estimate(
             judge = Judge(facts, rules)
             stored = store_estimates(facts, method, judge.estimates)
             rows += [(facts.project.key, *row) for row in stored]
-            wanted = sum(map(judge.is_fixed_bug, lacking(facts)))
+            wanted = len(judge.unversioned_bugs())
             log.info(
                 "%s: %d fixed bugs list no usable version; %s places %d of them.",
                 *(facts.project.key, wanted, method, len(judge.estimates)),

@@ -100,11 +100,11 @@ class Judge:
         """The estimated release lines of each bug that lists no usable version."""
         if self.rules.estimate == "none":
             return {}
-        facts = self.facts
-        lacking = [
-            key for key in facts.fixes if self.is_fixed_bug(key) and not facts.listed.get(key)
-        ]
-        return estimated_lines(facts, self.rules.estimate, lacking)
+        return estimated_lines(self.facts, self.rules.estimate, self.unversioned_bugs())
+
+    def unversioned_bugs(self) -> list[str]:
+        """The fixed, linked bugs that list no usable version."""
+        return [key for key in self._fixed_bugs if not self.facts.listed.get(key)]
 
     def is_fixed_bug(self, key: str) -> bool:
         return self._is_bug(key) and self.facts.issues[key].is_fixed

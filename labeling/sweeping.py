@@ -92,8 +92,7 @@ def _variants(base: Judge) -> Iterator[tuple[str, str, Rules]]:
     for rule in CHOICES["affected"]:
         yield "affected", rule, replace(rules, affected=rule)
 
-    timeline, facts = Timeline(base.facts), base.facts
-    lacking = (key for key in facts.fixes if base.is_fixed_bug(key) and not facts.listed.get(key))
+    timeline, lacking = Timeline(base.facts), base.unversioned_bugs()
     traced = all(c in timeline.origins for key in lacking for c in timeline.blamed_commits(key))
     if not traced:
         log.info("SZZ is left out until `labeling estimate --method szz` has run.")

@@ -42,11 +42,6 @@ format_option = click.option(
 )
 
 
-def printable(text: str) -> str:
-    """Without the control characters that would break a line or steer a terminal."""
-    return text if text.isprintable() else "".join(c if c.isprintable() else " " for c in text)
-
-
 def show(frame: "pd.DataFrame", form: str) -> None:
     """`miner.output.show`, loaded only once there is something to show."""
     from miner import output

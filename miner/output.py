@@ -4,8 +4,6 @@ import click
 import pandas as pd
 from rich.cells import cell_len
 
-from miner.commands import printable
-
 # A spreadsheet runs a cell that starts with one of these. A leading apostrophe stops it.
 _FORMULA = r"^('*[=+\-@\t\r])"
 
@@ -36,6 +34,11 @@ def _cell(value: object) -> str:
     if isinstance(value, float):
         return f"{value:.3f}"
     return printable(str(value))
+
+
+def printable(text: str) -> str:
+    """Without the control characters that would break a line or steer a terminal."""
+    return text if text.isprintable() else "".join(c if c.isprintable() else " " for c in text)
 
 
 def show(frame: pd.DataFrame, form: str = "table") -> None:

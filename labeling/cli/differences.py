@@ -10,7 +10,7 @@ import labeling
 from labeling.causes import Cause
 from labeling.cli.options import with_rules
 from labeling.rules import Rules
-from miner.commands import format_option, printable, show
+from miner.commands import format_option, show
 from miner.progress import log
 
 if TYPE_CHECKING:
@@ -153,4 +153,6 @@ def _tell(step: dict[Any, Any]) -> None:
 
 
 def _say(text: str) -> None:
+    from miner.output import printable
+
     click.echo(printable(text))

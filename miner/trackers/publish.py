@@ -19,8 +19,12 @@ from miner.trackers.model import Issue
 
 def is_stored(db: Database, project: Project, harvest: Harvest) -> bool:
     """Whether the tables already say what this harvest holds, under these settings."""
-    stored = db.execute("select stamp from tracker_stamps where project = ?", [project.key])
-    return stored.fetchall() == [(_stamp(project, harvest),)]
+    return _stored_stamp(db, project) == _stamp(project, harvest)
+
+
+def _stored_stamp(db: Database, project: Project) -> str | None:
+    row = db.execute("select stamp from tracker_stamps where project = ?", [project.key]).fetchone()
+    return str(row[0]) if row else None
 
 
 def _stamp(project: Project, harvest: Harvest) -> str:
@@ -36,9 +40,7 @@ def store(db: Database, project: Project, harvest: Harvest) -> None:
     """Replace the project's issues, comments and versions. Call it inside a transaction."""
     key, mirrors = project.key, [reading.mirror for reading in harvest.readings]
     stamp = _stamp(project, harvest)
-    if db.execute(
-        "select 1 from tracker_stamps where project = ? and stamp = ?", [key, stamp]
-    ).fetchall():
+    if _stored_stamp(db, project) == stamp:
         return
 
     issues = _joined(issue for reading in harvest.readings for issue in reading.issues())
