@@ -15,7 +15,7 @@ def main(names: tuple[str, ...]) -> None:
     """Time the product beside its peers. Use a quiet machine; docs/speed.md has the method."""
     import pandas as pd
 
-    from miner.output import show
+    from miner.common.output import show
 
     for name in names or NAMES:
         with TemporaryDirectory() as work:

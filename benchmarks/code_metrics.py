@@ -13,7 +13,7 @@ from joblib import Parallel, cpu_count, delayed
 
 from benchmarks.measure import data, repos, timed
 from miner.code import COLUMNS, measure
-from miner.git import Repository, open_repository, text
+from miner.git.repository import Repository, open_repository, text
 from miner.metrics.blobs import blob_sizes, measure_blobs
 
 DEFINING_RELEASE = "activemq-5.0.0"

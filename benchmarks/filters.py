@@ -23,13 +23,13 @@ from sklearn.tree import DecisionTreeClassifier
 
 from benchmarks import measure
 from experiments.datasets import read_datasets
+from experiments.engine.folds import Fold, make_folds
+from experiments.engine.runner import compute, on_cores
+from experiments.engine.storage import open_storage
+from experiments.engine.treatments import scoring_units
 from experiments.filters import BALANCERS, FILTERS
-from experiments.folds import Fold, make_folds
-from experiments.forests import forest
-from experiments.runner import compute, on_cores
+from experiments.models.forests import forest
 from experiments.settings import Settings
-from experiments.storage import open_storage
-from experiments.treatments import scoring_units
 
 DATASETS = ("jruby-1.1", "hbase-0.94.0", "activemq-5.0.0")
 SMALL = ("jruby-1.1", "lucene-2.3.0")

@@ -7,8 +7,9 @@ from pathlib import Path
 import pydriller
 
 from benchmarks.measure import fetch, sources, timed
-from miner.git import Repository, open_repository
-from miner.history import read_changes, read_commits
+from miner.git.diffs import read_changes
+from miner.git.log import read_commits
+from miner.git.repository import Repository, open_repository
 
 Lines = dict[tuple[str, str], tuple[int, int]]
 

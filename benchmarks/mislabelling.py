@@ -17,19 +17,19 @@ from sklearn.metrics import precision_recall_fscore_support, roc_auc_score
 
 import miner
 from benchmarks import measure
-from experiments import registry
 from experiments.datasets import mined_datasets
-from experiments.mislabelling import impact, randomness
-from experiments.mislabelling.bootstrap import rebalanced
-from experiments.mislabelling.breiman import TREES, candidates
-from experiments.mislabelling.redundancy import spline
-from experiments.mislabelling.releases import KINDS
-from experiments.mislabelling.significance import permutation_test
-from experiments.runner import compute
+from experiments.engine.runner import compute
+from experiments.engine.storage import open_storage
+from experiments.engine.study import Inputs
 from experiments.settings import Settings, choose_backend
-from experiments.storage import open_storage
-from experiments.study import Inputs
-from labeling.oracles.truth import import_oracle
+from experiments.studies import registry
+from experiments.studies.mislabelling import impact, randomness
+from experiments.studies.mislabelling.bootstrap import rebalanced
+from experiments.studies.mislabelling.breiman import TREES, candidates
+from experiments.studies.mislabelling.redundancy import spline
+from experiments.studies.mislabelling.releases import KINDS
+from experiments.studies.mislabelling.significance import permutation_test
+from labeling.classification.truth import import_oracle
 
 TARGET = 3
 # The proportions of a default run, at a size that keeps the plain loop under a minute.

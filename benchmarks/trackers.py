@@ -17,7 +17,7 @@ from benchmarks import measure
 from fixtures.standin import StandIn
 from miner import trackers
 from miner.project import Project
-from miner.store import connect
+from miner.store.connection import connect
 
 Kind = Literal["server", "cloud"]
 LATENCY = 0.1

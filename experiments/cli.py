@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from experiments.registry import STUDIES
 from experiments.settings import CHOICES, DEFAULT_OUT, Settings
-from miner.commands import (
+from experiments.studies.registry import STUDIES
+from miner.common.options import (
     Program,
     db_option,
     format_option,
@@ -86,7 +86,7 @@ def run(
     \b
     experiments run noise-impact filters --data yatish
     """
-    from experiments import workflow
+    from experiments.commands import run as workflow
     from experiments.datasets import Columns
 
     columns = Columns(noisy_column, clean_column, ignore_column)
@@ -105,13 +105,13 @@ def report(out: Path, area: str | None, form: str) -> None:
     \b
     experiments report --out results
     """
-    from experiments import workflow
+    from experiments.commands import run as workflow
 
     _show(workflow.report(out, area=area), form)
 
 
 def _show(summaries: "pd.DataFrame", form: str) -> None:
-    from miner.output import show
+    from miner.common.output import show
 
     if form != "table":
         show(summaries, form)

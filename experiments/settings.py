@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from importlib.util import find_spec
 
-from miner.errors import InputError
+from miner.common.errors import InputError
 
 DEFAULT_OUT = "results"
 

@@ -1,4 +1,4 @@
-"""What a dataset's column names say about their role. Names here are `miner.tables.plain`."""
+"""What a dataset's column names say about their role. Names here are `plain`."""
 
 import re
 

@@ -2,65 +2,21 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import cached_property, reduce
+from functools import cache, cached_property, partial, reduce
 from operator import and_
-from typing import Any, NamedTuple
+from typing import Any
 
 from sqlite_utils import Database
 
-from miner.graph import Graph
+from miner.common.progress import log
+from miner.git.diffs import Change
+from miner.git.graph import Graph
+from miner.git.log import Commit
+from miner.history.assembly import File
+from miner.history.records import CHANGE_COLUMNS, stored_commits
 from miner.project import Project
-
-
-class Release(NamedTuple):
-    name: str
-    bit: int  # its bit in `Facts.shipped_in`
-    position: int  # in version order
-    line: str
-    commit: str
-    date: str
-    tag_committed: str
-    opens_line: bool
-    studied: bool
-
-
-class Commit(NamedTuple):
-    hash: str
-    parents: str
-    committed: str
-    message: str
-
-
-class Issue(NamedTuple):
-    type: str
-    is_bug: bool
-    is_fixed: bool
-    created: str
-    resolved: str | None
-    summary: str
-    url: str | None
-
-
-class Listed(NamedTuple):
-    """An affected version that belongs to the product."""
-
-    position: int
-    line: str
-    is_final: bool
-
-
-class Change(NamedTuple):
-    path: str
-    old_path: str | None
-    file_id: int
-    edited: bool
-
-
-class File(NamedTuple):
-    path: str
-    file_id: int
-    is_test: bool
-    is_excluded: bool
+from miner.trackers.model import ISSUE_COLUMNS, Issue
+from miner.versions.releases import Place, Release, read_releases
 
 
 class Facts:
@@ -71,6 +27,7 @@ class Facts:
         self._changes: dict[int, list[Change]] = {}
         self._files: dict[str, list[File]] = {}
         self._paths: dict[str, dict[int, list[str]]] = {}
+        self.warn = cache(partial(log.warning, "%s"))  # however many judges share the facts, once
 
     def rows(self, sql: str, *more: Any) -> list[Any]:
         """Run a query whose first parameter is the project."""
@@ -79,12 +36,7 @@ class Facts:
     @cached_property
     def releases(self) -> list[Release]:
         """Every matched release, oldest first."""
-        rows = self.rows(
-            """select r.name, position, line, r.commit_hash, date, committed, opens_line, studied
-            from releases r join tags t on t.project = r.project and t.name = r.tag
-            where r.project = ? order by date, position"""
-        )
-        return [Release(name, 1 << bit, *rest) for bit, (name, *rest) in enumerate(rows)]
+        return read_releases(self.db, self.project.key)
 
     @cached_property
     def end(self) -> str:
@@ -95,13 +47,12 @@ class Facts:
 
     @cached_property
     def commits(self) -> list[Commit]:
-        query = "select hash, parents, committed, message from commits where project = ?"
-        return list(map(Commit._make, self.rows(f"{query} order by position")))
+        return stored_commits(self.db, self.project.key)
 
     @cached_property
     def graph(self) -> Graph:
         [(head,)] = self.rows("select head from projects where key = ?")
-        return Graph(((commit.hash, commit.parents.split()) for commit in self.commits), head)
+        return Graph(((commit.hash, commit.parents) for commit in self.commits), head)
 
     @cached_property
     def keys(self) -> dict[int, list[str]]:
@@ -150,28 +101,30 @@ class Facts:
 
     @cached_property
     def issues(self) -> dict[str, Issue]:
-        rows = self.rows(
-            """select key, type, resolution, created, resolved, summary, url
-            from issues where project = ?"""
-        )
-        is_bug = {kind: self.project.is_bug_type(kind) for kind in {row[1] for row in rows}}
-        is_fixed = {how: self.project.is_fixed(how) for how in {row[2] for row in rows}}
-        return {
-            key: Issue(kind, is_bug[kind], is_fixed[how], *rest) for key, kind, how, *rest in rows
-        }
+        rows = self.rows(f"select {ISSUE_COLUMNS} from issues where project = ?")
+        return {row[0]: Issue(*row) for row in rows}
 
     @cached_property
-    def listed(self) -> dict[str, list[Listed]]:
+    def reported_bugs(self) -> set[str]:
+        return {key for key, issue in self.issues.items() if self.project.is_bug_type(issue.type)}
+
+    @cached_property
+    def fixed(self) -> set[str]:
+        """The issues, of any type, that ended in a fix."""
+        return {k for k, issue in self.issues.items() if self.project.is_fixed(issue.resolution)}
+
+    @cached_property
+    def listed(self) -> dict[str, list[Place]]:
         """The usable affected versions of each issue that lists any version at all."""
-        found: dict[str, list[Listed]] = {}
+        found: dict[str, list[Place]] = {}
         for key, *version in self.rows(
-            """select issue_key, position, line, is_final
+            """select issue_key, position, line, is_final, release
             from issue_versions left join version_order using (project, version)
             where project = ? and relation = 'affects' order by position"""
         ):
             usable = found.setdefault(key, [])
             if version[0] is not None:
-                usable.append(Listed(*version))
+                usable.append(Place(*version))
         return found
 
     @cached_property
@@ -186,7 +139,7 @@ class Facts:
     def changes(self, commit: int) -> list[Change]:
         """A commit's changes to source files."""
         if commit not in self._changes:
-            query = """select path, case kind when 'R' then old_path end, file_id, edited
+            query = f"""select {CHANGE_COLUMNS}
                 from changes where project = ? and commit_hash = ? and is_source"""
             rows = self.rows(query, self.commits[commit].hash)
             self._changes[commit] = list(map(Change._make, rows))
@@ -194,7 +147,7 @@ class Facts:
 
     def files(self, release: Release) -> list[File]:
         if release.name not in self._files:
-            query = """select path, file_id, is_test, is_excluded from release_files
+            query = f"""select {", ".join(File._fields)} from release_files
                 where project = ? and release = ? order by path"""
             self._files[release.name] = list(map(File._make, self.rows(query, release.name)))
         return self._files[release.name]

@@ -1,25 +1,26 @@
 """Opening the projects and releases that a command was asked about."""
 
-import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-from labeling.facts import Facts, Release
-from miner.defaults import StrPath
-from miner.errors import InputError
-from miner.store import connect, projects, writing
-from miner.versions import matching, pick
+from labeling.facts import Facts
+from miner.common.errors import InputError
+from miner.common.locations import StrPath
+from miner.store.connection import connect, writing
+from miner.store.projects import projects
+from miner.versions.names import matching, pick
+from miner.versions.releases import Release
 
 Selected = list[tuple[Facts, list[Release]]]
 
 
 @contextmanager
 def selection(
-    db: StrPath, project: str | None, releases: str | Sequence[str] = ()
+    db: StrPath, project: str | None, releases: str | Sequence[str] = (), *, write: bool = False
 ) -> Iterator[Selected]:
     """Each project with its studied releases, or those named. One transaction covers the whole
     block, so a fetch that ends meanwhile cannot mix its facts with the earlier ones."""
-    with connect(db) as store, writing(store) if os.access(db, os.W_OK) else store.atomic():
+    with connect(db) as store, writing(store) if write else store.atomic():
         everything = (Facts(store, settings) for settings in projects(store, project))
         studied = [(facts, [r for r in facts.releases if r.studied]) for facts in everything]
         wanted = [releases] if isinstance(releases, str) else releases

@@ -1,7 +1,7 @@
-from .errors import DefectlabError as DefectlabError
-from .fetching import fetch as fetch
-from .fitness import status as status
+from .commands.fetch import fetch as fetch
+from .commands.issues import issue_files as issue_files
+from .commands.issues import issue_metrics as issue_metrics
+from .commands.releases import releases as releases
+from .commands.status import status as status
+from .common.errors import DefectlabError as DefectlabError
 from .metrics import FILE_METRICS as FILE_METRICS
-from .queries import issue_files as issue_files
-from .queries import issue_metrics as issue_metrics
-from .queries import releases as releases

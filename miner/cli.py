@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 import miner
-from miner.commands import Program, db_option, format_option, project_option, show
+from miner.common.options import Program, db_option, format_option, project_option, show
 
 _PATH = click.Path(path_type=Path)
 

@@ -12,8 +12,8 @@ from pathlib import Path
 from typing import Any, Self
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
-from miner.errors import InputError
-from miner.tables import read_text
+from miner.common.errors import InputError
+from miner.common.tables import read_text
 
 APACHE_JIRA = "https://issues.apache.org/jira"
 

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from experiments.units import digest
+from experiments.engine.units import digest
 
 Matrix = NDArray[np.float64]
 Labels = NDArray[np.bool_]

@@ -49,7 +49,7 @@ SHA256 = {
 
 def published_files() -> list[Path]:
     """The files, downloaded once and checked against their hashes."""
-    from miner.trackers.downloads import pinned
+    from miner.common.downloads import pinned
 
     return [pinned(_REPOSITORY, _COMMIT, f"{_FOLDER}/{n}.csv", sha) for n, sha in SHA256.items()]
 

@@ -10,7 +10,7 @@ import numpy as np
 from imblearn import over_sampling, under_sampling
 
 from experiments.filters.base import SYNTHETIC, Filter, Rows
-from experiments.forests import forest
+from experiments.models.forests import forest
 
 
 def _kept_by(sampler: Any, rows: Rows) -> Rows:

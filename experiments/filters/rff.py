@@ -6,7 +6,7 @@ import numpy as np
 from sklearn.model_selection import StratifiedKFold
 
 from experiments.filters.base import Filter, Rows
-from experiments.forests import forest
+from experiments.models.forests import forest
 
 
 class RFF(Filter):

@@ -7,8 +7,8 @@ import click
 
 import labeling
 from labeling.cli.options import with_rules
-from miner.commands import format_option, show
-from miner.progress import log
+from miner.common.options import format_option, show
+from miner.common.progress import log
 
 
 @click.command()

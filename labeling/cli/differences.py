@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import labeling
-from labeling.causes import Cause
 from labeling.cli.options import with_rules
-from labeling.rules import Rules
-from miner.commands import format_option, show
-from miner.progress import log
+from labeling.judging.causes import Cause
+from labeling.judging.rules import Rules
+from miner.common.options import format_option, show
+from miner.common.progress import log
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -153,6 +153,6 @@ def _tell(step: dict[Any, Any]) -> None:
 
 
 def _say(text: str) -> None:
-    from miner.output import printable
+    from miner.common.output import printable
 
     click.echo(printable(text))

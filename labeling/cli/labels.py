@@ -8,9 +8,9 @@ import click
 
 import labeling
 from labeling.cli.options import with_rules
-from labeling.rules import CHOICES, Rules
-from miner.commands import db_option, format_option, project_option, show
-from miner.progress import log
+from labeling.judging.rules import CHOICES, Rules
+from miner.common.options import db_option, format_option, project_option, show
+from miner.common.progress import log
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -52,7 +52,7 @@ def export(out: Path | None, form: str, **options: Any) -> None:
     \b
     labeling export --release 2.3 > lucene-2.3.csv
     """
-    from miner.output import to_csv
+    from miner.common.output import to_csv
 
     files, published = labeling.export(**options), options["layout"] == "yatish"
     if not out:

@@ -8,8 +8,8 @@ from typing import Any
 import click
 
 import labeling
-from labeling.rules import CHOICES, Rules
-from miner.commands import db_option, preset_option, project_option, release_option
+from labeling.judging.rules import CHOICES, Rules
+from miner.common.options import db_option, preset_option, project_option, release_option
 
 Command = Callable[..., None]
 

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import click
 
-from miner.commands import db_option, format_option, project_option, show
-from miner.progress import log
+from miner.common.options import db_option, format_option, project_option, show
+from miner.common.progress import log
 
 _column_option = click.option("--column", metavar="NAME", help="The column of true types.")
 
@@ -24,7 +24,7 @@ def oracle(
 
     Example: labeling oracle herzig
     """
-    from labeling.oracles.truth import import_oracle, oracle_status
+    from labeling.classification.truth import import_oracle, oracle_status
 
     if source is not None:
         show(import_oracle(source, db, project, column=column, replace=replace), form)
@@ -52,7 +52,7 @@ def export_sheet(size: int, seed: int, db: Path, project: str | None) -> None:
 
     Example: labeling review export --size 200 > sheet.csv
     """
-    from labeling.oracles.review import review_sheet
+    from labeling.classification.review import review_sheet
 
     show(review_sheet(db, project, size=size, seed=seed), "csv")
     log.info("Each rater fills in `verdict` with bug, non-bug or a type such as improvement.")
@@ -71,7 +71,7 @@ def import_sheet(
 
     Example: labeling review import ana.csv --rater ana
     """
-    from labeling.oracles.review import import_verdicts
+    from labeling.classification.review import import_verdicts
 
     stored = import_verdicts(sheet, db, project, rater=rater, column=column)
     counts = stored.groupby(["project", "rater"])["is_bug"].agg(verdicts="size", bugs="sum")
@@ -87,7 +87,7 @@ def status(db: Path, project: str | None, form: str) -> None:
 
     Example: labeling review status
     """
-    from labeling.oracles.review import review_status
+    from labeling.classification.review import review_status
 
     show(review_status(db, project), form)
 
@@ -101,7 +101,7 @@ def agreement(db: Path, project: str | None, form: str) -> None:
 
     Example: labeling review agreement
     """
-    from labeling.oracles.review import review_agreement
+    from labeling.classification.review import review_agreement
 
     pairs = review_agreement(db, project)
     if pairs.empty:
@@ -118,6 +118,6 @@ def disagreements(db: Path, project: str | None, form: str) -> None:
 
     Example: labeling review disagreements --format csv > settle.csv
     """
-    from labeling.oracles.review import review_disagreements
+    from labeling.classification.review import review_disagreements
 
     show(review_disagreements(db, project), form)

@@ -4,12 +4,12 @@ import re
 from collections import Counter
 from collections.abc import Mapping
 
-from miner.errors import GitError
-from miner.history import in_threads
+from miner.common.errors import GitError
+from miner.common.progress import log, progress
+from miner.common.threads import in_threads
+from miner.history.assembly import History
+from miner.history.people import Identity
 from miner.metrics import MINOR_SHARE
-from miner.mining import History
-from miner.people import Identity
-from miner.progress import log, progress
 
 Lines = Counter[Identity]
 Ownership = tuple[float, int, int] | tuple[None, None, None]
@@ -55,7 +55,7 @@ def _states(history: History, too_large: set[str]) -> dict[tuple[str, str], str]
     """Name each file's state by its last change and content: equal states have equal blame."""
     masks = history.graph.containment([release.commit for release in history.releases])
     changed: dict[int, list[int]] = {}
-    for position, touched in enumerate(history.touches):
+    for position, touched in enumerate(history.changes):
         for touch in touched:
             changed.setdefault(touch.file_id, []).append(position)
     states = {}

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from miner.code import COLUMNS, MAX_BYTES, measure
-from miner.git import Repository
-from miner.progress import progress
+from miner.common.progress import progress
+from miner.git.repository import Repository
 
 Blob = tuple[str, str]  # its hash, and the extension that says what language it is in
 Row = tuple[str | float | None, ...]  # a Blob, its problem, then the values of COLUMNS

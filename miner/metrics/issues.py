@@ -8,9 +8,10 @@ from math import log2
 
 from sqlite_utils import Database
 
-from miner.paths import root_package, subsystem
-from miner.people import is_bot
+from miner.history.paths import root_package, subsystem
+from miner.history.people import is_bot
 from miner.project import Project
+from miner.store.rows import replace_rows
 
 _CHANGES = """
     select issue_key, commit_hash, path, is_source * coalesce(added + deleted, 0)
@@ -19,8 +20,13 @@ _CHANGES = """
 """
 
 
-def issue_metric_rows(db: Database, project: Project) -> Iterator[tuple[str | float, ...]]:
-    """A row of `issue_metrics` for each linked issue."""
+def store_issue_metrics(db: Database, project: Project) -> None:
+    """A row for each linked issue, from the stored history."""
+    columns = "issue_key, files, components, subsystems, entropy, commits, churn, discussion"
+    replace_rows(db, "issue_metrics", project.key, columns, list(_rows(db, project)))
+
+
+def _rows(db: Database, project: Project) -> Iterator[tuple[str | float, ...]]:
     own = "select distinct path from release_files where project = ? and not is_excluded"
     root = root_package(path for (path,) in db.execute(own, [project.key]))
     subsystem_of, bot = cache(partial(subsystem, root=root)), cache(partial(is_bot, project))

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
+from miner.history.assembly import History
 from miner.metrics import MINOR_SHARE, PROCESS_METRICS
-from miner.mining import History
 
 _BOT = -1
 
@@ -41,15 +41,15 @@ def _edits(history: History) -> pd.DataFrame:
     rows = (
         (
             at,
-            file,
+            ch.file_id,
             author[c.author_name, c.author_email],
             ch.added or 0,
             ch.deleted or 0,
             not is_excluded(ch.path),
         )
-        for at, (c, touched) in enumerate(zip(history.commits, history.touches, strict=True))
-        for ch, file, is_source in touched
-        if is_source
+        for at, (c, touched) in enumerate(zip(history.commits, history.changes, strict=True))
+        for ch in touched
+        if ch.is_source
     )
     columns = ["commit", "file", "author", "added", "deleted", "own"]
     edits = pd.DataFrame(np.fromiter(rows, np.dtype((np.int64, 6))), columns=columns)

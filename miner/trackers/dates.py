@@ -8,9 +8,9 @@ from email.utils import parsedate_to_datetime
 from functools import lru_cache
 from zoneinfo import ZoneInfo
 
-from miner.errors import InputError
+from miner.common.errors import InputError
+from miner.common.times import utc
 from miner.project import Project
-from miner.store import utc
 
 _RFC_822 = re.compile(r"(\w+, )?\d\d? [A-Za-z]{3} \d{4} \d\d:\d\d:\d\d (?!-0000)[+-]\d{4}")
 _NUMERIC = re.compile(r"(\d\d?)[/.\- ]+(\d\d?)[/.\- ]+(\d{4}|\d\d)(?![\d:])")

@@ -13,8 +13,8 @@ from requests.adapters import HTTPAdapter
 from urllib3 import BaseHTTPResponse, Retry
 from urllib3.exceptions import InvalidHeader, MaxRetryError, ProtocolError
 
-from miner.errors import InputError, TrackerError
-from miner.progress import log
+from miner.common.errors import InputError, TrackerError
+from miner.common.progress import log
 from miner.trackers.model import Job
 from miner.trackers.recordings import Recording, recording
 

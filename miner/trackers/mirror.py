@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
-from miner.errors import TrackerError
+from miner.common.errors import TrackerError
 from miner.trackers.model import Job, Json
 
 _ROWS = "tracker_records where project = ? and source = ? and kind = ?"

@@ -1,6 +1,6 @@
 """What every tracker's reader gives back."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -40,6 +40,9 @@ class Issue(NamedTuple):
     aliases: Sequence[str] = ()
 
 
+ISSUE_COLUMNS = ", ".join(Issue._fields[:12])
+
+
 @dataclass(frozen=True)
 class Job:
     """One fetch of one project."""
@@ -64,6 +67,12 @@ class Reading:
     end: str | None  # when its newest issue was created
     mirror: str | None = None  # the source's name in the database, if a copy is kept there
     skipped: str = ""  # why the source was not asked this time
+
+
+def aliases_of(issues: Collection[Issue]) -> dict[str, str]:
+    """Today's key for each key that an issue once had."""
+    keys = {issue.key for issue in issues}
+    return {alias: i.key for i in issues for alias in i.aliases if alias not in keys}
 
 
 def merged_versions(versions: Iterable[Version]) -> list[Version]:

@@ -1,20 +1,14 @@
 """Making the published issue tables say what a harvest holds."""
 
-from collections import Counter
-from collections.abc import Iterable, Sequence
 from hashlib import sha256
-from unicodedata import normalize
 
 from sqlite_utils import Database
 
-from miner.errors import InputError
-from miner.progress import log
+from miner.common.progress import log
 from miner.project import Project
-from miner.store import replace_rows
-from miner.tables import plain
-from miner.trackers import rest
+from miner.store.rows import replace_rows
 from miner.trackers.harvest import Harvest
-from miner.trackers.model import Issue
+from miner.trackers.model import ISSUE_COLUMNS, aliases_of
 
 
 def is_stored(db: Database, project: Project, harvest: Harvest) -> bool:
@@ -43,11 +37,8 @@ def store(db: Database, project: Project, harvest: Harvest) -> None:
     if _stored_stamp(db, project) == stamp:
         return
 
-    issues = _joined(issue for reading in harvest.readings for issue in reading.issues())
-    issues = _respelled(issues, project)
-    _check_words(issues, project)
-    keys = {issue.key for issue in issues}
-    aliases = {alias: i.key for i in issues for alias in i.aliases if alias not in keys}
+    issues = harvest.issues
+    keys, aliases = {issue.key for issue in issues}, aliases_of(issues)
     before = db.execute("select key from issues where project = ?", [key])
     if gone := sorted({old for (old,) in before} - keys - aliases.keys()):
         log.warning(
@@ -60,97 +51,15 @@ def store(db: Database, project: Project, harvest: Harvest) -> None:
         for name in names
     )
     comments = ((i.key, n, *comment) for i in issues for n, comment in enumerate(i.comments))
-    replace_rows(db, "issues", key, (issue[:12] for issue in issues))
-    replace_rows(db, "issue_aliases", key, aliases.items())
-    replace_rows(db, "issue_versions", key, versions)
-    replace_rows(db, "comments", key, comments)
-    replace_rows(db, "versions", key, harvest.versions)
-    replace_rows(db, "tracker_stamps", key, [(stamp,)])
+    replace_rows(db, "issues", key, ISSUE_COLUMNS, (issue[:12] for issue in issues))
+    replace_rows(db, "issue_aliases", key, "alias, issue_key", aliases.items())
+    replace_rows(db, "issue_versions", key, "issue_key, relation, version", versions)
+    replace_rows(db, "comments", key, "issue_key, position, author, created", comments)
+    replace_rows(db, "versions", key, "name, released, release_date", harvest.versions)
+    replace_rows(db, "tracker_stamps", key, "stamp", [(stamp,)])
     for table in ("tracker_sources", "tracker_records"):
         db.execute(
             f"delete from {table} where project = ? and source not in "
             f"({', '.join('?' * len(mirrors))})",
             [key, *(mirror or "" for mirror in mirrors)],
         )
-
-
-def _joined(issues: Iterable[Issue]) -> list[Issue]:
-    """One issue for each key, although several sources may tell of it."""
-    by_key: dict[str, Issue] = {}
-    renamed: dict[str, str] = {}
-    for issue in issues:
-        key = issue.key if issue.key in by_key else renamed.get(issue.key, issue.key)
-        by_key[key] = _continued(by_key[key], issue) if key in by_key else issue
-        renamed.update(dict.fromkeys(issue.aliases, key))
-    return [by_key[key] for key in sorted(by_key)]
-
-
-def _continued(first: Issue, copy: Issue) -> Issue:
-    """An issue that moved to another tracker while open goes on there."""
-    first = first._replace(aliases=rest.names([*first.aliases, *copy.aliases]))
-    if first.resolution or copy.tracker == first.tracker:
-        return first
-    last_word = max((at or "" for _, at in first.comments), default="")
-    first = first._replace(
-        affects=rest.names([*first.affects, *copy.affects]),
-        comments=[*first.comments, *(c for c in copy.comments if (c[1] or "") > last_word)],
-    )
-    if not copy.resolution:
-        return first
-    return first._replace(
-        status=copy.status,
-        resolution=copy.resolution,
-        updated=copy.updated,
-        resolved=copy.resolved,
-        fixes=copy.fixes or first.fixes,
-    )
-
-
-def _respelled(issues: list[Issue], project: Project) -> list[Issue]:
-    """Spell bug types and fixed resolutions as the settings do, whatever their case and dots."""
-
-    def spellings(found: set[str], settings: Sequence[str]) -> dict[str, str]:
-        known = {plain(normalize("NFKC", name)): name for name in settings}
-        return {name: known.get(plain(normalize("NFKC", name)) or name, name) for name in found}
-
-    types = spellings({issue.type for issue in issues}, project.bug_types)
-    endings = spellings({issue.resolution or "" for issue in issues}, project.fixed_resolutions)
-    return [
-        issue._replace(
-            type=types[issue.type],
-            resolution=endings[issue.resolution or ""] or None,
-            # JSON can carry half of an emoji, and SQLite cannot.
-            summary=issue.summary.encode(errors="replace").decode(),
-        )
-        for issue in issues
-    ]
-
-
-def _check_words(issues: list[Issue], project: Project) -> None:
-    """Refuse to build a dataset that has no bugs only because the team uses other words."""
-    bugs = [issue for issue in issues if issue.type in project.bug_types]
-    if not bugs:
-        types = (issue.type for issue in issues)
-        raise _unrecognised("issue is a bug", "types", types, "bug_types", project.bug_types)
-    if not any(bug.resolution in project.fixed_resolutions for bug in bugs):
-        found = (bug.resolution or "unresolved" for bug in bugs)
-        raise _unrecognised(
-            "bug is fixed", "resolutions", found, "fixed_resolutions", project.fixed_resolutions
-        )
-    if not any(bug.affects for bug in bugs):
-        log.warning(
-            "No bug of %s lists an affected version, so that labeling will find no defective "
-            "file. Check that an export has the field, or affects_labels for GitHub.",
-            project.key,
-        )
-
-
-def _unrecognised(
-    claim: str, noun: str, found: Iterable[str], setting: str, value: Sequence[str]
-) -> InputError:
-    counts = ", ".join(f"{name} ({count})" for name, count in Counter(found).most_common(30))
-    return InputError(
-        f"No {claim}. The {noun} found are {counts}, and {setting} is {list(value)}. Give your "
-        f"team's words as {setting} in the settings file (--config)"
-        + (", or as bug_labels for GitHub's labels." if setting == "bug_types" else ".")
-    )

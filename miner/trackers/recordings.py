@@ -15,7 +15,7 @@ from urllib.parse import unquote_plus
 
 import requests
 
-from miner.errors import InputError, TrackerError
+from miner.common.errors import InputError, TrackerError
 from miner.trackers.model import Job
 
 _HEADERS = ("Link", "Location")  # no cookie, and nothing about who asked

@@ -1,6 +1,6 @@
 import pytest
 
-from miner.errors import InputError
+from miner.common.errors import InputError
 from miner.project import APACHE_JIRA, Project, known_projects, read_settings
 
 

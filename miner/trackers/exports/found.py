@@ -4,7 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from miner.progress import log
+from miner.common.progress import log
 from miner.trackers.model import Issue, Version
 
 

@@ -5,10 +5,10 @@ from collections import defaultdict
 from pathlib import Path
 from sys import intern
 
-from miner.errors import InputError
-from miner.progress import log
+from miner.common.errors import InputError
+from miner.common.progress import log
+from miner.common.tables import plain, read_table
 from miner.project import Project
-from miner.tables import plain, read_table
 from miner.trackers import rest
 from miner.trackers.dates import Dates
 from miner.trackers.exports.found import Found

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, TextIO
 
-from miner.errors import InputError
+from miner.common.errors import InputError
 from miner.project import Project
 from miner.trackers import rest
 from miner.trackers.dates import Dates

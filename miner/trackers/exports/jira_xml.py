@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element, ParseError, iterparse
 
 import defusedxml.ElementTree
 
-from miner.errors import InputError
+from miner.common.errors import InputError
 from miner.project import Project
 from miner.trackers import rest
 from miner.trackers.dates import Dates

@@ -6,10 +6,10 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TextIO
 
-from miner.errors import InputError
-from miner.progress import log
+from miner.common.errors import InputError
+from miner.common.progress import log
+from miner.common.tables import read_text
 from miner.project import Project
-from miner.tables import read_text
 from miner.trackers import rest
 from miner.trackers.exports import jira_csv, jira_json, jira_xml
 from miner.trackers.exports.found import Found

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from datetime import datetime, timedelta
 
-from miner.errors import TrackerError
-from miner.store import utc
+from miner.common.errors import TrackerError
+from miner.common.times import utc
 from miner.trackers.http import GO_ON, RefusalError, Session
 from miner.trackers.model import Json
 

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple, Self
 
+from miner.common.tables import plain
 from miner.project import Project
-from miner.tables import plain
 from miner.trackers import dates, rest
 from miner.trackers.model import Comment, Issue, Json, web_address
 

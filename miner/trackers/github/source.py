@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 
-from miner.errors import InputError
+from miner.common.errors import InputError
 from miner.trackers import recordings
 from miner.trackers.github.client import Client
 from miner.trackers.github.issues import Record, labelled, translated

@@ -3,9 +3,9 @@
 from collections import defaultdict
 from datetime import datetime, timedelta
 
-from miner.errors import TrackerError
-from miner.progress import progress
-from miner.store import utc
+from miner.common.errors import TrackerError
+from miner.common.progress import progress
+from miner.common.times import utc
 from miner.trackers import dates
 from miner.trackers.github.client import Client
 from miner.trackers.github.issues import Record, account

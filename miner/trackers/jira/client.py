@@ -7,7 +7,7 @@ from typing import Any, ClassVar, cast
 
 from jira import JIRA
 
-from miner.errors import InputError
+from miner.common.errors import InputError
 from miner.trackers import rest
 from miner.trackers.http import RefusalError, Session
 from miner.trackers.model import Json

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from multiprocessing.pool import ThreadPool
 from queue import SimpleQueue
 
-from miner.errors import TrackerError
+from miner.common.errors import TrackerError
 from miner.trackers.http import GO_ON
 from miner.trackers.jira.client import Client, Page
 from miner.trackers.model import Json

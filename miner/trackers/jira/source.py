@@ -4,8 +4,8 @@ import os
 from multiprocessing.pool import ThreadPool
 from urllib.parse import urlsplit
 
-from miner.errors import TrackerError
-from miner.progress import log
+from miner.common.errors import TrackerError
+from miner.common.progress import log
 from miner.project import APACHE_JIRA
 from miner.trackers import rest
 from miner.trackers.http import (

@@ -9,8 +9,8 @@ from datetime import datetime
 from multiprocessing.pool import ThreadPool
 from typing import NamedTuple
 
-from miner.errors import TrackerError
-from miner.progress import progress
+from miner.common.errors import TrackerError
+from miner.common.progress import progress
 from miner.trackers import dates, rest
 from miner.trackers.http import GO_ON
 from miner.trackers.jira.client import PAGE_SIZE, Client

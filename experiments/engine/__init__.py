@@ -1,0 +1,1 @@
+"""Planning units of work, computing them, and keeping their results."""

@@ -1,0 +1,88 @@
+"""OUT/runs.db: every finished unit, and what each study needs to be redrawn."""
+
+import json
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+from filelock import FileLock, Timeout
+
+from miner.common.errors import StoreError
+
+FILE_NAME = "runs.db"
+_SCHEMA = """
+pragma journal_mode = truncate;
+create table if not exists units (key text primary key, rows text not null);
+create table if not exists studies (name text primary key, record text not null);
+"""
+
+
+@dataclass(frozen=True)
+class Record:
+    """A study as it last ran."""
+
+    name: str
+    run: dict[str, Any]  # settings, versions and data
+    parts: dict[str, list[tuple[str, dict[str, Any]]]]  # each unit's key and tags
+    facts: dict[str, Any]
+    notes: list[str]
+    skipped: str | None = None
+
+
+class Storage:
+    def __init__(self, connection: sqlite3.Connection) -> None:
+        self._sql = connection.execute
+
+    def finished(self) -> set[str]:
+        return {key for (key,) in self._sql("select key from units")}
+
+    def save_unit(self, key: str, rows: str) -> None:
+        self._sql("insert or replace into units values (?, ?)", [key, rows])
+
+    def save_study(self, record: Record) -> None:
+        text = to_json(vars(record))
+        self._sql("insert or replace into studies values (?, ?)", [record.name, text])
+
+    def studies(self) -> list[Record]:
+        """The most recent comes last."""
+        stored = self._sql("select record from studies order by rowid")
+        return [Record(**json.loads(text)) for (text,) in stored]
+
+    def table(self, units: list[tuple[str, dict[str, Any]]]) -> pd.DataFrame:
+        rows = []
+        for key, tags in units:
+            (text,) = self._sql("select rows from units where key = ?", [key]).fetchone()
+            rows += [tags | row for row in json.loads(text)]
+        return pd.DataFrame(rows)
+
+
+def to_json(value: object) -> str:
+    """JSON that keeps every bit of a float, and takes NumPy's values as Python's."""
+    return json.dumps(value, default=lambda item: item.tolist())
+
+
+@contextmanager
+def open_storage(out: Path) -> Iterator[Storage]:
+    """Each write is its own transaction, so a run that is killed loses only unfinished units."""
+    path = out / FILE_NAME
+    out.mkdir(parents=True, exist_ok=True)
+    try:
+        with (
+            FileLock(f"{path}.lock", timeout=0),
+            closing(sqlite3.connect(path, isolation_level=None)) as connection,
+        ):
+            connection.executescript(_SCHEMA)
+            yield Storage(connection)
+    except Timeout as error:
+        raise StoreError(
+            f"Another run is writing to {out}. Wait for it, or name another folder with --out."
+        ) from error
+    except sqlite3.DatabaseError as error:
+        raise StoreError(
+            f"Cannot use {path}: {error}. Check the free disk space and the file's permissions, "
+            "or name another folder with --out."
+        ) from error

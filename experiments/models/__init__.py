@@ -1,0 +1,1 @@
+"""Classifiers, and how their predictions are scored."""

@@ -1,0 +1,53 @@
+"""Box plots for the filter paper's figures, with one panel for each metric."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+
+from experiments.models.measures import METRICS
+from experiments.reporting.figures import GREY, ORANGE, SKY
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+BOXES = "Boxes hold the middle half of the pairs, and whiskers the middle 90%."
+
+
+def boxes(
+    paired: pd.DataFrame, by: str, label: str, sides: dict[str, str] | None = None
+) -> "Callable[[Figure], None]":
+    """Draw each group's deltas, or the two columns that `sides` names, side by side.
+
+    `label` names the axis, with {} for the metric.
+    """
+    series = sides or {"delta": ""}
+    width = 0.68 / len(series)
+
+    def draw(figure: "Figure") -> None:
+        names = list(paired[by].unique())
+        panels = figure.subplots(1, len(METRICS), sharey=True)
+        for axes, (metric, title) in zip(panels, METRICS.items(), strict=True):
+            groups = paired[paired["metric"] == metric].groupby(by)
+            for place, (column, colour) in enumerate(zip(series, (SKY, ORANGE), strict=False)):
+                spread = groups[column].quantile(np.array([0.05, 0.25, 0.5, 0.75, 0.95]))
+                low, lower, median, upper, high = spread.unstack().loc[names].to_numpy().T
+                y = np.arange(len(names)) + (place - (len(series) - 1) / 2) * width * 1.08
+                axes.hlines(y, low, high, color=colour, linewidth=1)
+                axes.barh(y, upper - lower, width, lower, color=colour, label=series[column])
+                axes.vlines(median, y - width / 2, y + width / 2, color="black", linewidth=1.2)
+            if not sides:
+                axes.axvline(0, color=GREY, linewidth=0.8, zorder=0.9)
+            axes.use_sticky_edges = False
+            axes.locator_params(axis="x", nbins=6)
+            axes.set_xlabel(label.format(title))
+            axes.grid(axis="x")
+            axes.tick_params(axis="y", length=0)
+        panels[0].set_yticks(range(len(names)), names)
+        panels[0].set_ylim(len(names) - 0.4, -0.6)
+        if sides:
+            handles = panels[0].get_legend_handles_labels()
+            figure.legend(*handles, loc="outside upper center", ncols=2)
+
+    return draw

@@ -1,0 +1,89 @@
+"""What other projects' noisy and clean labels teach about a project that has only noisy ones."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import GridSearchCV, GroupKFold
+
+from experiments.datasets import Dataset, Matrix
+from experiments.studies.remedies.signals import Signals, fit_local
+from miner.common.errors import InputError
+
+# Inverse penalties, where each project's rows weigh 1 in all. A lone project gets the middle one.
+_STRENGTHS = (1.0, 10.0, 100.0)
+_MOST_INNER_FOLDS = 10
+# A score sums up every metric, so it is stretched: its weight is penalised less than one metric's.
+_SCORE_STRETCH = 3.0
+LEAST_OF_A_CLASS = 5
+
+
+@dataclass(frozen=True, eq=False)
+class Transfer:
+    """A logistic model of the clean label, given a file's metrics and its own project's scores."""
+
+    metrics: tuple[str, ...]
+    model: LogisticRegression
+
+    def positions(self, columns: Iterable[str]) -> list[int]:
+        """Where the metrics that the model needs lie among `columns`."""
+        index = {name: position for position, name in enumerate(columns)}
+        if missing := [name for name in self.metrics if name not in index]:
+            raise ValueError(
+                f"X lacks {len(missing)} of the other projects' metrics, such as {missing[0]!r}. "
+                "Give X as a DataFrame, and its columns to learn_transfer as `metrics`."
+            )
+        return [index[name] for name in self.metrics]
+
+    def probability(self, signals: Signals, positions: Sequence[int]) -> Matrix:
+        return np.asarray(self.model.predict_proba(_features(signals, positions))[:, 1])
+
+
+def can_teach(dataset: Dataset) -> bool:
+    """Whether both labelings hold enough of both classes to learn from."""
+    counts = (int(dataset.noisy.sum()), int(dataset.clean.sum()))
+    return all(LEAST_OF_A_CLASS <= count <= len(dataset) - LEAST_OF_A_CLASS for count in counts)
+
+
+def learn_transfer(
+    others: Sequence[Dataset], metrics: Iterable[str] | None = None, *, seed: int = 0
+) -> Transfer:
+    """Learn from other projects' datasets. Never include a release of the project to be predicted.
+
+    `metrics` names that project's columns. Those that every dataset shares with it, by name, are
+    weighed directly; the rest still count through each project's own models.
+    """
+    if not others:
+        raise InputError("There is no dataset to learn from. Leave out `transfer` instead.")
+    if poor := [dataset.name for dataset in others if not can_teach(dataset)]:
+        raise InputError(
+            f"{', '.join(poor)}: a class has fewer than {LEAST_OF_A_CLASS} files under the noisy "
+            "or the clean labels. Leave such datasets out."
+        )
+    wanted = others[0].columns if metrics is None else metrics
+    shared = tuple(name for name in wanted if all(name in d.columns for d in others))
+    X = np.vstack(
+        [
+            _features(fit_local(d.metrics, d.noisy, seed)[1], [d.columns.index(n) for n in shared])
+            for d in others
+        ]
+    )
+    clean = np.concatenate([dataset.clean for dataset in others])
+    sizes = [len(dataset) for dataset in others]
+    releases = Counter(dataset.project for dataset in others)
+    weights = np.repeat([1 / len(d) / releases[d.project] for d in others], sizes)
+    projects = np.repeat([list(releases).index(d.project) for d in others], sizes)
+
+    model = LogisticRegression(C=_STRENGTHS[1], solver="newton-cholesky")
+    if len(releases) == 1:
+        return Transfer(shared, model.fit(X, clean, sample_weight=weights))
+    folds = GroupKFold(min(len(releases), _MOST_INNER_FOLDS))
+    search = GridSearchCV(model, {"C": _STRENGTHS}, scoring="neg_log_loss", cv=folds)
+    search.fit(X, clean, groups=projects, sample_weight=weights)
+    return Transfer(shared, search.best_estimator_)
+
+
+def _features(signals: Signals, positions: Sequence[int]) -> Matrix:
+    return np.hstack([signals.metrics[:, list(positions)], _SCORE_STRETCH * signals.scores])

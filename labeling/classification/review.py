@@ -1,0 +1,201 @@
+"""Making an oracle by review: a blind sample goes out, and raters' verdicts come back."""
+
+from hashlib import sha256
+from itertools import combinations
+from pathlib import Path
+
+import pandas as pd
+from sqlite_utils import Database
+
+from labeling.classification.agreement import cohens_kappa, combine, estimate_rate
+from labeling.classification.sheets import examples, read_verdicts
+from labeling.classification.truth import typed_issues
+from labeling.classification.verdicts import CONSENSUS, bug_votes, stored_verdicts, update_oracle
+from miner.common.errors import InputError
+from miner.common.locations import DEFAULT_DB, StrPath
+from miner.common.progress import log
+from miner.project import Project
+from miner.store.connection import connect, writing
+from miner.store.projects import one_project, projects
+from miner.store.rows import frame
+
+
+def review_sheet(
+    db: StrPath = DEFAULT_DB, project: str | None = None, *, size: int = 200, seed: int = 0
+) -> pd.DataFrame:
+    """Draw fixed issues, half of them reported as bugs, as a sheet that hides which.
+
+    With the same seed, a larger sample contains the smaller one.
+    """
+    if size < 2:
+        raise InputError(f"A sample of {size} cannot cover bugs and non-bugs. Ask for at least 2.")
+    with connect(db) as database:
+        found = one_project(database, project)
+        issues = _population(database, found)
+        if issues.empty:
+            raise InputError(
+                f"{found.key} has no fixed issue to review. Check the setting fixed_resolutions."
+            )
+        issues = _shuffled(issues, f"draw {seed}")
+        issues["turn"] = issues.groupby("reported_bug").cumcount()
+        sample = issues.sort_values(["turn", "reported_bug"]).head(size)
+        with writing(database):
+            database.conn.executemany(
+                "insert or ignore into review_sample values (?, ?)",
+                [(found.key, key) for key in sample["key"]],
+            )
+    if len(sample) < size:
+        log.warning("%s has only %d fixed issues. All are in the sheet.", found.key, len(sample))
+    # Shuffled afresh: in the order of the draw, the two reported types alternate.
+    sheet = _shuffled(sample, f"order {seed}")[["key", "summary", "url"]]
+    return sheet.assign(verdict="").reset_index(drop=True)
+
+
+def import_verdicts(
+    sheet: StrPath,
+    db: StrPath = DEFAULT_DB,
+    project: str | None = None,
+    *,
+    rater: str | None = None,
+    column: str | None = None,
+) -> pd.DataFrame:
+    """Store a filled-in sheet, and put the issues that nobody disputes into the oracle.
+
+    `rater` names whose it is, unless the sheet has a `rater` column. Returns the rows stored.
+    """
+    with connect(db) as database:
+        settings = projects(database, project)
+        verdicts = read_verdicts(database, Path(sheet), settings, column=column, by_rater=True)
+        rows = pd.DataFrame(
+            [
+                (
+                    v.project,
+                    v.key,
+                    (v.rater or rater or "").strip().casefold(),
+                    v.true_type,
+                    v.is_bug,
+                )
+                for v in verdicts
+            ],
+            columns=["project", "key", "rater", "true_type", "is_bug"],
+        )
+        _check_raters(sheet, rows, rater)
+        with writing(database):
+            _warn_of_changes(database, rows)
+            database.conn.executemany(
+                "insert or replace into verdicts values (?, ?, ?, ?, ?)",
+                rows.itertuples(index=False),
+            )
+            for key in rows["project"].unique():
+                update_oracle(database, key)
+    return rows
+
+
+def review_status(db: StrPath = DEFAULT_DB, project: str | None = None) -> pd.DataFrame:
+    """The mislabelling rate of fixed issues, with its 95% interval, by reported type and in all."""
+    with connect(db) as database:
+        found = one_project(database, project)
+        issues = _population(database, found).set_index("key")
+        votes = bug_votes(stored_verdicts(database, found.key))
+        drawn = frame(database, "select issue_key from review_sample where project = ?", found.key)[
+            "issue_key"
+        ]
+    issues["sampled"] = issues.index.isin(drawn)
+    if not issues["sampled"].any():
+        raise InputError(f"No sample of {found.key} was drawn. Run `labeling review export`.")
+    if len(outside := votes.index.difference(issues.index[issues["sampled"]])):
+        log.warning(
+            "Rated outside the random sample, so not in the estimate (%d): %s",
+            len(outside),
+            examples(outside),
+        )
+    bug_share = votes.reindex(issues.index).where(issues["sampled"])
+    issues["wrong"] = (bug_share - issues["reported_bug"]).abs()
+    groups = {
+        name: group
+        for name, bug in (("bug", True), ("non-bug", False))
+        if len(group := issues[issues["reported_bug"] == bug])
+    }
+    rates = [estimate_rate(group["wrong"].dropna(), len(group)) for group in groups.values()]
+    rates.append(combine(rates, [len(group) for group in groups.values()]))
+    return pd.DataFrame(
+        {
+            "project": found.key,
+            "reported": name,
+            "issues": len(group),
+            "sampled": group["sampled"].sum(),
+            "rated": group["wrong"].count(),
+            "mislabelled": (group["wrong"] == 1).sum(),
+            "disputed": group["wrong"].between(0, 1, inclusive="neither").sum(),
+            **rate._asdict(),
+        }
+        for (name, group), rate in zip((groups | {"all": issues}).items(), rates, strict=True)
+    )
+
+
+def review_agreement(db: StrPath = DEFAULT_DB, project: str | None = None) -> pd.DataFrame:
+    """Cohen's kappa on bug or not, for each pair of raters, over the issues that both rated."""
+    with connect(db) as database:
+        verdicts = stored_verdicts(database, one_project(database, project).key)
+    by_rater = verdicts[verdicts["rater"] != CONSENSUS].pivot(
+        index="key", columns="rater", values="is_bug"
+    )
+    rows = []
+    for first, second in combinations(by_rater.columns, 2):
+        if len(both := by_rater[[first, second]].dropna()):
+            a, b = both[first], both[second]
+            rows.append((first, second, len(both), (a == b).mean(), cohens_kappa(a, b)))
+    return pd.DataFrame(rows, columns=["rater", "other", "issues", "agreement", "kappa"])
+
+
+def review_disagreements(db: StrPath = DEFAULT_DB, project: str | None = None) -> pd.DataFrame:
+    """The unsettled issues, as a sheet to fill in and import as the rater "consensus"."""
+    with connect(db) as database:
+        found = one_project(database, project)
+        verdicts = stored_verdicts(database, found.key)
+        issues = typed_issues(database, found).set_index("key")
+    votes = bug_votes(verdicts)
+    disputed = votes.index[votes.between(0, 1, inclusive="neither")]
+    sheet = issues[["summary", "url"]].reindex(disputed)
+    for name, bug in (("bug_for", 1), ("non_bug_for", 0)):
+        sheet[name] = verdicts[verdicts["is_bug"] == bug].groupby("key")["rater"].agg(", ".join)
+    return sheet.loc[disputed].assign(verdict="").reset_index()
+
+
+def _population(db: Database, project: Project) -> pd.DataFrame:
+    issues = typed_issues(db, project)
+    return issues[issues["fixed"]]
+
+
+def _shuffled(issues: pd.DataFrame, salt: str) -> pd.DataFrame:
+    """Ordered by a hash, which no library version, row order or later issue can change."""
+    return issues.sort_values(
+        "key", key=lambda keys: keys.map(lambda key: sha256(f"{salt} {key}".encode()).hexdigest())
+    )
+
+
+def _check_raters(sheet: StrPath, rows: pd.DataFrame, rater: str | None) -> None:
+    if (rows["rater"] == "").any():
+        raise InputError(f"{sheet} does not say whose verdicts it holds. Give --rater NAME.")
+    if rater and len(others := set(rows["rater"]) - {rater.strip().casefold()}):
+        raise InputError(
+            f"{sheet} names other raters than {rater}: {examples(sorted(others))}. Leave out "
+            "--rater, or empty the sheet's rater column."
+        )
+    answers = rows.groupby(["key", "rater"])["is_bug"].transform("nunique")
+    if len(torn := rows.loc[answers > 1, "key"].unique()):
+        raise InputError(
+            f"{sheet} has conflicting verdicts by one rater for {examples(torn)}. Keep one row "
+            "for each. Nothing was imported."
+        )
+
+
+def _warn_of_changes(db: Database, rows: pd.DataFrame) -> None:
+    held = frame(db, "select project, issue_key as key, rater, is_bug as was from verdicts")
+    both = rows.merge(held) if len(held) else rows.head(0).assign(was=False)
+    if len(changed := both.loc[both["is_bug"] != both["was"], "key"]):
+        log.warning(
+            "Verdicts that replace the same rater's earlier, opposite ones (%d): %s",
+            len(changed),
+            examples(changed),
+        )

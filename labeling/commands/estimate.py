@@ -1,0 +1,118 @@
+"""`labeling estimate`: store estimates, and score each method on the bugs that list versions."""
+
+from collections.abc import Callable, Sequence
+from random import Random
+
+import pandas as pd
+
+from labeling.facts import Facts
+from labeling.judging.judge import Judge
+from labeling.judging.rules import Rules
+from labeling.selection import selection
+from labeling.tracing.szz import trace
+from labeling.tracing.timeline import METHODS, Timeline, store_estimates
+from miner.common.locations import DEFAULT_DB, StrPath
+from miner.common.progress import log, progress
+from miner.store.connection import connect, writing
+from miner.store.rows import add_rows
+
+
+def estimate(
+    db: StrPath = DEFAULT_DB, project: str | None = None, method: str = "newest"
+) -> pd.DataFrame:
+    """Store and return the estimated releases of the fixed bugs that list no usable version."""
+    rules = Rules(estimate=method)
+
+    def lacking(facts: Facts) -> list[str]:
+        """Bugs by reported or by true type, so that one tracing serves both."""
+        return [
+            key
+            for key in facts.fixes
+            if (key in facts.reported_bugs or facts.oracle.get(key))
+            and key in facts.fixed
+            and not facts.listed.get(key)
+        ]
+
+    if method == "szz":
+        _trace_missing(db, project, lacking)
+    rows = []
+    with selection(db, project, write=True) as selected:
+        for facts, _ in selected:
+            judge = Judge(facts, rules)
+            stored = store_estimates(facts, method, judge.estimates)
+            rows += [(facts.project.key, *row) for row in stored]
+            wanted = len(judge.unversioned_bugs())
+            log.info(
+                "%s: %d fixed bugs list no usable version; %s places %d of them.",
+                *(facts.project.key, wanted, method, len(judge.estimates)),
+            )
+    return pd.DataFrame(rows, columns=["project", "method", "issue_key", "release"])
+
+
+def score_estimates(
+    db: StrPath = DEFAULT_DB,
+    project: str | None = None,
+    methods: Sequence[str] = tuple(METHODS),
+    sample: int | None = None,
+    seed: int = 0,
+) -> pd.DataFrame:
+    """Hide the versions that bugs list, and score each method over (bug, release) pairs.
+
+    The truth is every release from the earliest listed up to the fix. `f1_released` leaves out
+    the bugs that never reached a release; `f1_listed` takes only the listed releases as true.
+    """
+
+    def known(facts: Facts) -> list[str]:
+        timeline, judge = Timeline(facts), Judge(facts, Rules())
+        keys = sorted(k for k in facts.fixes if judge.is_fixed_bug(k) and timeline.listed(k))
+        return Random(seed).sample(keys, min(sample or len(keys), len(keys)))
+
+    for method in methods:
+        if Rules(estimate=method).estimate == "szz":
+            _trace_missing(db, project, known)
+    with selection(db, project) as selected:
+        rows = [_score(Timeline(f), method, known(f)) for f, _ in selected for method in methods]
+    return pd.DataFrame(rows)
+
+
+def _score(timeline: Timeline, method: str, keys: Sequence[str]) -> dict[str, object]:
+    firsts = {key: METHODS[method](timeline, key) for key in keys}
+    placed = {key: first for key, first in firsts.items() if first is not None}
+    guessed = {(key, i) for key, first in placed.items() for i in timeline.affected(key, first)}
+    true = {(key, i) for key in keys for i in timeline.affected(key, min(timeline.listed(key)))}
+    released = {key for key, _ in true}
+
+    def share(part: int, whole: int) -> float:
+        return part / whole if whole else float("nan")
+
+    def f1(one: set[tuple[str, int]], other: set[tuple[str, int]]) -> float:
+        return share(2 * len(one & other), len(one) + len(other))
+
+    return {
+        "project": timeline.facts.project.key,
+        "method": method,
+        "bugs": len(keys),
+        "unplaced": len(keys) - len(placed),
+        "precision": share(len(guessed & true), len(guessed)),
+        "recall": share(len(guessed & true), len(true)),
+        "f1": f1(guessed, true),
+        "f1_released": f1({pair for pair in guessed if pair[0] in released}, true),
+        "f1_listed": f1(guessed, {(key, i) for key, i in true if i in timeline.listed(key)}),
+    }
+
+
+def _trace_missing(db: StrPath, project: str | None, bugs: Callable[[Facts], list[str]]) -> None:
+    """Run SZZ where it has not run. Results are stored as they come, so it can be stopped."""
+    todo = []
+    with selection(db, project) as selected:
+        for facts, _ in selected:
+            timeline = Timeline(facts)
+            commits = {commit for key in bugs(facts) for commit in timeline.blamed_commits(key)}
+            todo.append((facts.project, sorted(commits - timeline.origins.keys())))
+    for settings, missing in todo:
+        with connect(db) as store, progress("Tracing fixes", len(missing)) as advance:
+            for traced in trace(settings, missing):
+                with writing(store):
+                    rows = ((commit, " ".join(sorted(found))) for commit, found in traced.items())
+                    add_rows(store, "szz_origins", settings.key, "commit_hash, origins", rows)
+                advance(len(traced))

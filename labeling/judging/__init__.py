@@ -1,0 +1,1 @@
+"""The label rules, their causes, and the one judge that applies them."""

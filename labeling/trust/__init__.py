@@ -1,0 +1,1 @@
+"""How far labels can be trusted: comparison, explanation, sweep and audit."""

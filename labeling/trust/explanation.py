@@ -1,0 +1,178 @@
+"""`labeling explain`: why one file is, or is not, defective."""
+
+from collections.abc import Iterator
+from difflib import get_close_matches
+from itertools import takewhile
+from typing import Any
+
+import pandas as pd
+
+from labeling.facts import Facts
+from labeling.judging.causes import Cause
+from labeling.judging.judge import Evidence, Judge
+from labeling.judging.rules import KINDS, Rules
+from labeling.selection import only, selection
+from miner.common.errors import GitError, InputError
+from miner.common.locations import DEFAULT_DB, StrPath
+from miner.common.progress import log
+from miner.common.threads import in_threads
+from miner.git.log import own_words
+from miner.git.repository import open_repository
+from miner.history.assembly import File
+from miner.history.methods import changed_methods
+from miner.versions.releases import Release
+
+COLUMNS = [
+    *("project", "release", "path", "labeling", "defective", "counts", "cause"),
+    *("issue", "type", "affects", "estimated", "summary"),
+    *("commit", "committed", "subject", "changed_path", "renames", "methods"),
+]
+
+
+def explain(
+    path: str,
+    release: str,
+    db: StrPath = DEFAULT_DB,
+    project: str | None = None,
+    rules: Rules | None = None,
+) -> pd.DataFrame:
+    """For each labeling, the changes that make the file defective, or else the near misses.
+
+    Near misses come nearest first, each with the `cause` that excluded it. A labeling with
+    neither has one row, without a commit.
+    """
+    with selection(db, project, [release]) as selected:
+        facts, found = only(selected)
+        judge = Judge(facts, rules or Rules())
+        file = _file(judge, found, path)
+        rows = [row for kind in KINDS for row in _rows(judge, kind, found, file)]
+        _add_methods(facts, [row for row in rows if row["counts"]])
+    return pd.DataFrame(rows, columns=COLUMNS)
+
+
+def _changes_to(facts: Facts, file: File) -> list[Evidence]:
+    """Every mined change to a file or to its path, once for each key that the commit cites."""
+    query = """select commit_hash, path from changes
+        where project = ? and is_source and (file_id = ? or ? in (path, old_path))"""
+    changes = facts.rows(query, file.file_id, file.path)
+    return [
+        Evidence(file.path, commit, key, path)
+        for commit, path in sorted((facts.graph.position[c], path) for c, path in changes)
+        for key in facts.cited(commit)
+    ]
+
+
+def _file(judge: Judge, release: Release, path: str) -> File:
+    """The file that has this path or ends in it, at the release or under a later name."""
+    files, wanted = judge.facts.files(release), path.removeprefix("./")
+    found = [file for file in files if file.path == wanted] or [
+        file for file in files if file.path.endswith("/" + wanted.replace("\\", "/"))
+    ]
+    if not found:
+        query = "select distinct file_id from changes where project = ? and path = ?"
+        ids = {file_id for (file_id,) in judge.facts.rows(query, wanted)}
+        found = [file for file in files if file.file_id in ids]
+    if not found:
+        names = {file.path.rpartition("/")[2]: file.path for file in files}
+        close = [names[name] for name in get_close_matches(wanted.rpartition("/")[2], names)]
+        hint = f"Did you mean {' or '.join(close)}?" if close else "`labeling export` lists them."
+        raise InputError(f"{path} is not one of the source files of {release.name}. {hint}")
+    if len(found) > 1:
+        paths = ", ".join(file.path for file in found[:10])
+        raise InputError(f"{path} could be any of {paths}. Give more of the path.")
+    if found[0] not in judge.files(release):
+        what, option = ("excluded", "excluded") if found[0].is_excluded else ("a test", "tests")
+        raise InputError(f"{found[0].path} is {what}, so it has no label. Add --keep-{option}.")
+    return found[0]
+
+
+def _rows(judge: Judge, kind: str, release: Release, file: File) -> Iterator[dict[str, Any]]:
+    facts = judge.facts
+    judged = [(judge.objection(kind, release, seen), seen) for seen in _changes_to(facts, file)]
+    shown = [pair for pair in judged if not pair[0]]
+    defective = bool(shown)
+    if not defective:
+        # What the release holds is its own history, and no near miss unless that is the objection.
+        shown = [
+            (cause, seen)
+            for cause, seen in judged
+            if cause is Cause.IN_RELEASE or not facts.shipped_in[seen.commit] & release.bit
+        ]
+        shown.sort(key=lambda miss: -miss[0].nearness if miss[0] else 0)
+    verdict = {
+        "project": facts.project.key,
+        "release": release.name,
+        "path": file.path,
+        "labeling": kind,
+        "defective": defective,
+        "counts": defective,
+    }
+    if not shown:
+        yield verdict
+    for cause, seen in shown:
+        commit = facts.commits[seen.commit]
+        yield {
+            **verdict,
+            **_issue(facts, seen.key),
+            "cause": cause and cause.value,
+            "estimated": judge.is_estimated(kind, seen.key),
+            "commit": commit.hash,
+            "committed": commit.committed,
+            "subject": own_words(commit.message).strip().partition("\n")[0],
+            "changed_path": seen.changed_path,
+            "renames": "; ".join(_renames(facts, release, file, seen)),
+        }
+
+
+def _issue(facts: Facts, key: str | None) -> dict[str, Any]:
+    if not key or key not in facts.issues:
+        return {"issue": key}
+    query = """select version from issue_versions left join version_order using (project, version)
+        where project = ? and issue_key = ? and relation = 'affects' order by position"""
+    affects = ", ".join(version for (version,) in facts.rows(query, key))
+    issue = facts.issues[key]
+    return {"issue": key, "type": issue.type, "affects": affects, "summary": issue.summary}
+
+
+def _renames(facts: Facts, release: Release, file: File, seen: Evidence) -> Iterator[str]:
+    """The renames that lie between the release and the change, on either side."""
+    graph = facts.graph
+    for commit, old, new in facts.renames(file.file_id) if seen.changed_path != file.path else ():
+        if graph.contains(seen.commit, commit) != graph.contains(
+            graph.position[release.commit], commit
+        ):
+            yield f"{_move(old, new)} in {facts.commits[commit].hash[:10]}"
+
+
+def _move(old: str, new: str) -> str:
+    """As git shows one: src/{old → new}/File.java."""
+    before, after = old.split("/"), new.split("/")
+
+    def shared(one: list[str], other: list[str]) -> list[str]:
+        return [a for a, _ in takewhile(lambda p: p[0] == p[1], zip(one, other, strict=False))]
+
+    head = shared(before[:-1], after[:-1])
+    tail = shared(before[len(head) :][::-1], after[len(head) :][::-1])[::-1]
+    middles = ("/".join(parts[len(head) : len(parts) - len(tail)]) for parts in (before, after))
+    return "/".join([*head, "{" + " → ".join(middles) + "}", *tail])
+
+
+def _add_methods(facts: Facts, rows: list[dict[str, Any]]) -> None:
+    old_paths = {
+        (row["commit"], change.path): change.renamed_from or change.path
+        for row in rows
+        for change in facts.changes(facts.graph.position[row["commit"]])
+        if change.path == row["changed_path"]
+    }
+    if not old_paths:
+        return
+    try:
+        with open_repository(facts.project.repo, facts.project.branch, update=False) as repository:
+            found = in_threads(
+                lambda at: changed_methods(repository, at[0], old_paths[at], at[1]), list(old_paths)
+            )
+            methods = dict(zip(old_paths, found, strict=True))
+        for row in rows:
+            row["methods"] = ", ".join(methods[row["commit"], row["changed_path"]])
+    except GitError as error:
+        log.warning("Changed methods are left out. %s", error)

@@ -1,0 +1,199 @@
+"""`miner fetch`: read a project's issues and history, then store them in one transaction."""
+
+import gc
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from datetime import date
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+from filelock import FileLock, Timeout
+from sqlite_utils import Database
+
+from miner import trackers
+from miner.common.errors import InputError, StoreError
+from miner.common.locations import DEFAULT_DB, StrPath, as_paths
+from miner.common.progress import counted, log
+from miner.git.repository import is_url, open_repository
+from miner.history.assembly import mine
+from miner.history.records import can_reuse, holds_refs, store_history, stored_changes
+from miner.metrics.files import measure_files, store_files
+from miner.metrics.issues import store_issue_metrics
+from miner.project import Project, read_settings
+from miner.store.connection import connect, writing
+from miner.store.rows import frame
+from miner.versions.matching import match_releases
+from miner.versions.releases import store_releases
+
+_SOURCES = ("repo", "jira", "github", "issues")
+_SUMMARY = """
+    select ?1 as project,
+        (select count(*) from issues where project = ?1) as issues,
+        (select count(*) from commits where project = ?1) as commits,
+        (select count(*) from links where project = ?1) as links,
+        (select count(*) from releases where project = ?1) as releases,
+        (select count(*) from releases where project = ?1 and studied) as studied,
+        (select count(*) from release_files where project = ?1) as files
+"""
+_LEFT_OUT = (
+    (
+        """select name from versions where project = ?1 and released is not 0 and name not in
+        (select version from version_order where project = ?1 and release is not null)""",
+        "Versions that match no tag: %s. See `miner releases`.",
+    ),
+    (
+        """select version from version_order where project = ?1
+        and version not in (select name from versions where project = ?1)""",
+        "Releases that the tracker does not know, so no bug lists them: %s.",
+    ),
+    (
+        "select name from releases where project = ? and strays order by position",
+        "Releases whose tags end in later commits, which are left out: %s.",
+    ),
+    (
+        """select distinct path || ': ' || problem
+        from release_files join code_metrics using (project, blob, extension)
+        where project = ? and problem != ''""",
+        "Files that keep their rows but lack some code metrics: %s.",
+    ),
+)
+
+
+def fetch(
+    project: str,
+    db: StrPath = DEFAULT_DB,
+    *,
+    repo: StrPath | None = None,
+    jira: str | None = None,
+    github: str | None = None,
+    issues: StrPath | Sequence[StrPath] = (),
+    releases: str | Sequence[str] = (),
+    metrics: str | Sequence[str] = (),
+    config: StrPath | None = None,
+    record: StrPath | None = None,
+    replay: StrPath | None = None,
+) -> pd.DataFrame:
+    """Mine a project, or bring it up to date, and return one row that counts what is stored.
+
+    What is not given here stays as it was at the project's last fetch.
+    """
+    given = {
+        "repo": repo and str(repo),
+        "jira": jira,
+        "github": github,
+        "issues": list(map(str, as_paths(issues))),
+        "releases": releases,
+        "metrics": metrics,
+    }
+    defaults = Project.named(project)
+    with _alone(db), _few_cycle_checks(), connect(db, create=True) as store:
+        settings = _settings(store, defaults, config, {k: v for k, v in given.items() if v})
+        _fetch(store, settings, Path(record) if record else None, Path(replay) if replay else None)
+        _report(store, settings)
+        return frame(store, _SUMMARY, settings.key)
+
+
+@contextmanager
+def _alone(db: StrPath) -> Iterator[None]:
+    lock = FileLock(f"{Path(db).resolve()}.lock")
+    try:
+        lock.acquire(blocking=False)
+    except Timeout:
+        raise StoreError(
+            f"Another fetch is using {db}. Run this one when that has finished, or give it "
+            "another file with --db."
+        ) from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+@contextmanager
+def _few_cycle_checks() -> Iterator[None]:
+    """A history is millions of tuples and no cycles, which Python would otherwise keep scanning."""
+    thresholds = gc.get_threshold()
+    gc.set_threshold(200_000, 50, 100)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*thresholds)
+
+
+def _settings(
+    db: Database, defaults: Project, config: StrPath | None, given: dict[str, Any]
+) -> Project:
+    """Arguments override the settings file, which replaces every stored setting but the sources."""
+    stored = db.execute("select settings from projects where key = ?", [defaults.key]).fetchone()
+    project = Project.from_json(stored[0]) if stored else defaults
+    if config:
+        project = defaults.updated({name: getattr(project, name) for name in _SOURCES})
+        project = project.updated(read_settings(Path(config)))
+    project = project.updated(given)
+    return project.updated(
+        {name: getattr(project, name) for name in _SOURCES}
+        | {
+            "repo": project.repo if is_url(project.repo) else _absolute(project.repo),
+            "issues": [_absolute(path) for path in project.issues],
+        }
+    )
+
+
+def _absolute(path: str) -> str:
+    return str(Path(path).expanduser().resolve())
+
+
+def _fetch(db: Database, project: Project, record: Path | None, replay: Path | None) -> None:
+    with open_repository(project.repo, project.branch, update=True) as repository:
+        log.info("Reading the issues of %s", project.key)
+        harvest = trackers.collect(db, project, record=record, replay=replay)
+        tags = repository.tags()
+        if holds_refs(db, project, repository, tags) and trackers.is_stored(db, project, harvest):
+            log.info("Nothing is new.")
+            return
+        # The date of an unreleased version is only a plan.
+        dates = {
+            v.name: date.fromisoformat(v.release_date)
+            if v.release_date and v.released is not False
+            else None
+            for v in harvest.versions
+        }
+        releases, places = match_releases(project, dates, tags)
+
+        log.info("Reading the history of %s and %d releases", repository.branch, len(releases))
+        reuse = can_reuse(db, project, repository)
+        known = stored_changes(db, project) if reuse else {}
+        history = mine(repository, project, releases, harvest.issues, known)
+        if not any(history.files.values()):
+            raise InputError(
+                f"No release of {project.key} has a source file. Name its kinds of file in a "
+                '--config file, as in source_paths = ["*.ml"].'
+            )
+        log.info("Measuring the files of %d releases", len(history.files))
+        metrics = measure_files(db, project, history, reuse=reuse)
+
+        with writing(db):
+            trackers.store(db, project, harvest)
+            store_history(db, project, history, tags, harvest.end or "")
+            store_files(db, project, history, metrics)
+            store_releases(db, project.key, history.releases, places)
+            store_issue_metrics(db, project)
+            _require_links(db, project)
+
+
+def _require_links(db: Database, project: Project) -> None:
+    """Without links every file would be labelled not defective, which is no dataset."""
+    if not db.execute("select 1 from links where project = ?", [project.key]).fetchone():
+        raise InputError(
+            f"No commit cites any issue of {project.key}, so no file can be labelled. Check that "
+            "the repository is this project's. If its commits cite issues in another form, "
+            r"describe that in a --config file: key_patterns = ['ticket (\d+)']."
+        )
+
+
+def _report(db: Database, project: Project) -> None:
+    """Say what was left out. `miner status` has the detail."""
+    for query, message in _LEFT_OUT:
+        if names := [name for (name,) in db.execute(query, [project.key])]:
+            log.warning(message, counted(names))

@@ -1,0 +1,1 @@
+"""What every package shares: errors, progress, options, output, tables and downloads."""

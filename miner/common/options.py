@@ -1,0 +1,79 @@
+"""What the three commands share: options, notices and errors. It imports nothing heavy."""
+
+import logging
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from miner.common.errors import DefectlabError
+from miner.common.locations import DEFAULT_DB
+from miner.common.progress import log
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+db_option = click.option(
+    "--db",
+    type=click.Path(dir_okay=False, path_type=Path),
+    default=DEFAULT_DB,
+    show_default=True,
+    help="The SQLite file.",
+)
+project_option = click.option("--project", metavar="KEY", help="One project.  [default: all]")
+release_option = click.option(
+    "--release",
+    "releases",
+    metavar="NAME",
+    multiple=True,
+    help="A release, such as 2.3 or 2.3.0. Repeatable.",
+)
+preset_option = click.option(
+    "--preset",
+    type=click.Choice(["default", "yatish"]),
+    help="Label rules: ours, or those that regenerate the published datasets.",
+)
+format_option = click.option(
+    "--format",
+    "form",
+    type=click.Choice(["table", "csv", "json"]),
+    default="table",
+    show_default=True,
+)
+
+
+def show(frame: "pd.DataFrame", form: str) -> None:
+    """`miner.common.output.show`, loaded only once there is something to show."""
+    from miner.common import output
+
+    output.show(frame, form)
+
+
+class _Notices(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        prefix = "Warning: " if record.levelno >= logging.WARNING else ""
+        click.echo(prefix + record.getMessage(), err=True)
+
+
+class Program(click.Group):
+    """A command group that shows notices, and errors without a traceback."""
+
+    def invoke(self, ctx: click.Context) -> Any:
+        handler, level = _Notices(), log.level
+        log.addHandler(handler)
+        log.setLevel(logging.INFO)
+        try:
+            return super().invoke(ctx)
+        except DefectlabError as error:
+            raise click.ClickException(str(error)) from error
+        except BrokenPipeError:
+            raise
+        except OSError as error:
+            place = f"{error.filename}: " if error.filename else ""
+            raise click.ClickException(
+                f"{place}{error.strerror or error}. Check the path, its permissions and the "
+                "free disk space, then run the command again."
+            ) from error
+        finally:
+            log.removeHandler(handler)
+            log.setLevel(level)

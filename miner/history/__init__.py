@@ -1,0 +1,1 @@
+"""What a history says: files' identity, lines' origins, links, backports and people."""

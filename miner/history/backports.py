@@ -1,0 +1,119 @@
+"""Finding the commits that repeat another commit's change on another branch."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from miner.common.times import seconds
+from miner.git.graph import Graph
+from miner.git.log import Commit, own_words
+
+# For each commit that edits source files: their identities, with the lines added and deleted.
+Footprints = Mapping[int, Mapping[int, tuple[int, int]]]
+
+_PICKED = re.compile(r"(?:cherry.?pick|back.?port)\w*(?: \w+){0,2}?:? ([0-9a-f]{7,64})\b", re.I)
+_OWN_REVISION = re.compile(r"git-svn-id: \S+@(\d+)")
+_MERGING = re.compile(r"\b(?:merg(?:e|ed|es|ing)|(?:back.?)?port(?:ed|ing|s)?)\b", re.I)
+_UNDOING = re.compile(r"\W*(?:\S+: )?(?:revert|undo|back(?:ing|ed)? out|roll)", re.I)
+_REVISIONS = re.compile(
+    r"(?:(?:(?<![a-z])r|\brev(?:ision)?s?[ .=#]*|-[cr] ?)(\d+)|(?<![\w.-])(\d{5,}))"
+    r"(?:([:-])r?(\d+))?\b",
+    re.I,
+)
+
+
+class Backport(NamedTuple):
+    commit: int
+    source: int
+    evidence: str
+
+
+def find_backports(
+    commits: Sequence[Commit],
+    graph: Graph,
+    footprints: Footprints,
+    digests: Callable[[list[str]], Mapping[str, bytes]],
+) -> list[Backport]:
+    """Pair commits by the best evidence that each has: a named source, the patch, the subject.
+
+    A commit never repeats its own ancestor: that is a follow-up, or a change applied again.
+    """
+    found = [
+        backport
+        for backport in dict.fromkeys(_named(commits))
+        if footprints.get(backport.commit, {}).keys() & footprints.get(backport.source, {}).keys()
+        and _apart(graph, backport.commit, backport.source)
+    ]
+
+    def pairs(mark: Callable[[int], Hashable], among: Iterable[int]) -> Iterator[tuple[int, int]]:
+        settled = {backport.commit for backport in found}
+        return _alike(graph, mark, (commit for commit in among if commit not in settled))
+
+    def distance(pair: tuple[int, int]) -> tuple[int, float, tuple[int, int]]:
+        one, other = (sum(map(sum, footprints[commit].values())) for commit in pair)
+        first, second = (seconds(commits[commit].authored) for commit in pair)
+        return abs(one - other), abs(first - second), pair
+
+    def keep_nearest(candidates: Iterable[tuple[int, int]], evidence: str) -> None:
+        nearest: dict[int, int] = {}
+        for commit, source in sorted(candidates, key=distance):
+            nearest.setdefault(commit, source)
+        found.extend(Backport(commit, source, evidence) for commit, source in nearest.items())
+
+    subjects = {c: own_words(commits[c].message).strip().partition("\n")[0] for c in footprints}
+    sizes = {commit: frozenset(footprint.items()) for commit, footprint in footprints.items()}
+    titled = [commit for commit, subject in subjects.items() if subject]
+    # Most pairs of one size share their subject too, which spares reading their patches.
+    keep_nearest(pairs(lambda c: (subjects[c], sizes[c]), titled), "subject and paths")
+    same_size = list(pairs(sizes.get, footprints))
+    patch = digests(sorted({commits[commit].hash for pair in same_size for commit in pair}))
+    keep_nearest(
+        (p for p in same_size if patch[commits[p[0]].hash] == patch[commits[p[1]].hash]), "patch"
+    )
+    keep_nearest(
+        pairs(lambda c: (subjects[c], frozenset(footprints[c])), titled), "subject and paths"
+    )
+    return sorted(found)
+
+
+def _alike(
+    graph: Graph, mark: Callable[[int], Hashable], commits: Iterable[int]
+) -> Iterator[tuple[int, int]]:
+    """(Backport, source) candidates. The source is the mainline's commit, or else the older."""
+    groups: defaultdict[Hashable, list[int]] = defaultdict(list)
+    for commit in commits:
+        groups[mark(commit)].append(commit)
+    for group in groups.values():
+        for commit in group:
+            if len(group) > 1 and not graph.on_mainline(commit):
+                for other in group:
+                    if (graph.on_mainline(other) or other < commit) and _apart(
+                        graph, commit, other
+                    ):
+                        yield commit, other
+
+
+def _apart(graph: Graph, one: int, other: int) -> bool:
+    return not graph.contains(max(one, other), min(one, other))
+
+
+def _named(commits: Sequence[Commit]) -> Iterator[Backport]:
+    hashes = sorted((commit.hash, position) for position, commit in enumerate(commits))
+    own = {p: int(m[1]) for p, c in enumerate(commits) if (m := _OWN_REVISION.search(c.message))}
+    revisions = sorted((revision, position) for position, revision in own.items())
+    for position, commit in enumerate(commits):
+        words = own_words(commit.message)
+        if _UNDOING.match(words):
+            continue
+        for start in _PICKED.findall(words):
+            matches = hashes[bisect_left(hashes, (start,)) : bisect_left(hashes, (f"{start}~",))]
+            yield from (Backport(position, source, "cherry-pick") for _, source in matches)
+        if position in own and _MERGING.search(words):
+            for marked, bare, sign, last in _REVISIONS.findall(words):
+                # Subversion's A:B leaves A out; A-B includes it.
+                low, high = int(marked or bare) + (sign == ":"), int(last or marked or bare)
+                end = bisect_right(revisions, (min(high, own[position] - 1), len(commits)))
+                for _, source in revisions[bisect_left(revisions, (low,)) : end]:
+                    yield Backport(position, source, "merged revision")

@@ -1,0 +1,99 @@
+"""Moves made in two commits, one adding the file and one deleting it, which git does not pair."""
+
+from bisect import bisect_left, bisect_right
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from miner.code import MAX_BYTES
+from miner.common.threads import shards
+from miner.common.times import seconds
+from miner.git.diffs import Change
+from miner.git.graph import Graph
+from miner.git.log import Commit
+from miner.git.repository import Repository
+
+_WITHIN = 7 * 86400
+_LEAST_SIMILARITY = 0.5  # git's own threshold for a rename
+_MOST_CANDIDATES = 20
+
+
+class _Half(NamedTuple):
+    time: float
+    commit: int
+    path: str
+
+
+def join_split_moves(
+    repository: Repository,
+    commits: Sequence[Commit],
+    graph: Graph,
+    changes: Mapping[str, list[Change]],
+    is_source: Callable[[str], bool],
+) -> None:
+    """Give each such addition its `old_path`.
+
+    The two halves have the same file and folder name, lie within a week on one line of history,
+    and share half their lines.
+    """
+    pairs = list(_candidates(commits, graph, changes, is_source))
+    names = [
+        name
+        for new, old in pairs
+        for name in (
+            f"{commits[new.commit].hash}:{new.path}",
+            f"{commits[old.commit].hash}^:{old.path}",
+        )
+    ]
+    blobs = repository.describe(names)
+    scored = []
+    for shard in shards(list(zip(pairs, blobs[::2], blobs[1::2], strict=True)), 200):
+        usable = [(p, a[0], b[0]) for p, a, b in shard if a and b and 0 < a[1] + b[1] <= MAX_BYTES]
+        differing = list({blob for _, a, b in usable if a != b for blob in (a, b)})
+        content = dict(
+            zip(differing, repository.blobs(differing) if differing else (), strict=True)
+        )
+        for (new, old), a, b in usable:
+            similarity = 1.0 if a == b else _similarity(content[a], content[b])
+            if similarity >= _LEAST_SIMILARITY:
+                scored.append((-similarity, abs(new.time - old.time), new, old))
+
+    taken: set[_Half] = set()
+    moved: defaultdict[str, dict[str, str]] = defaultdict(dict)
+    for _, _, new, old in sorted(scored):
+        if taken.isdisjoint((new, old)):
+            taken |= {new, old}
+            moved[commits[new.commit].hash][new.path] = old.path
+    for commit, old_paths in moved.items():
+        listed = changes[commit]
+        listed[:] = [c._replace(old_path=old_paths.get(c.path, c.old_path)) for c in listed]
+
+
+def _candidates(
+    commits: Sequence[Commit],
+    graph: Graph,
+    changes: Mapping[str, list[Change]],
+    is_source: Callable[[str], bool],
+) -> Iterator[tuple[_Half, _Half]]:
+    halves: dict[str, defaultdict[tuple[str, ...], list[_Half]]]
+    halves = {"A": defaultdict(list), "D": defaultdict(list)}
+    for at, commit in enumerate(commits):
+        for change in changes.get(commit.hash, ()):
+            if change.kind in halves and is_source(change.path) and "\n" not in change.path:
+                name = tuple(change.path.rsplit("/", 2)[-2:])
+                halves[change.kind][name].append(_Half(seconds(commit.committed), at, change.path))
+    for name, deleted in halves["D"].items():
+        deleted.sort()
+        for new in halves["A"].get(name, ()):
+            first = bisect_left(deleted, (new.time - _WITHIN,))
+            last = bisect_right(deleted, (new.time + _WITHIN + 1,))
+            for old in deleted[first:last] if last - first <= _MOST_CANDIDATES else ():
+                earlier, later = sorted((new.commit, old.commit))
+                if old.path != new.path and earlier != later and graph.contains(later, earlier):
+                    yield new, old
+
+
+def _similarity(one: bytes, other: bytes) -> float:
+    first, second = (Counter(content.splitlines()) for content in (one, other))
+    shared = sum((len(line) + 1) * count for line, count in (first & second).items())
+    return shared / max(len(one), len(other))

@@ -1,0 +1,30 @@
+"""The settings of the projects that a database holds."""
+
+from sqlite_utils import Database
+
+from miner.common.errors import InputError
+from miner.project import Project
+
+
+def projects(db: Database, key: str | None = None) -> list[Project]:
+    """The fetched projects, or just the one named."""
+    stored = dict(db.execute("select key, settings from projects order by key").fetchall())
+    if not stored:
+        raise InputError("The database holds no project yet. Run `miner fetch --project KEY`.")
+    if key is None:
+        return [Project.from_json(settings) for settings in stored.values()]
+    if key.upper() not in stored:
+        raise InputError(
+            f"{key} has not been fetched. The database holds {', '.join(stored)}; add it with "
+            f"`miner fetch --project {key}`."
+        )
+    return [Project.from_json(stored[key.upper()])]
+
+
+def one_project(db: Database, key: str | None) -> Project:
+    """The project named, or the only one."""
+    found = projects(db, key)
+    if len(found) > 1:
+        keys = ", ".join(project.key for project in found)
+        raise InputError(f"The database holds {keys}. Choose one with --project.")
+    return found[0]

@@ -1,0 +1,1 @@
+"""Tracker versions, tags and dates, matched into releases."""
