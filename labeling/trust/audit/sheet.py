@@ -1,17 +1,14 @@
 """Reading a dataset whose layout is not known beforehand."""
 
-import re
 from dataclasses import dataclass
 from pathlib import Path
 
 import pandas as pd
 
-from labeling.columns import BOOKKEEPING, LABEL_COUNT, PATHS
+from labeling.columns import LABEL, identifiers, is_bookkeeping
 from miner.common.cells import Cells
 from miner.common.errors import InputError
 from miner.common.tables import plain, read_table
-
-_LABEL = re.compile(r"label|class|target|y|isdefective|(noisy|clean)(label)?")
 
 
 @dataclass(frozen=True)
@@ -29,20 +26,18 @@ def read_sheet(path: Path) -> Sheet:
     if not table.rows:
         raise InputError(f"{path} has a header but no rows. Check the file.")
     cells, names = Cells(path, table), [plain(name) for name in table.header]
-    roles = {"project": ["project"], "release": ["release", "version"], "path": PATHS}
-    found = {role: [names.index(n) for n in known if n in names] for role, known in roles.items()}
-    ids = {role: cells.columns[positions[0]] for role, positions in found.items() if positions}
+    ids = {role: cells.columns[position] for role, position in identifiers(names).items()}
 
     metrics, labels, counts, unread = {}, {}, [], []
     for position, (name, written) in enumerate(zip(names, table.header, strict=True)):
         if written in metrics or written in labels:
             written = f"{written} (column {position + 1})"
         try:
-            if LABEL_COUNT.fullmatch(name) or _LABEL.fullmatch(name):
+            if LABEL.fullmatch(name):
                 labels[written] = cells.labels(position)
                 if cells.has_numbers(position) and (cells.numbers([position]) > 1).any():
                     counts.append(written)
-            elif not (name in PATHS or BOOKKEEPING.fullmatch(name)) and cells.has_numbers(position):
+            elif not is_bookkeeping(name) and cells.has_numbers(position):
                 metrics[written] = cells.numbers([position])[:, 0]
         except InputError as error:
             unread.append(str(error).removeprefix(f"{path}, ").rpartition(". ")[0])
