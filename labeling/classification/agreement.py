@@ -18,13 +18,6 @@ class Estimate(NamedTuple):
     high: float
 
 
-def cohens_kappa(first: ArrayLike, second: ArrayLike) -> float:
-    """Agreement beyond chance on a yes-or-no question. NaN if both always gave the same answer."""
-    a, b = np.asarray(first, bool), np.asarray(second, bool)
-    chance = a.mean() * b.mean() + (1 - a.mean()) * (1 - b.mean())
-    return float(((a == b).mean() - chance) / (1 - chance)) if chance < 1 else math.nan
-
-
 def estimate_rate(votes: ArrayLike, population: int) -> Estimate:
     """The share of a population that is mislabelled, with its exact 95% interval.
 

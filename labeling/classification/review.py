@@ -5,15 +5,16 @@ from itertools import combinations
 from pathlib import Path
 
 import pandas as pd
+from sklearn.metrics import cohen_kappa_score
 from sqlite_utils import Database
 
-from labeling.classification.agreement import cohens_kappa, combine, estimate_rate
-from labeling.classification.sheets import examples, read_verdicts
+from labeling.classification.agreement import combine, estimate_rate
+from labeling.classification.sheets import read_verdicts
 from labeling.classification.truth import typed_issues
 from labeling.classification.verdicts import CONSENSUS, bug_votes, stored_verdicts, update_oracle
 from miner.common.errors import InputError
 from miner.common.locations import DEFAULT_DB, StrPath
-from miner.common.progress import log
+from miner.common.progress import counted, log
 from miner.project import Project
 from miner.store.connection import connect, writing
 from miner.store.projects import one_project, projects
@@ -41,7 +42,7 @@ def review_sheet(
         sample = issues.sort_values(["turn", "reported_bug"]).head(size)
         with writing(database):
             database.conn.executemany(
-                "insert or ignore into review_sample values (?, ?)",
+                "insert or ignore into review_sample (project, issue_key) values (?, ?)",
                 [(found.key, key) for key in sample["key"]],
             )
     if len(sample) < size:
@@ -66,24 +67,14 @@ def import_verdicts(
     with connect(db) as database:
         settings = projects(database, project)
         verdicts = read_verdicts(database, Path(sheet), settings, column=column, by_rater=True)
-        rows = pd.DataFrame(
-            [
-                (
-                    v.project,
-                    v.key,
-                    (v.rater or rater or "").strip().casefold(),
-                    v.true_type,
-                    v.is_bug,
-                )
-                for v in verdicts
-            ],
-            columns=["project", "key", "rater", "true_type", "is_bug"],
-        )
+        rows = pd.DataFrame(verdicts)[["project", "key", "rater", "true_type", "is_bug"]]
+        rows["rater"] = [(named or rater or "").strip().casefold() for named in rows["rater"]]
         _check_raters(sheet, rows, rater)
         with writing(database):
             _warn_of_changes(database, rows)
             database.conn.executemany(
-                "insert or replace into verdicts values (?, ?, ?, ?, ?)",
+                "insert or replace into verdicts (project, issue_key, rater, true_type, is_bug) "
+                "values (?, ?, ?, ?, ?)",
                 rows.itertuples(index=False),
             )
             for key in rows["project"].unique():
@@ -104,11 +95,7 @@ def review_status(db: StrPath = DEFAULT_DB, project: str | None = None) -> pd.Da
     if not issues["sampled"].any():
         raise InputError(f"No sample of {found.key} was drawn. Run `labeling review export`.")
     if len(outside := votes.index.difference(issues.index[issues["sampled"]])):
-        log.warning(
-            "Rated outside the random sample, so not in the estimate (%d): %s",
-            len(outside),
-            examples(outside),
-        )
+        log.warning("Rated outside the random sample, so not in the estimate: %s", counted(outside))
     bug_share = votes.reindex(issues.index).where(issues["sampled"])
     issues["wrong"] = (bug_share - issues["reported_bug"]).abs()
     groups = {
@@ -144,7 +131,8 @@ def review_agreement(db: StrPath = DEFAULT_DB, project: str | None = None) -> pd
     for first, second in combinations(by_rater.columns, 2):
         if len(both := by_rater[[first, second]].dropna()):
             a, b = both[first], both[second]
-            rows.append((first, second, len(both), (a == b).mean(), cohens_kappa(a, b)))
+            kappa = cohen_kappa_score(a, b) if len({*a, *b}) > 1 else float("nan")
+            rows.append((first, second, len(both), (a == b).mean(), kappa))
     return pd.DataFrame(rows, columns=["rater", "other", "issues", "agreement", "kappa"])
 
 
@@ -179,13 +167,13 @@ def _check_raters(sheet: StrPath, rows: pd.DataFrame, rater: str | None) -> None
         raise InputError(f"{sheet} does not say whose verdicts it holds. Give --rater NAME.")
     if rater and len(others := set(rows["rater"]) - {rater.strip().casefold()}):
         raise InputError(
-            f"{sheet} names other raters than {rater}: {examples(sorted(others))}. Leave out "
+            f"{sheet} names other raters than {rater}: {counted(sorted(others))}. Leave out "
             "--rater, or empty the sheet's rater column."
         )
     answers = rows.groupby(["key", "rater"])["is_bug"].transform("nunique")
     if len(torn := rows.loc[answers > 1, "key"].unique()):
         raise InputError(
-            f"{sheet} has conflicting verdicts by one rater for {examples(torn)}. Keep one row "
+            f"{sheet} has conflicting verdicts by one rater: {counted(torn)}. Keep one row "
             "for each. Nothing was imported."
         )
 
@@ -195,7 +183,5 @@ def _warn_of_changes(db: Database, rows: pd.DataFrame) -> None:
     both = rows.merge(held) if len(held) else rows.head(0).assign(was=False)
     if len(changed := both.loc[both["is_bug"] != both["was"], "key"]):
         log.warning(
-            "Verdicts that replace the same rater's earlier, opposite ones (%d): %s",
-            len(changed),
-            examples(changed),
+            "Verdicts that replace the same rater's earlier, opposite ones: %s", counted(changed)
         )

@@ -1,7 +1,7 @@
 """Reading a table of issue keys and true types: an oracle, or a rater's filled-in sheet."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 from pathlib import Path
@@ -9,7 +9,7 @@ from pathlib import Path
 from sqlite_utils import Database
 
 from miner.common.errors import InputError
-from miner.common.progress import log
+from miner.common.progress import counted, log
 from miner.common.tables import Table, plain, read_table
 from miner.project import Project
 
@@ -41,12 +41,6 @@ class Verdict:
     line: int
 
 
-def examples(items: Collection[str]) -> str:
-    """The first few of a list that may be long."""
-    more = f" and {len(items) - 5} more" if len(items) > 5 else ""
-    return ", ".join(list(items)[:5]) + more
-
-
 def read_verdicts(
     db: Database,
     path: Path,
@@ -64,7 +58,7 @@ def read_verdicts(
     for row, line in zip(table.rows, table.lines, strict=True):
         written = row[type_at]
         if (found := keys.find(row[key_at])) is None:
-            foreign.append(f"{row[key_at][:40]!r} (line {line})")
+            foreign.append(f"{row[key_at][:40]!r}, line {line}")
         elif plain(written) in _UNDECIDED:
             undecided.append(found[1])
         else:
@@ -91,7 +85,7 @@ def read_verdicts(
         ("Unfamiliar types, taken as not bugs", sorted({t for v in types.values() for t in v.new})),
     ):
         if items:
-            log.warning("%s: %s (%d): %s", path.name, what, len(items), examples(items))
+            log.warning("%s: %s: %s", path.name, what, counted(items))
     return _once_each(path, verdicts)
 
 
@@ -139,10 +133,10 @@ def _once_each(path: Path, verdicts: list[Verdict]) -> list[Verdict]:
     for verdict in verdicts:
         earlier = first.setdefault((verdict.project, verdict.key, verdict.rater), verdict)
         if earlier.is_bug != verdict.is_bug:
-            conflicts.append(f"{verdict.key} (lines {earlier.line} and {verdict.line})")
+            conflicts.append(f"{verdict.key}, lines {earlier.line} and {verdict.line}")
     if conflicts:
         raise InputError(
-            f"{path} has conflicting verdicts, bug and not bug, for {examples(conflicts)}. "
+            f"{path} has conflicting verdicts, bug and not bug: {counted(conflicts)}. "
             "Keep one row for each. Nothing was imported."
         )
     return list(first.values())

@@ -5,12 +5,12 @@ from pathlib import Path
 import pandas as pd
 from sqlite_utils import Database
 
-from labeling.classification.sheets import Verdict, examples, read_verdicts
+from labeling.classification.sheets import Verdict, read_verdicts
 from labeling.classification.verdicts import update_oracle
 from miner.common.downloads import pinned
-from miner.common.errors import InputError
+from miner.common.errors import DefectlabError, InputError
 from miner.common.locations import DEFAULT_DB, StrPath
-from miner.common.progress import log
+from miner.common.progress import counted, log
 from miner.project import Project
 from miner.store.connection import connect, writing
 from miner.store.projects import one_project, projects
@@ -57,12 +57,25 @@ def import_oracle(
                     [[key] for key in named],
                 )
             database.conn.executemany(
-                "insert or replace into oracle values (?, ?, ?, ?, ?)",
+                "insert or replace into oracle (project, issue_key, true_type, is_bug, source) "
+                "values (?, ?, ?, ?, ?)",
                 [(v.project, v.key, v.true_type, v.is_bug, name) for v in verdicts],
             )
             for key in named if replace else ():
                 update_oracle(database, key)  # the dropped types may have outranked a review's
         return _status(database, [found for found in settings if found.key in named])
+
+
+def import_published(db: StrPath, project: str | None) -> list[str]:
+    """Import Herzig et al.'s oracle where a project of theirs has none. Returns what failed."""
+    failures = []
+    for key, count in oracle_status(db, project).groupby("project")["classified"].sum().items():
+        if not count and key in HERZIG:
+            try:
+                import_oracle("herzig", db, str(key))
+            except DefectlabError as error:
+                failures.append(f"Herzig et al.'s oracle of {key} could not be imported: {error}")
+    return failures
 
 
 def oracle_status(db: StrPath = DEFAULT_DB, project: str | None = None) -> pd.DataFrame:
@@ -114,9 +127,7 @@ def _warn_of_changes(db: Database, verdicts: list[Verdict]) -> None:
     }
     if changed := [v.key for v in verdicts if held.get((v.project, v.key), v.is_bug) != v.is_bug]:
         log.warning(
-            "Verdicts that conflict with the oracle so far, and replace it (%d): %s",
-            len(changed),
-            examples(changed),
+            "Verdicts that conflict with the oracle so far, and replace it: %s", counted(changed)
         )
 
 

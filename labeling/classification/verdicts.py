@@ -3,9 +3,8 @@
 import pandas as pd
 from sqlite_utils import Database
 
-from labeling.classification.sheets import examples
-from miner.common.progress import log
-from miner.store.rows import frame
+from miner.common.progress import counted, log
+from miner.store.rows import add_rows, frame
 
 CONSENSUS = "consensus"  # the rater whose verdict settles a disagreement
 
@@ -36,20 +35,15 @@ def update_oracle(db: Database, project: str) -> None:
     agreed = _deciding(verdicts).drop_duplicates("key").set_index("key").drop(disputed)
     db.execute("delete from oracle where project = ? and source = 'review'", [project])
     imported = dict(db.execute("select issue_key, is_bug from oracle where project = ?", [project]))
-    db.conn.executemany(
-        "insert or ignore into oracle values (?, ?, ?, ?, 'review')",
-        [(project, *row) for row in agreed[["true_type", "is_bug"]].itertuples()],
-    )
+    new = agreed.loc[~agreed.index.isin(imported), ["true_type", "is_bug"]].assign(source="review")
+    add_rows(db, "oracle", project, "issue_key, true_type, is_bug, source", new.itertuples())
     if len(disputed):
         log.warning(
-            "Raters conflict, so these stay out of the oracle (%d): %s. "
+            "Raters conflict, so these stay out of the oracle: %s. "
             "See `labeling review disagreements`.",
-            len(disputed),
-            examples(disputed),
+            counted(disputed),
         )
     if overruled := [str(k) for k, bug in agreed["is_bug"].items() if imported.get(k, bug) != bug]:
         log.warning(
-            "Verdicts that conflict with an imported oracle, which stands (%d): %s",
-            len(overruled),
-            examples(overruled),
+            "Verdicts that conflict with an imported oracle, which stands: %s", counted(overruled)
         )

@@ -3,7 +3,7 @@
 import logging
 import sys
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from datetime import timedelta
 
@@ -13,10 +13,10 @@ Advance = Callable[[int], None]
 _SECONDS_BETWEEN_LINES = 20
 
 
-def counted(names: Sequence[str], shown: int = 4) -> str:
+def counted(names: Collection[str], shown: int = 4) -> str:
     """How many, and the first few: `7 (a; b; c; d; ...)`."""
-    examples = "; ".join([*names[:shown], *(["..."] if len(names) > shown else [])])
-    return f"{len(names)} ({examples})" if names else "0"
+    examples = "; ".join([*list(names)[:shown], *(["..."] if len(names) > shown else [])])
+    return f"{len(names)} ({examples})" if len(names) else "0"
 
 
 @contextmanager

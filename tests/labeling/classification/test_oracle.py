@@ -66,7 +66,7 @@ def test_reported_types_beside_true_ones_are_not_taken_for_them(read):
 
 
 def test_conflicting_rows_import_nothing(read, db):
-    with pytest.raises(InputError, match=r"SIM-1 \(lines 2 and 4\)"):
+    with pytest.raises(InputError, match=r"SIM-1, lines 2 and 4"):
         read("key,type\nSIM-1,Bug\nSIM-2,Bug\nsim-1,Task\n")
     assert not stored(db)
 
@@ -74,14 +74,14 @@ def test_conflicting_rows_import_nothing(read, db):
 def test_everything_doubtful_is_reported(read, caplog):
     found = read("key,type\nSIM-1,Spike\nSIM-999,Bug\nOTHER-1,Bug\nSIM-2,\n")
     assert found == {"SIM-1": 0, "SIM-999": 1}
-    for named in ("Spike", "SIM-999", "'OTHER-1' (line 4)", "SIM-2"):
+    for named in ("Spike", "SIM-999", "'OTHER-1', line 4", "SIM-2"):
         assert named in caplog.text
 
 
 def test_a_second_file_adds_and_reports_what_it_overturns(read, caplog):
     read("key,type\nSIM-1,Bug\nSIM-2,Bug\n")
     assert read("key,type\nSIM-1,Task\n") == {"SIM-1": 0, "SIM-2": 1}
-    assert "conflict with the oracle so far, and replace it (1): SIM-1" in caplog.text
+    assert "conflict with the oracle so far, and replace it: 1 (SIM-1)" in caplog.text
     with pytest.raises(InputError, match="gives no type"):
         read("key,type\nOTHER-1,Bug\n", replace=True)
     assert read("key,type\nSIM-3,Bug\n") == {"SIM-1": 0, "SIM-2": 1, "SIM-3": 1}

@@ -6,12 +6,9 @@ import numpy as np
 import pandas as pd
 import pytest
 from click.testing import CliRunner
-from hypothesis import given
-from hypothesis import strategies as st
 from scipy.stats import binomtest, hypergeom
-from sklearn.metrics import cohen_kappa_score
 
-from labeling.classification.agreement import cohens_kappa, combine, estimate_rate
+from labeling.classification.agreement import combine, estimate_rate
 from labeling.classification.review import import_verdicts, review_sheet, review_status
 from labeling.classification.truth import import_oracle, issue_types
 from labeling.cli.oracle import review
@@ -86,7 +83,7 @@ def test_a_disputed_issue_leaves_the_oracle_until_it_is_settled(db, rate, caplog
     assert rate("ana", {"SIM-1": "bug", "SIM-2": "bug", "SIM-3": "task"})["SIM-2"]
     agreed = rate("ben", {"SIM-1": "Bug", "SIM-2": "non-bug", "SIM-3": "rfe"})
     assert agreed == {"SIM-1": True, "SIM-3": False}
-    assert "stay out of the oracle (1): SIM-2" in caplog.text
+    assert "stay out of the oracle: 1 (SIM-2)" in caplog.text
     disputed = table(db, "disagreements")
     assert disputed[["key", "bug_for", "non_bug_for"]].to_numpy().tolist() == [
         ["SIM-2", "ana", "ben"]
@@ -104,7 +101,7 @@ def test_issues_picked_by_hand_do_not_bias_the_estimate(db, rate, caplog):
     }
     rate("ana", honest)
     assert review_status(db).iloc[-1][["rated", "rate"]].tolist() == [10, 0]
-    assert "not in the estimate (110)" in caplog.text
+    assert "not in the estimate: 110" in caplog.text
 
 
 def test_an_unrated_sample_gives_no_rate(db):
@@ -137,14 +134,10 @@ def test_a_review_never_erases_an_imported_type(db, rate, tmp_path, caplog):
     assert "conflict with an imported oracle" in caplog.text
 
 
-@given(st.lists(st.tuples(st.booleans(), st.booleans()), max_size=20))
-def test_kappa_is_scikit_learns(pairs):
-    first, second = zip(*pairs, (True, False), strict=True)
-    assert cohens_kappa(first, second) == pytest.approx(cohen_kappa_score(first, second))
-
-
-def test_kappa_is_undefined_when_there_was_only_one_answer():
-    assert math.isnan(cohens_kappa([True] * 3, [True] * 3))
+def test_kappa_is_undefined_when_there_was_only_one_answer(db, rate):
+    for rater in ("ana", "ben"):
+        rate(rater, {"SIM-1": "bug", "SIM-2": "bug"})
+    assert math.isnan(table(db, "agreement")["kappa"][0])
 
 
 @pytest.mark.parametrize("wrong", [0, 7, 40])
