@@ -55,9 +55,7 @@ def to_latex(table: pd.DataFrame) -> str:
     """A `tabular` for the booktabs package."""
     escapes = str.maketrans(_LATEX)
     head, *body = (
-        " & ".join(cell.translate(escapes) for cell in row) + r" \\"
-        for row in [[str(name) for name in table.columns], *cells(table)]
+        [cell.translate(escapes) for cell in row] for row in [map(str, table), *cells(table)]
     )
     alignment = "".join("r" if right else "l" for right in numeric(table))
-    lines = [rf"\begin{{tabular}}{{{alignment}}}", r"\toprule", head, r"\midrule", *body]
-    return "\n".join([*lines, r"\bottomrule", r"\end{tabular}", ""])
+    return pd.DataFrame(body, columns=head).to_latex(index=False, column_format=alignment)

@@ -1,13 +1,11 @@
-"""The classified issues of each project in a run, with the published oracle where one exists."""
+"""The classified issues of each project in a run."""
 
 from collections.abc import Iterator
 
 import pandas as pd
 
 from experiments.engine.study import Inputs
-from labeling import import_oracle, issue_types, oracle_status
-from labeling.classification.truth import HERZIG
-from miner.common.errors import DefectlabError
+from labeling import issue_types, oracle_status
 
 _REMEDY = "Import true types with `labeling oracle FILE`, or make them with `labeling review`."
 
@@ -17,17 +15,10 @@ def classified_issues(inputs: Inputs, notes: list[str]) -> Iterator[tuple[str, p
     if inputs.db is None:
         notes.append("--data files hold no issues. To study issue types, use a mined database.")
         return
-    counts = oracle_status(inputs.db, inputs.project).groupby("project")["classified"].sum()
-    for project, count in zip(counts.index, counts, strict=True):
-        cause = ""
-        if not count and project in HERZIG:
-            try:
-                import_oracle("herzig", inputs.db, project)
-            except DefectlabError as error:
-                cause = f" Herzig et al.'s could not be imported: {error}"
+    for project in sorted(set(oracle_status(inputs.db, inputs.project)["project"])):
         issues = issue_types(inputs.db, project).dropna(subset="true_bug")
         if issues.empty:
-            notes.append(f"{project} has no oracle of true issue types. {_REMEDY}{cause}")
+            notes.append(f"{project} has no oracle of true issue types. {_REMEDY}")
         else:
             known = issues.astype({"true_bug": bool, "mislabelled": bool})
             yield project, known.reset_index(drop=True)

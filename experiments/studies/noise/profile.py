@@ -7,26 +7,24 @@ import pandas as pd
 from experiments.datasets import Labels
 from experiments.engine.study import Findings, Inputs, Plan, Results, Section, Skipped, Study
 from experiments.studies.noise import paper
+from labeling.trust.comparison import rates
 
 _COUNTS = ("Size", "#defective", "#ND")
 
 
 def properties(noisy: Labels, clean: Labels) -> dict[str, float]:
     """Table I's properties of one dataset. A ratio with nothing under it is NaN."""
-
-    def ratio(above: float, below: float) -> float:
-        return float(above / below) if below else math.nan
-
-    defective, sound = int(clean.sum()), int((~clean).sum())
+    both, defective = int((noisy & clean).sum()), int(clean.sum())
+    rate = rates(len(clean), both, int(noisy.sum()) - both, defective - both)
     return {
         "Size": len(clean),
-        "NL(%)": 100 * ratio((noisy != clean).sum(), len(clean)),
-        "IR": ratio(sound, defective),
-        "nIR": ratio((~noisy).sum(), noisy.sum()),
+        "NL(%)": 100 * rate["noise_level"],
+        "IR": rate["ir"],
+        "nIR": rate["nir"],
         "#defective": defective,
-        "#ND": sound,
-        "P→N(%)": 100 * ratio((clean & ~noisy).sum(), defective),
-        "N→P(%)": 100 * ratio((~clean & noisy).sum(), sound),
+        "#ND": len(clean) - defective,
+        "P→N(%)": 100 * rate["p_to_n"],
+        "N→P(%)": 100 * rate["n_to_p"],
     }
 
 

@@ -10,7 +10,7 @@ from experiments.engine.study import Inputs, Skipped
 from experiments.settings import Settings
 from experiments.studies.mislabelling import impact, randomness
 from fixtures.simulation import KEY
-from labeling.classification.truth import HERZIG, import_oracle
+from labeling.classification.truth import HERZIG, import_oracle, import_published
 from miner.common.errors import TrackerError
 from miner.store import connection as store
 
@@ -66,13 +66,17 @@ def test_a_published_oracle_that_cannot_be_had_is_a_reason_to_skip(db, monkeypat
 
     monkeypatch.setitem(HERZIG, KEY, ("sim", "0"))
     monkeypatch.setattr("labeling.classification.truth.pinned", offline)
-    with pytest.raises(Skipped, match=r"labeling oracle FILE.*No route"):
+    assert "No route" in import_published(db, None)[0]
+    with pytest.raises(Skipped, match="labeling oracle FILE"):
         impact.STUDY.plan(Inputs([], db=db))
 
 
-def test_a_published_oracle_is_imported_when_needed(mined, db, monkeypatch):
+def test_a_published_oracle_is_imported_before_planning_not_by_it(mined, db, monkeypatch):
     monkeypatch.setitem(HERZIG, KEY, ("sim", "0"))
     monkeypatch.setattr("labeling.classification.truth.pinned", lambda *_: mined[0].oracle_file)
+    with pytest.raises(Skipped):
+        impact.STUDY.plan(Inputs([], db=db))
+    import_published(db, None)
     assert impact.STUDY.plan(Inputs([], db=db)).parts["models"]
 
 
