@@ -9,6 +9,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from imblearn.ensemble import BalancedBaggingClassifier
 from imblearn.pipeline import make_pipeline
@@ -74,7 +75,7 @@ def _on_clean_labels(truth: Any, model: Any, X: Any, _noisy: Any) -> dict[str, f
 
 def loop(fold: Fold, memory: str | None = None) -> pd.DataFrame:
     """Each pipeline under `cross_validate`. With `memory`, balancers and filters are cached."""
-    X, y, rows = fold.source.features(), fold.source.noisy.astype(int), []
+    X, y, rows = np.log1p(fold.source.metrics), fold.source.noisy.astype(int), []
     scorer = partial(_on_clean_labels, fold.source.clean[fold.test_rows])
     for names, pipeline in pipelines(fold.seed, memory):
         with warnings.catch_warnings(action="ignore"):

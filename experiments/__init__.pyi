@@ -1,4 +1,4 @@
-from .commands.run import report as report
+from .commands.report import report as report
 from .commands.run import run as run
 from .datasets import Columns as Columns
 from .datasets import Dataset as Dataset

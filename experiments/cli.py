@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+import experiments
 from experiments.settings import CHOICES, DEFAULT_OUT, Settings
 from experiments.studies.registry import STUDIES
 from miner.common.options import (
@@ -86,11 +87,8 @@ def run(
     \b
     experiments run noise-impact filters --data yatish
     """
-    from experiments.commands import run as workflow
-    from experiments.datasets import Columns
-
-    columns = Columns(noisy_column, clean_column, ignore_column)
-    _show(workflow.run(columns=columns, **options), form)
+    columns = experiments.Columns(noisy_column, clean_column, ignore_column)
+    _show(experiments.run(columns=columns, **options), form)
 
 
 @main.command()
@@ -105,9 +103,7 @@ def report(out: Path, area: str | None, form: str) -> None:
     \b
     experiments report --out results
     """
-    from experiments.commands import run as workflow
-
-    _show(workflow.report(out, area=area), form)
+    _show(experiments.report(out, area=area), form)
 
 
 def _show(summaries: "pd.DataFrame", form: str) -> None:

@@ -1,4 +1,4 @@
-"""The library calls behind `experiments run` and `experiments report`."""
+"""The library call behind `experiments run`."""
 
 import platform
 from collections.abc import Sequence
@@ -9,9 +9,10 @@ from typing import Any
 
 import pandas as pd
 
+from experiments.commands.report import stacked
 from experiments.datasets import Columns, Dataset, is_published, mined_datasets, read_datasets
 from experiments.engine.runner import compute
-from experiments.engine.storage import FILE_NAME, Record, open_storage
+from experiments.engine.storage import Record, open_storage
 from experiments.engine.study import Inputs, Plan, Skipped
 from experiments.engine.units import versions
 from experiments.reporting import write_report
@@ -90,36 +91,11 @@ def run(
             facts, notes = dict(plan.facts), list(plan.notes)
             storage.save_study(Record(name, description, parts, facts, notes, skipped.get(name)))
         summaries = write_report(storage, Path(out), workers=workers)
-    return _stacked({name: summaries[name] for name in plans})
-
-
-def report(out: StrPath = DEFAULT_OUT, *, area: str | None = None) -> pd.DataFrame:
-    """Redraw a folder's report from what it stores. Returns the studies' summaries, stacked."""
-    if not (Path(out) / FILE_NAME).is_file():
-        raise InputError(
-            f"{out} holds no run. Run `experiments run`, or name its folder with --out."
-        )
-    with open_storage(Path(out)) as storage:
-        if not storage.studies():
-            raise InputError(f"The run in {out} did not finish. Run it again to resume it.")
-        return _stacked(write_report(storage, Path(out), area))
+    return stacked({name: summaries[name] for name in plans})
 
 
 def _several(value: Any) -> tuple[Any, ...]:
     return (value,) if isinstance(value, str | Path) else tuple(value)
-
-
-def _stacked(summaries: dict[str, pd.DataFrame]) -> pd.DataFrame:
-    if not summaries:
-        return pd.DataFrame({"study": []})
-    # Whole numbers stay whole where another study leaves a gap in their column.
-    summaries = {
-        name: frame.astype(dict.fromkeys(frame.select_dtypes("integer"), "Int64"))
-        for name, frame in summaries.items()
-    }
-    stacked = pd.concat(summaries, names=["study"]).reset_index(level=0).reset_index(drop=True)
-    stacked.attrs["columns"] = {name: list(frame) for name, frame in summaries.items()}
-    return stacked
 
 
 def _announce(

@@ -8,10 +8,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from experiments.engine.units import digest
+from experiments.hashing import digest
 
 Matrix = NDArray[np.float64]
 Labels = NDArray[np.bool_]
+Indices = NDArray[np.int64]
 
 
 @dataclass(frozen=True, eq=False)

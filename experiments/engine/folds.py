@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
+from sklearn.model_selection import StratifiedKFold
 
-from experiments.datasets import Dataset, Labels, Matrix
+from experiments.datasets import Dataset, Indices, Labels, Matrix
 from experiments.engine.study import Skipped
 from experiments.engine.units import derive_seed
+from experiments.models.preprocessing import preprocessor
 from experiments.settings import Settings
 
 FOLDS = 5
@@ -31,8 +32,8 @@ class Fold:
 
     source: Dataset  # what is trained on
     target: Dataset  # what is tested on: the same release, or the next
-    train_rows: NDArray[np.int64]
-    test_rows: NDArray[np.int64]
+    train_rows: Indices
+    test_rows: Indices
     repeat: int
     number: int
     seed: int
@@ -47,12 +48,9 @@ class Fold:
         }
 
     def split(self) -> Split:
-        train = self.source.features(self.train_rows)
-        test = self.target.features(self.test_rows)
-        missing = np.isnan(train)
-        if missing.any() or np.isnan(test).any():
-            medians = np.nanmedian(np.where(missing.all(axis=0), 0.0, train), axis=0)
-            train, test = np.where(missing, medians, train), np.where(np.isnan(test), medians, test)
+        prepare = preprocessor()
+        train = prepare.fit_transform(self.source.metrics[self.train_rows])
+        test = prepare.transform(self.target.metrics[self.test_rows])
         noisy, clean = self.source.noisy[self.train_rows], self.source.clean[self.train_rows]
         return Split(train, noisy, clean, test, self.target.clean[self.test_rows])
 
@@ -99,8 +97,6 @@ def _no_pair(dataset: Dataset) -> str | None:
 
 
 def _within(dataset: Dataset, repeat: int, seed: int) -> list[Fold]:
-    from sklearn.model_selection import StratifiedKFold
-
     # Stratified on the noisy labels: the clean ones are not known to whoever trains a model.
     parts = StratifiedKFold(FOLDS, shuffle=True, random_state=seed).split(
         dataset.metrics, dataset.noisy

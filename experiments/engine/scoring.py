@@ -7,9 +7,10 @@ import numpy as np
 import sklearn
 
 from experiments.engine.folds import Fold
-from experiments.engine.units import Row, digest
+from experiments.engine.units import Row
 from experiments.filters import BALANCERS, FILTERS, Filter, Rows
 from experiments.filters.base import SYNTHETIC
+from experiments.hashing import digest
 from experiments.models.classifiers import CLASSIFIERS, SELF_BALANCING, predict
 from experiments.models.measures import score
 
@@ -58,7 +59,9 @@ class Bench:
                 continue
             if (content, name) not in self._scores:
                 with sklearn.config_context(**_CHECKED_ALREADY):
-                    *outcome, notes = predict(name, rows, self.split.test, self.seed, self.backend)
+                    *outcome, notes = predict(
+                        name, rows.X, rows.y, self.split.test, self.seed, self.backend
+                    )
                 self._scores[content, name] = score(self.split.truth, *outcome) | {"note": notes}
             scores = self._scores[content, name]
             note = "; ".join(dict.fromkeys([*rows.notes, *scores["note"]]))

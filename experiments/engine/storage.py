@@ -14,10 +14,12 @@ from filelock import FileLock, Timeout
 from miner.common.errors import StoreError
 
 FILE_NAME = "runs.db"
-_SCHEMA = """
+_FORMAT = 2  # format 1 has the same tables, and no number
+_SCHEMA = f"""
 pragma journal_mode = truncate;
 create table if not exists units (key text primary key, rows text not null);
 create table if not exists studies (name text primary key, record text not null);
+pragma user_version = {_FORMAT};
 """
 
 
@@ -41,11 +43,13 @@ class Storage:
         return {key for (key,) in self._sql("select key from units")}
 
     def save_unit(self, key: str, rows: str) -> None:
-        self._sql("insert or replace into units values (?, ?)", [key, rows])
+        self._sql("insert or replace into units (key, rows) values (?, ?)", [key, rows])
 
     def save_study(self, record: Record) -> None:
         text = to_json(vars(record))
-        self._sql("insert or replace into studies values (?, ?)", [record.name, text])
+        self._sql(
+            "insert or replace into studies (name, record) values (?, ?)", [record.name, text]
+        )
 
     def studies(self) -> list[Record]:
         """The most recent comes last."""
@@ -75,6 +79,8 @@ def open_storage(out: Path) -> Iterator[Storage]:
             FileLock(f"{path}.lock", timeout=0),
             closing(sqlite3.connect(path, isolation_level=None)) as connection,
         ):
+            if connection.execute("pragma user_version").fetchone()[0] > _FORMAT:
+                raise StoreError(f"A newer defectlab wrote {path}. Upgrade this one.")
             connection.executescript(_SCHEMA)
             yield Storage(connection)
     except Timeout as error:

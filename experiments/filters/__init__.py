@@ -2,11 +2,17 @@
 
 from experiments.filters.base import Filter, FilterWarning, Rows
 from experiments.filters.clni import CLNI
-from experiments.filters.ipf import IPF, SMOTEIPF
-from experiments.filters.library import ENN, IHT, RUS, SMOTE, SMOTEENN, Tomek
+from experiments.filters.enn import ENN
+from experiments.filters.iht import IHT
+from experiments.filters.ipf import IPF
 from experiments.filters.ncl import NCL
 from experiments.filters.rff import RFF
+from experiments.filters.rus import RUS
+from experiments.filters.smote import SMOTE
+from experiments.filters.smote_enn import SMOTEENN
+from experiments.filters.smote_ipf import SMOTEIPF
 from experiments.filters.spider import SPIDER2
+from experiments.filters.tomek import Tomek
 
 FILTERS: dict[str, type[Filter]] = {
     "SMOTE-IPF": SMOTEIPF,

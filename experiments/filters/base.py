@@ -10,7 +10,8 @@ from imblearn.base import BaseSampler
 from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 
-Indices = NDArray[np.int64]
+from experiments.datasets import Indices
+
 SYNTHETIC = -1
 
 
@@ -48,6 +49,11 @@ class Rows:
     def take(self, rows: ArrayLike) -> Self:
         index = np.asarray(rows)
         return replace(self, X=self.X[index], y=self.y[index], origin=self.origin[index])
+
+    def kept_by(self, sampler: Any) -> Self:
+        """Name the classes to such a sampler: on a tie, the library deletes defective rows."""
+        sampler.fit_resample(self.X, self.y)
+        return self.take(sampler.sample_indices_)
 
     def noting(self, note: str) -> Self:
         return replace(self, notes=(*self.notes, note))
@@ -102,3 +108,8 @@ class Filter(BaseSampler):  # type: ignore[misc]
         exact = X.dtype.kind == "f" or (result.origin != SYNTHETIC).all()
         values = result.X.astype(X.dtype) if exact else result.X
         return type(X)(values) if is_sparse else values, classes[result.y]
+
+
+class SeededFilter(Filter):
+    def __init__(self, *, random_state: Any = None) -> None:
+        self.random_state = random_state

@@ -1,4 +1,4 @@
-"""The Iterative Partitioning Filter, alone and after SMOTE."""
+"""The Iterative Partitioning Filter."""
 
 from typing import Any, ClassVar
 
@@ -9,7 +9,6 @@ from sklearn.tree import DecisionTreeClassifier
 from sklearn.utils import check_random_state
 
 from experiments.filters.base import Filter, Rows
-from experiments.filters.library import SMOTE
 
 
 class IPF(Filter):
@@ -58,28 +57,3 @@ class IPF(Filter):
             tree = DecisionTreeClassifier(random_state=random, **self._tree)
             errors += tree.fit(X[part], y[part], check_input=False).predict(X, False) != y
         return 2 * errors > count
-
-
-class SMOTEIPF(IPF):
-    """SMOTE, then IPF over real and synthetic rows alike (Sáez et al., 2015)."""
-
-    balances = True
-    _tree: ClassVar[dict[str, Any]] = {"criterion": "entropy", "min_samples_leaf": 2}  # as C4.5
-
-    def __init__(
-        self,
-        *,
-        n_partitions: int = 9,
-        patience: int = 3,
-        tolerance: float = 0.01,
-        random_state: Any = None,
-    ) -> None:
-        super().__init__(
-            n_partitions=n_partitions,
-            patience=patience,
-            tolerance=tolerance,
-            random_state=random_state,
-        )
-
-    def _resample(self, rows: Rows) -> Rows:
-        return super()._resample(SMOTE(random_state=self.random_state).apply(rows))

@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 from scipy.spatial.distance import cdist
 from sklearn.neighbors import NearestNeighbors
 
-from experiments.filters.base import Indices
+from experiments.datasets import Indices
 
 _SPARE = 4
 _CELLS_AT_ONCE = 2**21

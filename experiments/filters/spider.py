@@ -5,7 +5,8 @@ from typing import ClassVar
 
 import numpy as np
 
-from experiments.filters.base import Filter, Indices, Rows
+from experiments.datasets import Indices
+from experiments.filters.base import Filter, Rows
 from experiments.filters.neighbours import nearest
 
 

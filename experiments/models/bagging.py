@@ -10,8 +10,7 @@ import numpy as np
 from sklearn.naive_bayes import GaussianNB
 from sklearn.tree import DecisionTreeClassifier
 
-from experiments.datasets import Matrix
-from experiments.filters.base import Indices
+from experiments.datasets import Indices, Matrix
 
 MEMBERS = 10
 _SEEDS = np.iinfo(np.int32).max

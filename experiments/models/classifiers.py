@@ -12,8 +12,7 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 
-from experiments.datasets import Labels, Matrix
-from experiments.filters import Rows
+from experiments.datasets import Indices, Labels, Matrix
 from experiments.models.bagging import BalancedBagging
 from experiments.models.forests import forest
 
@@ -32,16 +31,16 @@ SELF_BALANCING = ("BagNB", "BagDT")  # these take no balancer
 
 
 def predict(
-    name: str, rows: Rows, test: Matrix, seed: int, backend: str
+    name: str, X: Matrix, y: Indices, test: Matrix, seed: int, backend: str
 ) -> tuple[Labels, Matrix, list[str]]:
     """Fit a classifier. Returns its labels and its ranking for `test`, and notes on mishaps."""
-    if not rows.fewest:
-        constant = np.full(len(test), rows.y.any())
+    if y.all() or not y.any():
+        constant = np.full(len(test), y.any())
         return constant, constant.astype(float), ["one class was left, and was always predicted"]
     with warnings.catch_warnings(), np.errstate(divide="ignore", invalid="ignore"):
         # The paper keeps logistic regression's 100 iterations, which are often too few.
         warnings.simplefilter("ignore", ConvergenceWarning)
-        model = CLASSIFIERS[name](seed, backend, len(rows)).fit(rows.X, rows.y)
+        model = CLASSIFIERS[name](seed, backend, len(y)).fit(X, y)
         notes = list(getattr(model, "notes", []))
         if hasattr(model, "decision_function"):
             margins = model.decision_function(test)

@@ -10,6 +10,7 @@ import labeling
 from experiments.datasets import Dataset
 from experiments.engine.study import Inputs
 from experiments.studies.remedies.transfer import can_teach
+from labeling.commands.overview import overview
 
 _SHARED_PATHS = 0.25
 
@@ -50,9 +51,7 @@ def lenders(
 def _release_days(inputs: Inputs) -> dict[tuple[str, str], str]:
     assert inputs.db is not None
     rules = labeling.Rules.preset(inputs.preset or "default")
-    listed = labeling.diff(
-        db=inputs.db, project=inputs.project, releases=inputs.releases, rules=rules
-    )
+    listed = overview(inputs.db, inputs.project, inputs.releases, rules)
     rows = listed[["project", "release", "date"]].to_numpy()
     return {(project, release): str(date)[:10] for project, release, date in rows}
 

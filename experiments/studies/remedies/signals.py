@@ -5,13 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import expit
 from sklearn.ensemble import ExtraTreesRegressor
-from sklearn.impute import SimpleImputer
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import StratifiedKFold, cross_val_predict
 from sklearn.pipeline import Pipeline, make_pipeline
-from sklearn.preprocessing import FunctionTransformer, StandardScaler
+from sklearn.preprocessing import StandardScaler
 
 from experiments.datasets import Labels, Matrix
+from experiments.models.preprocessing import preprocessor
 
 # Both models are kept too stiff to fit single wrong labels.
 _LINEAR_C = 0.02
@@ -53,11 +53,7 @@ def fit_local(X: Matrix, noisy: Labels, seed: int) -> tuple[LocalModels, Signals
 
     Those are what a new file's signals look like, so weights and thresholds are learnt from them.
     """
-    metric_scale = make_pipeline(
-        FunctionTransformer(_signed_log),
-        SimpleImputer(strategy="median", keep_empty_features=True),
-        StandardScaler(),
-    )
+    metric_scale = make_pipeline(preprocessor(), StandardScaler())
     metrics = metric_scale.fit_transform(X)
     linear = LogisticRegression(C=_LINEAR_C, solver="newton-cholesky").fit(metrics, noisy)
     trees = ExtraTreesRegressor(
@@ -80,10 +76,6 @@ def fit_local(X: Matrix, noisy: Labels, seed: int) -> tuple[LocalModels, Signals
         metric_scale, linear, trees, StandardScaler().fit(_scores(log_odds, share))
     )
     return models, models._join(metrics, log_odds, share)
-
-
-def _signed_log(X: Matrix) -> Matrix:
-    return np.copysign(np.log1p(np.abs(X)), X)
 
 
 def _scores(log_odds: Matrix, share: Matrix) -> Matrix:

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from experiments.datasets import Columns, is_published, read_datasets
 from experiments.datasets.files import version_order
 from experiments.engine.study import Inputs, Results
+from experiments.models.preprocessing import preprocessor
 from experiments.studies.noise import paper, profile
 from miner.common.errors import InputError
 
@@ -69,7 +70,9 @@ def test_named_columns_and_ignored_ones(read):
 
 def test_missing_values_are_counted_and_negative_ones_keep_their_sign(read):
     (data,), (note,) = read(HEAD + "a,-3,NA,1,0\nb,,0.5,0,0\n")
-    np.testing.assert_allclose(data.features(), [[-np.log(4), np.nan], [np.nan, np.log(1.5)]])
+    assert np.isnan(data.metrics).tolist() == [[False, True], [True, False]]
+    prepared = preprocessor().fit_transform(data.metrics)
+    np.testing.assert_allclose(prepared, [[-np.log(4), np.log(1.5)]] * 2)
     assert "medians: 2 in demo-1.0" in note
 
 
@@ -107,6 +110,7 @@ def test_an_unknown_release_is_an_error_not_an_empty_run(read):
 
 
 ORDER = ["1.3.0-incubating-beta-1", "1.3.0-beta2", "1.3-rc1", "1.3", "1_6_BETA_1", "1.9", "1.10"]
+ORDER += ["2.0-SNAPSHOT", "2.0b1", "2.0"]
 
 
 @given(st.permutations(ORDER))

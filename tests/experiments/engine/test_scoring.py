@@ -35,8 +35,8 @@ def fitted(monkeypatch):
     """Stand in for the classifiers, and record what each would have been given."""
     calls = []
 
-    def predict(name, rows, test, seed, backend):
-        calls.append((name, rows.X.tobytes(), rows.y.tobytes(), test))
+    def predict(name, X, y, test, seed, backend):
+        calls.append((name, X.tobytes(), y.tobytes(), test))
         return test[:, 0] > 3, test[:, 0], []
 
     monkeypatch.setattr(scoring, "predict", predict)
@@ -87,7 +87,7 @@ def test_neither_clean_labels_nor_test_rows_reach_a_model_trained_on_noisy_ones(
         for treatment in ("noisy", "filters"):
             scores(each, treatment)
         seen.append([call[:3] for call in fitted])
-        untouched = each.source.features(each.test_rows)
+        untouched = np.log1p(each.source.metrics[each.test_rows])
         assert all(np.array_equal(call[3], untouched) for call in fitted)
     assert len(seen[0]) > 100 and seen[0] == seen[1]
 
@@ -201,6 +201,8 @@ def test_next_release_trains_on_the_earlier_release_and_tests_on_the_later():
     old, new = simulated(), simulated(90, 2, "2.0")
     (fold,), (note,) = make_folds([old, new.following(old)], Settings(validation="next-release"))
     split = fold.split()
-    assert np.array_equal(split.train, old.features()) and np.array_equal(split.noisy, old.noisy)
-    assert np.array_equal(split.test, new.features()) and np.array_equal(split.truth, new.clean)
+    assert np.allclose(np.expm1(split.train), old.metrics) and np.array_equal(
+        split.noisy, old.noisy
+    )
+    assert np.allclose(np.expm1(split.test), new.metrics) and np.array_equal(split.truth, new.clean)
     assert "sim-1.0 is not tested: no earlier release" in note

@@ -1,0 +1,24 @@
+"""The studied releases, for callers that choose among them before they export."""
+
+from collections.abc import Sequence
+
+import pandas as pd
+
+from labeling.judging.judge import Judge
+from labeling.judging.rules import Rules
+from labeling.selection import selection
+from miner.common.locations import StrPath
+
+
+def overview(
+    db: StrPath, project: str | None, releases: Sequence[str], rules: Rules
+) -> pd.DataFrame:
+    """A row for each release, oldest first. `bugs` counts those behind its affected labels."""
+    rows = []
+    with selection(db, project, releases) as selected:
+        for facts, chosen in selected:
+            judge = Judge(facts, rules)
+            for r in chosen:
+                bugs = {judge.bug(e) for why in judge.labels("affected", r).values() for e in why}
+                rows.append((facts.project.key, r.name, r.date, len(bugs), judge.is_incomplete(r)))
+    return pd.DataFrame(rows, columns=["project", "release", "date", "bugs", "incomplete"])
