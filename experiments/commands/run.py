@@ -18,6 +18,7 @@ from experiments.engine.units import versions
 from experiments.reporting import write_report
 from experiments.settings import DEFAULT_OUT, Settings, choose_backend
 from experiments.studies import registry
+from labeling.classification.truth import import_published
 from miner.common.errors import InputError
 from miner.common.locations import DEFAULT_DB, StrPath
 from miner.common.progress import log
@@ -70,6 +71,8 @@ def run(
             left_out.append(_HINDSIGHT)
     else:
         datasets, left_out = mined_datasets(db, project, named, preset, settings)
+        if chosen.keys() & {"randomness", "mislabel-impact"}:
+            left_out += import_published(db, project)
     inputs = Inputs(datasets, settings, None if sources else Path(db), project, named, preset)
     description = _describe(inputs, left_out)
 

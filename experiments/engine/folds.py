@@ -50,7 +50,7 @@ class Fold:
     def split(self) -> Split:
         prepare = preprocessor()
         train = prepare.fit_transform(self.source.metrics[self.train_rows])
-        test = prepare.transform(self.target.metrics[self.test_rows])
+        test = prepare.transform(self.target.metrics)[self.test_rows]
         noisy, clean = self.source.noisy[self.train_rows], self.source.clean[self.train_rows]
         return Split(train, noisy, clean, test, self.target.clean[self.test_rows])
 
