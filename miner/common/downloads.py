@@ -28,26 +28,15 @@ def pinned(repository: str, commit: str, path: str, sha256: str) -> Path:
 
     import pooch
 
-    from miner.trackers.http import download_session
-
-    def download(url: str, target: str, _: object) -> None:
-        with download_session() as session, session.get(url, stream=True) as response:
-            response.raise_for_status()
-            with Path(target).open("wb") as file:
-                file.writelines(response.iter_content(2**16))
-
     address = f"{repository}/{commit}/{quote(path)}"
     log.info("Downloading %s from %s", name, repository)
     pooch.get_logger().setLevel("WARNING")
+    url = f"{mirror.rstrip('/')}/{address}"
+    files = pooch.create(
+        cached.parent, "", registry={name: sha256}, urls={name: url}, retry_if_failed=3
+    )
     try:
-        pooch.retrieve(
-            f"{mirror.rstrip('/')}/{address}",
-            f"sha256:{sha256}",
-            name,
-            cached.parent,
-            None,
-            download,
-        )
+        files.fetch(name, downloader=pooch.HTTPDownloader(timeout=(15, 180)))
     except (OSError, ValueError) as error:
         wrong_hash = "SHA256" in str(error)
         cause = "its SHA-256 is not the pinned one" if wrong_hash else type(error).__name__

@@ -3,8 +3,7 @@
 import re
 from collections.abc import Iterable
 from contextlib import suppress
-from datetime import UTC, date, datetime, time, timedelta, tzinfo
-from email.utils import parsedate_to_datetime
+from datetime import UTC, datetime, timedelta
 from functools import lru_cache
 from zoneinfo import ZoneInfo
 
@@ -12,12 +11,16 @@ from miner.common.errors import InputError
 from miner.common.times import utc
 from miner.project import Project
 
-_RFC_822 = re.compile(r"(\w+, )?\d\d? [A-Za-z]{3} \d{4} \d\d:\d\d:\d\d (?!-0000)[+-]\d{4}")
 _NUMERIC = re.compile(r"(\d\d?)[/.\- ]+(\d\d?)[/.\- ]+(\d{4}|\d\d)(?![\d:])")
-_YEAR_FIRST = re.compile(r"\d{4}\D")
-_DAY_AND_CLOCK = re.compile(r"(.+?)(?:,? (?:at )?|T)(\d\d?:\d\d.*)")
-_WEEKDAY = re.compile(r"^[^\W\d]+\.?, ")
+_DAY_AND_CLOCK = re.compile(r"(?:[^\W\d]+\.?, )?(.+?)(?:(?:,? (?:at )?|T)(\d\d?:\d\d[^(]*).*)?")
 _SPREADSHEET_DAYS = re.compile(r"[3-6]\d{4}([.,]\d+)?")
+# Jira's own layouts, which spare most files the slow dateparser.
+_CLOCKS = ("%H:%M:%S %z", "%I:%M %p", "%H:%M", "%H:%M:%S", "%I:%M:%S %p")
+_DAYS = {
+    "DMY": ("%d %b %Y", "%d %b %y", "%d %m %Y", "%d %m %y"),
+    "MDY": ("%d %b %Y", "%d %b %y", "%m %d %Y", "%m %d %y"),
+    "YMD": ("%y %b %d", "%d %b %Y", "%y %m %d", "%Y %m %d"),
+}
 
 
 def iso(text: str) -> str:
@@ -43,26 +46,24 @@ class Dates:
 
     def _moment(self, text: str) -> datetime:
         try:
-            return self._read(text.strip())
+            return self._read(" ".join(text.split()))
         except (ValueError, OverflowError):
             raise InputError(
                 f"{text!r} is not a date. Write it as 2024-01-31 14:05, or check date_order."
             ) from None
 
     def _read(self, text: str) -> datetime:
-        if _RFC_822.match(text):
-            with suppress(ValueError):
-                return parsedate_to_datetime(text)
         with suppress(ValueError):
             return datetime.fromisoformat(text)
         if _SPREADSHEET_DAYS.fullmatch(text):
             seconds = round(float(text.replace(",", ".")) * 86400)
             return datetime(1899, 12, 30) + timedelta(seconds=seconds)
-        # Days and clock times repeat, so each is parsed once: the libraries are slow.
-        text = _WEEKDAY.sub("", " ".join(text.split()))
-        day, clock = found.groups() if (found := _DAY_AND_CLOCK.fullmatch(text)) else (text, "0:00")
+        # Days and clock times repeat, so each is parsed once.
+        if not (found := _DAY_AND_CLOCK.fullmatch(text)):
+            raise ValueError(text)
         with suppress(ValueError):
-            return datetime.combine(_day(day, self.order), _clock(clock))
+            day, clock = _day(found[1], self.order), _clock((found[2] or "0:00").strip())
+            return datetime.combine(day, clock.timetz())
         return _in_any_language(text, self.order)
 
 
@@ -83,40 +84,33 @@ def _evident_order(samples: Iterable[str]) -> str:
 
 
 @lru_cache(maxsize=2**15)
-def _day(text: str, order: str) -> date:
-    if found := _NUMERIC.fullmatch(text):
-        if not order and int(found[1]) != int(found[2]):
-            order = _evident_order([text])
-            if not order:
-                raise InputError(
-                    f'{text!r} could have the day or the month first. Set date_order = "DMY" or '
-                    '"MDY" in the settings file (--config).'
-                )
-        year = "%Y" if len(found[3]) == 4 else "%y"
-        layout = {"MDY": f"%m %d {year}", "YMD": "%y %m %d"}.get(order, f"%d %m {year}")
-        return datetime.strptime(" ".join(found.groups()), layout).date()
-    with suppress(ValueError):
-        return datetime.strptime(text, "%y/%b/%d" if order == "YMD" else "%d/%b/%y").date()
-    return _in_any_language(text, order).date()
+def _day(text: str, order: str) -> datetime:
+    order = order or _evident_order([text])
+    if not order and (found := _NUMERIC.fullmatch(text)) and int(found[1]) != int(found[2]):
+        raise InputError(
+            f'{text!r} could have the day or the month first. Set date_order = "DMY" or "MDY" in '
+            "the settings file (--config)."
+        )
+    parts = re.sub(r"[/.\- ]+", " ", text)
+    return _laid_out(parts, _DAYS[order or "DMY"]) or _in_any_language(text, order)
 
 
 @lru_cache(maxsize=2**17)
-def _clock(text: str) -> time:
-    from dateutil import parser, tz
+def _clock(text: str) -> datetime:
+    return _laid_out(text, _CLOCKS) or _in_any_language(f"1 Jan 2000 {text}", "DMY")
 
-    def zone(name: str | None, offset: int | None) -> tzinfo | None:
-        if name and offset is None:
-            raise ValueError(name)
-        return None if offset is None else tz.tzoffset(None, offset)
 
-    # dateutil reads "GMT+2" as POSIX does, two hours west, which is not what people mean.
-    return parser.parse(re.sub(r"(GMT|UTC)(?=[+-])", "", text), tzinfos=zone).timetz()
+def _laid_out(text: str, layouts: Iterable[str]) -> datetime | None:
+    for layout in layouts:
+        with suppress(ValueError):
+            return datetime.strptime(text, layout)
+    return None
 
 
 def _in_any_language(text: str, order: str) -> datetime:
     import dateparser
 
-    if _YEAR_FIRST.match(text):
+    if re.match(r"\d{4}\D", text):
         order = "YMD"
     elif not _NUMERIC.match(text) and order != "YMD":
         order = "DMY" if text[:1].isdigit() else "MDY"

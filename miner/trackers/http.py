@@ -68,14 +68,14 @@ _POLICY = _Policy(
 )
 
 
-class _Transport(HTTPAdapter):
-    def __init__(self) -> None:
-        super().__init__(max_retries=_POLICY)
+class _Site(HTTPAdapter):
+    """Talks to one origin and no other, and takes secrets out of whatever comes back."""
 
-    def send(
-        self, request: requests.PreparedRequest, *args: Any, **kwargs: Any
-    ) -> requests.Response:
-        return self._whole(request, kwargs | {"timeout": _TIMEOUT}, _POLICY)
+    def __init__(self, site: str, secrets: list[str], tape: Recording | None) -> None:
+        super().__init__(max_retries=_POLICY)
+        self._site, self._tape = site, tape
+        # Replacing a very short secret would damage ordinary text.
+        self._secrets = [secret.encode() for secret in secrets if len(secret) >= 8]
 
     def _whole(
         self, request: requests.PreparedRequest, options: dict[str, Any], policy: Retry
@@ -93,16 +93,6 @@ class _Transport(HTTPAdapter):
             return self._whole(request, options, policy)
         return response
 
-
-class _Site(_Transport):
-    """Talks to one origin and no other, and takes secrets out of whatever comes back."""
-
-    def __init__(self, site: str, secrets: list[str], tape: Recording | None) -> None:
-        super().__init__()
-        self._site, self._tape = site, tape
-        # Replacing a very short secret would damage ordinary text.
-        self._secrets = [secret.encode() for secret in secrets if len(secret) >= 8]
-
     def send(
         self, request: requests.PreparedRequest, *args: Any, **kwargs: Any
     ) -> requests.Response:
@@ -115,7 +105,7 @@ class _Site(_Transport):
         if self._tape and self._tape.replaying:
             return self._tape.play(request)
         try:
-            response = super().send(request, *args, **kwargs)
+            response = self._whole(request, kwargs | {"timeout": _TIMEOUT}, _POLICY)
         except requests.RequestException as error:
             raise TrackerError(f"No answer from {self._site}: {_cause(error)}. {GO_ON}") from None
         for secret in self._secrets:
@@ -208,15 +198,6 @@ def tracker_session(
         for scheme in ("http://", "https://"):
             session.mount(scheme, adapter)
         yield session
-
-
-def download_session() -> requests.Session:
-    """An anonymous session with the same timeouts and retries."""
-    session = requests.Session()
-    session.headers["User-Agent"] = _USER_AGENT
-    for scheme in ("http://", "https://"):
-        session.mount(scheme, _Transport())
-    return session
 
 
 def token_in(variable: str) -> str:

@@ -8,6 +8,7 @@ from typing import Any
 from miner.common.errors import TrackerError
 from miner.trackers.model import Job, Json
 
+_FORMAT = 1  # of the records and the state. A copy in another format is fetched again
 _ROWS = "tracker_records where project = ? and source = ? and kind = ?"
 
 
@@ -23,17 +24,20 @@ class Mirror:
         ).fetchone()
         self._saved: str = row[0] if row else "{}"
         self.state: Json = json.loads(self._saved)
+        if self.state.get("format", 1) != _FORMAT:
+            self.restart({})
 
     def save(
         self, kind: str = "", records: Mapping[str, Any] | None = None, gone: Iterable[str] = ()
     ) -> None:
         """Write the state, add or replace `records`, and remove the ids in `gone`."""
         connection, place = self._db.conn, (*self._key, kind)
-        state = json.dumps(self.state, sort_keys=True)
+        state = json.dumps(self.state | {"format": _FORMAT}, sort_keys=True)
         with self._db.atomic():
             before = connection.total_changes
             connection.executemany(
-                "insert into tracker_records values (?, ?, ?, ?, ?) on conflict do update "
+                "insert into tracker_records (project, source, kind, id, record) "
+                "values (?, ?, ?, ?, ?) on conflict (project, source, kind, id) do update "
                 "set record = excluded.record where record != excluded.record",
                 ((*place, id_, json.dumps(record)) for id_, record in (records or {}).items()),
             )
@@ -45,7 +49,8 @@ class Mirror:
                 connection.execute("delete from tracker_stamps where project = ?", self._key[:1])
             if state != self._saved:
                 connection.execute(
-                    "replace into tracker_sources values (?, ?, ?)", (*self._key, state)
+                    "replace into tracker_sources (project, source, state) values (?, ?, ?)",
+                    (*self._key, state),
                 )
         self._saved = state
 

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 from threading import Semaphore
-from typing import Any, ClassVar, cast
+from typing import Any, cast
 
 from jira import JIRA
 
@@ -28,17 +28,14 @@ class Page:
 class _Library(JIRA):
     """The `jira` package on our session, whose timeouts, retries and errors replace its own."""
 
-    # Only standard fields are asked for, so the package need not download every field's name.
-    _fields_cache: ClassVar[dict[str, str]] = {}
-
     def __init__(self, session: Session, *, cloud: bool) -> None:
         super().__init__(session.site, get_server_info=False, logging=False)
-        self._session = cast(Any, session)
+        self._session = cast(Any, session)  # the constructor takes none, so a subclass must
         self.deploymentType = cast(Any, "Cloud" if cloud else "Server")
 
-    def get(self, path: str, **parameters: Any) -> Any:
-        """An endpoint's raw answer: the package's objects leave out the totals."""
-        return self._get_json(path, parameters)
+    def fields(self) -> list[Json]:
+        """Only standard fields are asked for, so no search needs every field's name."""
+        return []
 
     def close(self) -> None:
         """The session belongs to the caller."""
@@ -58,7 +55,7 @@ class Client:
             }
         )
         self.site, self.project, self.cloud = session.site, project, cloud
-        self._jira = _Library(session, cloud=cloud)
+        self._session, self._jira = session, _Library(session, cloud=cloud)
         # Cloud's pages are a fifth the size, and it is not one team's own machine.
         self.turns = Semaphore(8 if cloud else 4)
 
@@ -66,7 +63,7 @@ class Client:
         return self._jira.server_info()
 
     def versions(self) -> list[Json]:
-        return list(self._jira.get(f"project/{self.project}/versions"))
+        return list(self._get(f"project/{self.project}/versions"))
 
     def first(self, order: str, clause: str = "") -> tuple[Json | None, int | None]:
         """The first issue in an order, with its times, and how many match if Jira tells."""
@@ -111,6 +108,10 @@ class Client:
             cursors = [_checked_key(raw["key"]) for raw in issues[-_SPARE_ANCHORS:] if more]
         return Page(issues if ids_only else list(filter(self._completed, issues)), cursors)
 
+    def _get(self, path: str, **parameters: Any) -> Any:
+        """An endpoint's raw answer: the package's objects leave out the totals."""
+        return self._session.get(f"{self.site}/rest/api/2/{path}", params=parameters).json()
+
     def _jql(self, clause: str) -> str:
         return f'project = "{self.project}"' + (clause and f" AND {clause}")
 
@@ -138,7 +139,7 @@ class Client:
                 raw["changelog"] = (
                     {"histories": self._all(f"{issue}/changelog", "values")}
                     if self.cloud
-                    else self._jira.get(issue, fields="id", expand="changelog")["changelog"]
+                    else self._get(issue, fields="id", expand="changelog")["changelog"]
                 )
         except RefusalError as error:
             if error.status != 404:
@@ -149,7 +150,7 @@ class Client:
     def _all(self, path: str, items: str) -> list[Json]:
         found: list[Json] = []
         while True:
-            answer = self._jira.get(path, startAt=len(found), maxResults=1000)
+            answer = self._get(path, startAt=len(found), maxResults=1000)
             if answer.get("startAt", len(found)) != len(found):
                 raise ValueError(f"{path} ignores startAt")
             found += answer[items]

@@ -27,14 +27,17 @@ def test_a_folder_is_searched_by_name_and_hash(tmp_path, monkeypatch):
     assert pinned(*PIN) == tmp_path / "z" / "types.csv"
 
 
-def test_a_download_is_checked_and_made_once(monkeypatch):
-    replies = [Reply(TEXT), Reply("Trouble", 503), Reply("Not found", 404), Reply("Other text")]
+def test_a_download_is_checked_retried_and_made_once(monkeypatch):
+    monkeypatch.setattr("pooch.core.time.sleep", lambda seconds: None)
     with StandIn([]) as mirror:
-        mirror.before = lambda request: replies.pop()
         monkeypatch.setenv("DEFECTLAB_MIRROR", mirror.url)
+        mirror.before = lambda request: Reply("Other text")
         with pytest.raises(TrackerError, match="not the pinned one"):
             pinned(*PIN)
+        mirror.before = lambda request: Reply("Not found", 404)
         with pytest.raises(TrackerError, match="DEFECTLAB_MIRROR"):
             pinned(*PIN)
+        replies, mirror.requests = [Reply(TEXT), Reply("Trouble", 503)], []
+        mirror.before = lambda request: replies.pop()
         assert pinned(*PIN).read_text() == pinned(*PIN).read_text() == TEXT
-    assert [request.path for request in mirror.requests] == ["/team/data/c0ffee/sets/types.csv"] * 4
+    assert [request.path for request in mirror.requests] == ["/team/data/c0ffee/sets/types.csv"] * 2
