@@ -59,8 +59,10 @@ class Section:
     sentence: str
     table: pd.DataFrame | None = None
     figure: "Callable[[Figure], object] | None" = None  # draws on an empty figure
-    caption: str = ""  # how to read the table and the figure
+    caption: str = ""  # how to read the table, or the figure if there is no table
     size: tuple[float, float] = (7.0, 3.0)  # of the figure, in inches
+    legend: str = ""  # how to read the figure
+    paper: str = ""  # what it repeats of the study's paper, such as "Table II"
 
 
 @dataclass(frozen=True)
@@ -69,6 +71,7 @@ class Findings:
     scores: pd.DataFrame
     sections: Sequence[Section]
     notes: Sequence[str] = ()
+    answer: str = ""  # to the study's question, in plain words; else the first section's sentence
 
 
 @dataclass(frozen=True)
@@ -76,3 +79,5 @@ class Study:
     title: str
     plan: Callable[[Inputs], Plan]
     report: Callable[[Results], Findings]
+    paper: str = ""  # the key in `reporting.terms.PAPERS` of the paper that it repeats
+    labels: str = ""  # which labels it uses, if not the run's

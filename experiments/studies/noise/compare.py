@@ -70,12 +70,12 @@ def of_mcc(table: pd.DataFrame) -> pd.DataFrame:
 
 def significant(rows: pd.DataFrame, datasets: int, claim: str) -> str:
     """A sentence naming the rows for which `claim` passes the test."""
-    if 2 / 2**datasets >= statistics.ALPHA:
+    if 2 / 2**datasets >= statistics.LEVEL:
         return (
-            f"Significance at {statistics.ALPHA} needs eight datasets, and this run has {datasets}."
+            f"Significance at {statistics.LEVEL} needs eight datasets, and this run has {datasets}."
         )
-    names = rows.index[rows["p"] < statistics.ALPHA]
-    return f"The {claim} is significant at {statistics.ALPHA} for {listing(names) or 'none'}."
+    names = rows.index[rows["p"] < statistics.LEVEL]
+    return f"The {claim} is significant at {statistics.LEVEL} for {listing(names) or 'none'}."
 
 
 def listing(names: Iterable[str]) -> str:
