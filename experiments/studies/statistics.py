@@ -67,7 +67,8 @@ def jackknife_error(left_out: ArrayLike) -> float:
 
 def margin(error: ArrayLike, freedom: ArrayLike, together: int = 1) -> NDArray[np.float64]:
     """Half of a 95% t interval, widened so that so many such intervals hold together."""
-    return np.asarray(stats.t.isf(LEVEL / 2 / together, freedom) * np.asarray(error, float))
+    critical = stats.t.isf(LEVEL / 2 / together, np.asarray(freedom, float))
+    return np.asarray(critical * np.asarray(error, float))
 
 
 def trimmed_mean(values: ArrayLike) -> float:

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 import labeling
@@ -19,6 +18,7 @@ from experiments.studies.mislabelling.bootstrap import PROTOCOLS, Bootstrap
 from experiments.studies.mislabelling.impact_report import report
 from experiments.studies.mislabelling.oracle import classified_issues
 from experiments.studies.mislabelling.releases import DEFECT, KINDS, NON_DEFECT, Release
+from labeling.commands.overview import overview
 
 FEWEST = 5  # files of each class that a release needs
 COVERAGE = 0.5  # the share of a release's fixed issues that the oracle must classify
@@ -70,12 +70,15 @@ def units(releases: Sequence[Release], settings: Settings) -> dict[str, list[Uni
 
 def _plan(inputs: Inputs) -> Plan:
     notes: list[str] = []
-    releases = [
-        release
-        for project, issues in classified_issues(inputs, notes)
-        for release in _releases(inputs, project, issues, notes)
-        if _can_be_modelled(release, notes)
-    ]
+    releases: list[Release] = []
+    if classified := dict(classified_issues(inputs, notes)):
+        assert inputs.db is not None
+        rules = labeling.Rules.preset(inputs.preset or "default")
+        listed = overview(inputs.db, inputs.project, inputs.releases, rules).query("not incomplete")
+        for project, issues in classified.items():
+            complete = list(listed.loc[listed["project"] == project, "release"])
+            found = _releases(inputs, project, complete, issues, notes)
+            releases += [release for release in found if _can_be_modelled(release, notes)]
     if not releases:
         raise Skipped(" ".join(notes))
     facts = {"releases": [_overview(release) for release in releases]}
@@ -83,15 +86,12 @@ def _plan(inputs: Inputs) -> Plan:
 
 
 def _releases(
-    inputs: Inputs, project: str, issues: pd.DataFrame, notes: list[str]
+    inputs: Inputs, project: str, complete: list[str], issues: pd.DataFrame, notes: list[str]
 ) -> Iterator[Release]:
     """Chosen here, not by the runner: the releases with most bugs may lie outside the oracle."""
     assert inputs.db is not None
-    rules = labeling.Rules.preset(inputs.preset or "default")
-    listed = labeling.diff(db=inputs.db, project=project, releases=inputs.releases, rules=rules)
-    complete = list(listed.loc[~listed["incomplete"].astype(bool), "release"])
     if not complete:
-        notes.append(f"{project} has no complete release. Mine later issues and commits.")
+        notes.append(f"{project} has no complete release to study. Mine later issues and commits.")
         return
     types = issues.set_index("key")[["true_bug", "reported_bug"]]
     fixes = labeling.landed_fixes(inputs.db, project, complete).join(types, on="issue_key")
@@ -121,7 +121,8 @@ def _releases(
         )
     known = fixes.dropna(subset="true_bug")
     for dataset in mined_datasets(inputs.db, project, names, inputs.preset)[0]:
-        if not set(miner.FILE_METRICS) <= set(dataset.columns):
+        metrics = pd.DataFrame(dataset.metrics, columns=list(dataset.columns))
+        if metrics.reindex(columns=list(miner.FILE_METRICS)).isna().any(axis=None):
             notes.append(f"{project} lacks process metrics. Fetch it with --metrics process.")
             return
         own = known[known["release"] == dataset.release]
@@ -132,15 +133,12 @@ def _releases(
 
 def _can_be_modelled(release: Release, notes: list[str]) -> bool:
     clean = release.defective(release.true_bug)
-    if min(clean.sum(), (~clean).sum()) < FEWEST:
-        reason = (
-            f"{clean.sum()} of {len(clean)} files are defective; it needs {FEWEST} of each kind"
-        )
-    elif np.isnan(release.features).any():
-        reason = "its process metrics are missing. Fetch it with --metrics process"
-    else:
+    if min(clean.sum(), (~clean).sum()) >= FEWEST:
         return True
-    notes.append(f"{release.project} {release.name} is left out of mislabel-impact: {reason}.")
+    notes.append(
+        f"{release.project} {release.name} is left out of mislabel-impact: {clean.sum()} of "
+        f"{len(clean)} files are defective; it needs {FEWEST} of each kind."
+    )
     return False
 
 

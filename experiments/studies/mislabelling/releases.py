@@ -8,6 +8,7 @@ import pandas as pd
 
 import miner
 from experiments.datasets import Dataset, Labels, Matrix
+from experiments.models.preprocessing import preprocessor
 from experiments.studies.mislabelling.bootstrap import Indices
 
 DEFECT, NON_DEFECT = KINDS = ("defect", "non-defect")
@@ -30,11 +31,12 @@ class Release:
         fixes = fixes.sort_values(["issue_key", "path"])
         issues = fixes.drop_duplicates("issue_key")
         file_at = {path: position for position, path in enumerate(dataset.ids)}
+        columns = [dataset.columns.index(name) for name in miner.FILE_METRICS]
         return cls(
             dataset.project,
             dataset.release,
             tuple(miner.FILE_METRICS),
-            dataset.features()[:, [dataset.columns.index(name) for name in miner.FILE_METRICS]],
+            preprocessor().fit_transform(dataset.metrics[:, columns]),
             issues["true_bug"].to_numpy(bool),
             issues["reported_bug"].to_numpy(bool),
             pd.factorize(fixes["issue_key"])[0],

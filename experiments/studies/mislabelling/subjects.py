@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from experiments.datasets import Dataset, Labels, Matrix
+from experiments.models.preprocessing import preprocessor
 from experiments.studies.mislabelling.bootstrap import Indices
 from experiments.studies.mislabelling.tendencies import Tendency
 
@@ -85,12 +86,12 @@ def file_subjects(releases: Sequence[Dataset], seed: int, notes: list[str]) -> I
     project = releases[0].project
     names = [name for name in releases[0].columns if all(name in r.columns for r in releases)]
     metrics = pd.concat(
-        [pd.DataFrame(r.features(), columns=list(r.columns))[names] for r in releases],
+        [pd.DataFrame(r.metrics, columns=list(r.columns))[names] for r in releases],
         ignore_index=True,
     )
     if missing := int(metrics.isna().sum().sum()):
         notes.append(f"{project}: {missing} missing values count as their metric's median.")
-    features = metrics.fillna(metrics.median()).fillna(0).to_numpy(float)
+    features = preprocessor().fit_transform(metrics.to_numpy(float)) if names else metrics.values
     files = pd.concat(
         [
             pd.DataFrame({"path": r.ids, "clean": r.clean, "noisy": r.noisy, "release": number})
