@@ -9,6 +9,7 @@ import click
 from miner.common.errors import DefectlabError
 from miner.common.locations import DEFAULT_DB
 from miner.common.progress import log
+from miner.common.terminal import guarded_streams, inert
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -52,11 +53,16 @@ def show(frame: "pd.DataFrame", form: str) -> None:
 class _Notices(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         prefix = "Warning: " if record.levelno >= logging.WARNING else ""
-        click.echo(prefix + record.getMessage(), err=True)
+        # While a progress bar is shown, stderr is the bar's own stream.
+        click.echo(inert(prefix + record.getMessage()), err=True)
 
 
 class Program(click.Group):
     """A command group that shows notices, and errors without a traceback."""
+
+    def main(self, *args: Any, **options: Any) -> Any:
+        with guarded_streams():
+            return super().main(*args, **options)
 
     def invoke(self, ctx: click.Context) -> Any:
         handler, level = _Notices(), log.level

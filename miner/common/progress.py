@@ -7,6 +7,8 @@ from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from datetime import timedelta
 
+from miner.common.terminal import inert
+
 log = logging.getLogger("defectlab")
 
 Advance = Callable[[int], None]
@@ -24,11 +26,14 @@ def progress(label: str, total: int | None = None) -> Iterator[Advance]:
     """Yield a function that counts finished units: a bar on a terminal, log lines elsewhere."""
     if sys.stderr.isatty() and log.isEnabledFor(logging.INFO):
         from rich.console import Console
+        from rich.markup import escape
         from rich.progress import MofNCompleteColumn, Progress
 
         columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-        with Progress(*columns, console=Console(stderr=True), transient=True) as bar:
-            task = bar.add_task(label, total=total)
+        with Progress(
+            *columns, console=Console(file=sys.__stderr__), transient=True, redirect_stdout=False
+        ) as bar:
+            task = bar.add_task(escape(inert(label)), total=total)
             yield lambda units: bar.advance(task, units)
     else:
         yield _log_lines(label, total)
