@@ -3,13 +3,14 @@
 import re
 
 LABEL_PAIRS = (("heubug", "realbug"), ("heuristicbugs", "affectedbugs"))
-PATHS = ("path", "file", "filename", "filepath", "name", "classname", "id")
-_IDENTIFIERS = {"project": ("project",), "release": ("release", "version"), "path": PATHS}
-BOOKKEEPING = re.compile(
-    r"project|release|version|incomplete|date|index|row|no|(file|row|module|class)?id|unnamed\d*|"
-)
+_IDENTIFIERS = {
+    "project": ("project",),
+    "release": ("release", "version"),
+    "path": ("path", "file", "filename", "filepath", "name", "name1", "classname", "id"),
+}
+_BOOKKEEPING = re.compile(r"incomplete|date|index|row|no|(file|row|module|class)id|unnamed\d*|")
 LABEL_COUNT = re.compile(
-    r"(n|no|num|number|total|count|is|has)?(of)?(heu|heuristic|real|affected|post|postrelease)?"
+    r"(n|no|num|number|total|count|is|has)?(of)?(heu|heuristic|real|affected|traced|post|postrelease)?"
     r"(bug|defect|fault)(s|gy|ive|y)?(count|cnt|num|density)?"
 )
 LABEL = re.compile(rf"{LABEL_COUNT.pattern}|label|class|target|y|(noisy|clean)(label)?")
@@ -17,10 +18,12 @@ LABEL = re.compile(rf"{LABEL_COUNT.pattern}|label|class|target|y|(noisy|clean)(l
 
 def identifiers(names: list[str]) -> dict[str, int]:
     """Where a header has its project, release and path, for those of them that it has."""
+    if names[:3] in (["name", "version", "name"], ["name", "version", "name1"]):  # PROMISE
+        return {"project": 0, "release": 1, "path": 2}
     found = {role: [n for n in known if n in names] for role, known in _IDENTIFIERS.items()}
     return {role: names.index(held[0]) for role, held in found.items() if held}
 
 
 def is_bookkeeping(name: str) -> bool:
     """Whether a column says which row this is, and so measures nothing."""
-    return name in PATHS or bool(BOOKKEEPING.fullmatch(name))
+    return any(name in n for n in _IDENTIFIERS.values()) or bool(_BOOKKEEPING.fullmatch(name))

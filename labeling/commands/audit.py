@@ -11,9 +11,9 @@ from labeling.selection import selection
 from labeling.trust.audit.against_ours import against_ours
 from labeling.trust.audit.checks import CHECKS
 from labeling.trust.audit.sheet import read_sheet
-from miner.common.errors import InputError
 from miner.common.locations import DEFAULT_DB, StrPath, as_paths
 from miner.common.progress import log
+from miner.common.tables import tables_in
 
 
 def audit(
@@ -23,7 +23,7 @@ def audit(
     releases: Sequence[str] = (),
     rules: Rules | None = None,
 ) -> pd.DataFrame:
-    """A row for each finding in these CSV files, or folders of them.
+    """A row for each finding in these CSV, .xlsx or ARFF files, or folders or archives of them.
 
     Where the database holds a release that a file describes, their labels are compared too.
     """
@@ -31,8 +31,8 @@ def audit(
     rows = []
     with ExitStack() as stack:
         selected = stack.enter_context(selection(db, project, releases)) if mined else []
-        for path in _csv_files(files):
-            sheet = read_sheet(path)
+        for source in (found for path in as_paths(files) for found in tables_in(path)):
+            sheet = read_sheet(source)
             for name, check in CHECKS.items():
                 rows += [(sheet.name, name, finding) for finding in check(sheet)]
             compared = list(against_ours(sheet, selected, rules or Rules(), bool(releases)))
@@ -40,13 +40,3 @@ def audit(
             if project and not compared:
                 log.warning("%s matches no mined release. Name it with --release.", sheet.name)
     return pd.DataFrame(rows, columns=["file", "check", "finding"])
-
-
-def _csv_files(files: StrPath | Sequence[StrPath]) -> list[Path]:
-    found = []
-    for given in as_paths(files):
-        inside = sorted(p for p in given.glob("*") if p.suffix.lower() in (".csv", ".tsv"))
-        if given.is_dir() and not inside:
-            raise InputError(f"{given} holds no CSV file. Name the files themselves.")
-        found += inside or [given]
-    return found

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from miner.common.errors import InputError
+from miner.common.inputs import Input
 from miner.common.tables import Table
 
 _MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none", "?"}
@@ -22,7 +23,7 @@ _MAYBE_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
 class Cells:
     """A table's columns. Each distinct spelling in a column is looked at once."""
 
-    def __init__(self, path: Path, table: Table) -> None:
+    def __init__(self, path: Path | Input, table: Table) -> None:
         self.path, self.table = path, table
         self.columns = list(zip(*table.rows, strict=True))
 

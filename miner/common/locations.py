@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 import platformdirs
 
@@ -10,9 +11,13 @@ StrPath = str | os.PathLike[str]
 DEFAULT_DB = "defects.db"
 
 
+def several(given: Any) -> list[Any]:
+    """Library calls take one name or path, or several."""
+    return [given] if isinstance(given, str | os.PathLike) else list(given)
+
+
 def as_paths(given: StrPath | Iterable[StrPath]) -> list[Path]:
-    """Library calls take one path or several."""
-    return [Path(given)] if isinstance(given, str | os.PathLike) else list(map(Path, given))
+    return list(map(Path, several(given)))
 
 
 def cache_dir() -> Path:

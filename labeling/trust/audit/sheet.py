@@ -1,13 +1,13 @@
 """Reading a dataset whose layout is not known beforehand."""
 
 from dataclasses import dataclass
-from pathlib import Path
 
 import pandas as pd
 
 from labeling.columns import LABEL, identifiers, is_bookkeeping
 from miner.common.cells import Cells
 from miner.common.errors import InputError
+from miner.common.inputs import Input
 from miner.common.tables import plain, read_table
 
 
@@ -21,11 +21,11 @@ class Sheet:
     unread: list[str]  # why each remaining column was not checked
 
 
-def read_sheet(path: Path) -> Sheet:
-    table = read_table(path, _is_header, "the names of at least three columns")
+def read_sheet(source: Input) -> Sheet:
+    table = read_table(source, _is_header, "the names of at least three columns")
     if not table.rows:
-        raise InputError(f"{path} has a header but no rows. Check the file.")
-    cells, names = Cells(path, table), [plain(name) for name in table.header]
+        raise InputError(f"{source} has a header but no rows. Check the file.")
+    cells, names = Cells(source, table), [plain(name) for name in table.header]
     ids = {role: cells.columns[position] for role, position in identifiers(names).items()}
 
     metrics, labels, counts, unread = {}, {}, [], []
@@ -40,10 +40,10 @@ def read_sheet(path: Path) -> Sheet:
             elif not is_bookkeeping(name) and cells.has_numbers(position):
                 metrics[written] = cells.numbers([position])[:, 0]
         except InputError as error:
-            unread.append(str(error).removeprefix(f"{path}, ").rpartition(". ")[0])
+            unread.append(str(error).removeprefix(f"{source}, ").rpartition(". ")[0])
     index = pd.RangeIndex(len(table.rows))
     frames = [pd.DataFrame(columns, index=index) for columns in (metrics, labels, ids)]
-    return Sheet(path.name, frames[0], frames[1], counts, frames[2], unread)
+    return Sheet(source.name.name, frames[0], frames[1], counts, frames[2], unread)
 
 
 def _is_header(names: list[str]) -> bool:

@@ -1,18 +1,27 @@
-"""Reading text and delimited files as people save them."""
+"""Reading a table as people save it: delimited text, a workbook or ARFF, packed or not."""
 
-import csv
-import io
 import re
 from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
-from itertools import islice
 from pathlib import Path
 
 from miner.common.errors import InputError
+from miner.common.inputs import PACKED, Input, check_size, only_input, unpacked
+from miner.common.inputs import read_text as read_text
+from miner.common.tables import arff, delimited, workbook
+from miner.common.tables.stream import Rows, Stream
 
-_SEPARATORS = ",;\t|^"
-_ROWS_ABOVE_HEADER = 20
+SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm", ".arff")
+MAX_TABLE_BYTES = 2**28
+MAX_ROWS = 2_000_000
+MAX_CELLS = 30_000_000
+
 _GUARDED_FORMULA = re.compile(r"'+[=+\-@\t\r]")
+
+
+class NoHeader(InputError):
+    """The file is not the table that was looked for, as opposed to a damaged one."""
 
 
 @dataclass(frozen=True)
@@ -25,66 +34,92 @@ class Table:
     separator: str
 
 
-def read_text(path: Path) -> str:
-    """The file's text, whether saved as UTF-8, UTF-16 or Windows-1252."""
-    from bs4.dammit import UnicodeDammit
-
-    try:
-        data = path.read_bytes()
-    except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
-    return UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
-
-
 def plain(name: str) -> str:
     """A column name without case, spaces or punctuation: `Issue key` gives `issuekey`."""
     return re.sub(r"[\W_]+", "", name).casefold()
 
 
-def read_table(path: Path, is_header: Callable[[list[str]], bool], expected: str) -> Table:
-    """Read a delimited file, passing over title rows, empty rows and repeats of the header.
+def tables_in(path: Path) -> list[Input]:
+    """The file itself, or the tables in a folder or an archive."""
+    if not path.is_dir():
+        found = unpacked(path)
+        if len(found) == 1:
+            return found
+    else:
+        files = (p for p in sorted(path.iterdir()) if not p.name.startswith((".", "~$")))
+        found = [i for p in files if p.suffix.lower() in SUFFIXES + PACKED for i in unpacked(p)]
+    if not (tables := [source for source in found if source.name.suffix.lower() in SUFFIXES]):
+        raise InputError(f"{path} holds no CSV, .xlsx or ARFF file. Name the files themselves.")
+    return tables
+
+
+@contextmanager
+def open_table(
+    source: Path | Input, is_header: Callable[[list[str]], bool], expected: str
+) -> Iterator[Stream]:
+    """Stream a table, passing over title rows, empty rows and repeats of the header.
 
     The header is the first row whose `plain` names satisfy `is_header`, and its separator is
     the file's. `expected` describes that row, for the error when there is none.
     """
-    text = read_text(path)
-    csv.field_size_limit(2**31 - 1)
-    try:
-        for separator in _SEPARATORS:
-            rows = _rows(text, separator)
-            for _, cells in islice(rows, _ROWS_ABOVE_HEADER):
-                if is_header([plain(cell) for cell in cells]):
-                    return _table(path, cells, rows, separator)
-    except csv.Error as error:
-        raise InputError(f"{path} is not valid CSV: {error}. Save it again as CSV.") from error
-    raise InputError(f"{path} has no header row with {expected}. Add one, or check the file.")
+    source = only_input(source) if isinstance(source, Path) else source
+
+    def heads(cells: list[str]) -> bool:
+        return is_header([plain(cell) for cell in cells])
+
+    with ExitStack() as stack:
+        data = stack.enter_context(source.bytes())
+        if workbook.is_one(data.peek(8)):
+            found = stack.enter_context(workbook.read(source, data, heads))
+        else:
+            head, rest = delimited.lines(source, stack.enter_context(source.text()))
+            found = (arff if arff.is_one(head) else delimited).read(source, head, rest, heads)
+        if found is None:
+            raise NoHeader(f"{source} has no header row with {expected}. Add one, or check it.")
+        header = _stripped(found.header)
+        while not header[-1]:
+            header.pop()
+        yield Stream(header, _squared(source, header, found), found.separator)
 
 
-def _rows(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
-    line = 1
-    for row in reader:
-        cells = [cell.strip() for cell in row]
-        if any(cells):
-            yield line, [c[1:] if c[:1] == "'" and _GUARDED_FORMULA.match(c) else c for c in cells]
-        line = reader.line_num + 1
-
-
-def _table(
-    path: Path, header: list[str], rows: Iterator[tuple[int, list[str]]], separator: str
+def read_table(
+    source: Path | Input, is_header: Callable[[list[str]], bool], expected: str
 ) -> Table:
-    while not header[-1]:
-        header.pop()
-    width = len(header)
-    table = Table(header, [], [], separator)
-    for line, cells in rows:
-        if any(cells[width:]):
-            raise InputError(
-                f"{path}, line {line}: {len(cells)} cells under a header of {width}. "
-                f"Put quotes around cells that contain {separator!r}."
-            )
-        row = cells[:width] + [""] * (width - len(cells))
-        if row != header:
-            table.rows.append(row)
+    """The whole of what `open_table` streams."""
+    source = only_input(source) if isinstance(source, Path) else source
+    check_size(source, source.size, MAX_TABLE_BYTES)
+    with open_table(source, is_header, expected) as stream:
+        table = Table(stream.header, [], [], stream.separator)
+        most = min(MAX_ROWS, MAX_CELLS // len(table.header))
+        spellings: dict[str, str] = {}  # metrics repeat, and one copy of each is enough
+        for line, cells in stream.rows:
+            if len(table.rows) == most:
+                raise InputError(
+                    f"{source} holds more than the limit of {MAX_ROWS:,} rows or {MAX_CELLS:,} "
+                    "cells. Split it into smaller files."
+                )
+            table.rows.append(list(map(spellings.setdefault, cells, cells)))
             table.lines.append(line)
     return table
+
+
+def _stripped(row: list[str]) -> list[str]:
+    cells = map(str.strip, row)
+    return [c[1:] if c[:1] == "'" and _GUARDED_FORMULA.match(c) else c for c in cells]
+
+
+def _squared(source: Input, header: list[str], found: Stream) -> Rows:
+    width = len(header)
+    for line, row in found.rows:
+        cells = _stripped(row)
+        if any(cells[width:]):
+            remedy = (
+                f"Put quotes around cells that contain {found.separator!r}"
+                if found.separator
+                else "Give every column a name"
+            )
+            raise InputError(
+                f"{source}, line {line}: {len(cells)} cells under a header of {width}. {remedy}."
+            )
+        if any(cells) and (row := cells[:width] + [""] * (width - len(cells))) != header:
+            yield line, row

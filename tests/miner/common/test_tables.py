@@ -4,8 +4,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from miner.common.errors import InputError
+from miner.common.inputs import read_text
 from miner.common.output import to_csv, to_table
-from miner.common.tables import read_table, read_text
+from miner.common.tables import read_table
 
 
 def table(path):
@@ -25,7 +26,7 @@ def test_rare_letters_among_ascii_survive(tmp_path, text, encoding):
 @pytest.mark.parametrize("separator", ",;\t|^")
 @pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
 def test_file_as_people_save_it(tmp_path, separator, ending):
-    lines = ["My export", "", "ISSUE KEY,Note,", 'P-1, "two\nlines"', ",", "P-2"]
+    lines = ["My export", "", "ISSUE KEY,Note,", 'P-1, "two\nlines"', ",", "P-2", ""]
     (tmp_path / "t.csv").write_text(ending.join(lines).replace(",", separator), newline="")
     assert table(tmp_path / "t.csv").rows == [["P-1", "two\nlines"], ["P-2", ""]]
 
