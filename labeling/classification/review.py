@@ -11,12 +11,13 @@ from sqlite_utils import Database
 from labeling.classification.agreement import combine, estimate_rate
 from labeling.classification.sheets import read_verdicts
 from labeling.classification.truth import typed_issues
-from labeling.classification.verdicts import CONSENSUS, bug_votes, stored_verdicts, update_oracle
+from labeling.classification.verdicts import bug_votes, disputed, stored_verdicts, warn_of_conflicts
 from miner.common.errors import InputError
 from miner.common.locations import DEFAULT_DB, StrPath
 from miner.common.progress import counted, log
 from miner.project import Project
 from miner.store.connection import connect, writing
+from miner.store.oracle import CONSENSUS, enter_verdicts
 from miner.store.projects import one_project, projects
 from miner.store.rows import frame
 
@@ -78,7 +79,8 @@ def import_verdicts(
                 rows.itertuples(index=False),
             )
             for key in rows["project"].unique():
-                update_oracle(database, key)
+                enter_verdicts(database, key)
+                warn_of_conflicts(database, key)
     return rows
 
 
@@ -87,7 +89,7 @@ def review_status(db: StrPath = DEFAULT_DB, project: str | None = None) -> pd.Da
     with connect(db) as database:
         found = one_project(database, project)
         issues = _population(database, found).set_index("key")
-        votes = bug_votes(stored_verdicts(database, found.key))
+        votes = bug_votes(database, found.key)
         drawn = frame(database, "select issue_key from review_sample where project = ?", found.key)[
             "issue_key"
         ]
@@ -142,12 +144,11 @@ def review_disagreements(db: StrPath = DEFAULT_DB, project: str | None = None) -
         found = one_project(database, project)
         verdicts = stored_verdicts(database, found.key)
         issues = typed_issues(database, found).set_index("key")
-    votes = bug_votes(verdicts)
-    disputed = votes.index[votes.between(0, 1, inclusive="neither")]
-    sheet = issues[["summary", "url"]].reindex(disputed)
+        unsettled = disputed(bug_votes(database, found.key))
+    sheet = issues[["summary", "url"]].reindex(unsettled)
     for name, bug in (("bug_for", 1), ("non_bug_for", 0)):
         sheet[name] = verdicts[verdicts["is_bug"] == bug].groupby("key")["rater"].agg(", ".join)
-    return sheet.loc[disputed].assign(verdict="").reset_index()
+    return sheet.loc[unsettled].assign(verdict="").reset_index()
 
 
 def _population(db: Database, project: Project) -> pd.DataFrame:

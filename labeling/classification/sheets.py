@@ -12,6 +12,7 @@ from miner.common.errors import InputError
 from miner.common.progress import counted, log
 from miner.common.tables import Table, plain, read_table
 from miner.project import Project
+from miner.store.oracle import bug_words
 
 # Column names in `plain` form, the preferred first.
 _KEYS = ("key", "issuekey", "issue", "id", "issueid", "bugid", "ticket", "number")
@@ -178,7 +179,7 @@ class _Types:
 
     def __init__(self, db: Database, project: Project) -> None:
         used = db.execute("select distinct type from issues where project = ?", [project.key])
-        self._bugs = ["bug", *map(plain, project.bug_types)]
+        self._bugs = bug_words(project)
         others = [*_NON_BUGS.split(), *(plain(name) for (name,) in used)]
         self._known = dict.fromkeys(others, False) | dict.fromkeys(self._bugs, True)
         self.new: set[str] = set()

@@ -6,13 +6,13 @@ import pandas as pd
 from sqlite_utils import Database
 
 from labeling.classification.sheets import Verdict, read_verdicts
-from labeling.classification.verdicts import update_oracle
 from miner.common.downloads import pinned
 from miner.common.errors import DefectlabError, InputError
 from miner.common.locations import DEFAULT_DB, StrPath
 from miner.common.progress import counted, log
 from miner.project import Project
 from miner.store.connection import connect, writing
+from miner.store.oracle import enter_verdicts
 from miner.store.projects import one_project, projects
 from miner.store.rows import frame
 
@@ -62,7 +62,7 @@ def import_oracle(
                 [(v.project, v.key, v.true_type, v.is_bug, name) for v in verdicts],
             )
             for key in named if replace else ():
-                update_oracle(database, key)  # the dropped types may have outranked a review's
+                enter_verdicts(database, key)  # the dropped types may have outranked a review's
         return _status(database, [found for found in settings if found.key in named])
 
 
