@@ -13,18 +13,24 @@ from typing import Any, Self
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from miner.common.errors import InputError
-from miner.common.tables import read_text
+from miner.common.inputs import read_text
 
 APACHE_JIRA = "https://issues.apache.org/jira"
 
-_SOURCE_EXTENSIONS = (
-    "java scala groovy kt c cc cpp cxx h hpp cs go js jsx ts tsx php py rb rs swift"
-)
-_TEST_PATHS = "test/ tests/ src/test-*/ test-framework/ __tests__/ test_*.py *_test.* *.test.*"
-_BOTS = (
-    "jira-bot githubbot hudson jenkins hiveqa hadoopqa buildbot *[[]bot] jiraposter@* "
-    "phabricator@* no-author cvs2svn"
-)
+DEFAULT = "default"  # in a list of patterns, the built-in ones
+NO_ISSUES = "none"
+COMMON_ENDINGS = "java scala groovy kt c cc cpp cxx h hpp cs go js jsx ts tsx php py rb rs swift"
+
+_FORMAT = 2
+# Format 1 stored its defaults in full.
+_FORMAT_1_DEFAULTS = {
+    "source_paths": " ".join(f"*.{ending}" for ending in COMMON_ENDINGS.split()),
+    "test_paths": "test/ tests/ src/test-*/ test-framework/ __tests__/ test_*.py *_test.* *.test.*",
+    "bots": "jira-bot githubbot hudson jenkins hiveqa hadoopqa buildbot *[[]bot] jiraposter@* "
+    "phabricator@* no-author cvs2svn",
+}
+_CREDENTIALS = re.compile(r"(?i)https?://[^/]*@|://[^/@]*:[^/]*@")
+_QUERY = re.compile(r"(?s)(?<=://)([^?#]*)[?#].*|\?[\w.-]+=.*")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -50,10 +56,11 @@ class Project:
 
     tag_prefixes: tuple[str, ...] = ()
     tags: Mapping[str, str] = field(default_factory=dict)
-    source_paths: tuple[str, ...] = tuple(f"*.{ending}" for ending in _SOURCE_EXTENSIONS.split())
-    test_paths: tuple[str, ...] = tuple(_TEST_PATHS.split())
+    source_paths: tuple[str, ...] = (DEFAULT,)
+    test_paths: tuple[str, ...] = (DEFAULT,)
+    auxiliary_paths: tuple[str, ...] = (DEFAULT,)
     excluded_paths: tuple[str, ...] = ()
-    bots: tuple[str, ...] = tuple(_BOTS.split())
+    bots: tuple[str, ...] = (DEFAULT,)
     aliases: Mapping[str, str] = field(default_factory=dict)
 
     @classmethod
@@ -71,10 +78,22 @@ class Project:
     @classmethod
     def from_json(cls, text: str) -> Self:
         settings = json.loads(text)
+        if settings.pop("format", 1) == 1:
+            settings = {
+                name: value
+                for name, value in settings.items()
+                if name not in _FORMAT_1_DEFAULTS or value != _FORMAT_1_DEFAULTS[name].split()
+            }
+            settings["repo"] = _without_query(settings.get("repo", ""))
         return cls(key=settings.pop("key")).updated(settings)
 
     def to_json(self) -> str:
-        return json.dumps(asdict(self), sort_keys=True)
+        return json.dumps(asdict(self) | {"format": _FORMAT}, sort_keys=True)
+
+    @property
+    def has_tracker(self) -> bool:
+        """False for a project that is mined from git alone."""
+        return bool(self.jira or self.github or self.issues)
 
     def is_bug_type(self, name: str) -> bool:
         return name.casefold() in map(str.casefold, self.bug_types)
@@ -87,6 +106,10 @@ class Project:
         changes = {name: self._checked(name, value) for name, value in settings.items()}
         if changes.keys() & {"jira", "github", "issues"}:
             changes = {"jira": "", "github": "", "issues": ()} | changes
+        if NO_ISSUES in changes.get("issues", ()):
+            if changes["jira"] or changes["github"] or len(changes["issues"]) > 1:
+                raise InputError("`--issues none` means git alone. Give it with no other source.")
+            changes["issues"] = ()
         project = replace(self, **changes)
         project._check_values()
         return project
@@ -115,10 +138,10 @@ class Project:
             raise InputError(
                 f"There are no metrics called {min(unknown)!r}. Choose from process, code, blame."
             )
-        if re.match(r"https?://[^/]*@|\w+://[^/@]*:[^/]*@", self.repo):
+        if _CREDENTIALS.search(self.repo) or _without_query(self.repo) != self.repo:
             raise InputError(
-                "The repository's URL holds credentials, which would be stored. Leave them out, "
-                "and let git's credential helper or an SSH key supply them."
+                "The repository's URL holds credentials or a query, which would be stored. Leave "
+                "them out, and let git's credential helper or an SSH key supply any secret."
             )
         if self.date_order.upper() not in ("", "DMY", "MDY", "YMD"):
             raise InputError(f"date_order cannot be {self.date_order!r}. Use DMY, MDY or YMD.")
@@ -141,6 +164,10 @@ class Project:
                 )
 
 
+def _without_query(repo: str) -> str:
+    return _QUERY.sub(r"\1", repo)
+
+
 @cache
 def known_projects() -> dict[str, dict[str, Any]]:
     """The settings of the systems in the two papers, by key."""
@@ -158,5 +185,5 @@ def read_settings(path: Path) -> dict[str, Any]:
         settings["repo"] = str(path.parent / repo)
     if isinstance(issues := settings.get("issues"), str | list):
         names = [issues] if isinstance(issues, str) else issues
-        settings["issues"] = [str(path.parent / str(name)) for name in names]
+        settings["issues"] = [n if n == NO_ISSUES else str(path.parent / str(n)) for n in names]
     return settings
