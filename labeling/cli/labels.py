@@ -1,8 +1,7 @@
 """The commands that make labels and write them out."""
 
-import re
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
@@ -11,9 +10,6 @@ from labeling.cli.options import with_rules
 from labeling.judging.rules import CHOICES, Rules
 from miner.common.options import db_option, format_option, project_option, show
 from miner.common.progress import log
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 
 @click.command()
@@ -52,28 +48,13 @@ def export(out: Path | None, form: str, **options: Any) -> None:
     \b
     labeling export --release 2.3 > lucene-2.3.csv
     """
-    from miner.common.output import to_csv
+    from labeling.datasets.spreadsheets import as_saved, write_datasets
 
-    files, published = labeling.export(**options), options["layout"] == "yatish"
-    if not out:
-        show(_as_published(files) if published and form == "csv" else files, form)
-        return
-    out.mkdir(parents=True, exist_ok=True)
-    for (project, release), rows in files.groupby(["project", "release"], sort=False):
-        path = out / re.sub(r"[^\w.-]", "_", f"{str(project).lower()}-{release}.csv")
-        path.write_bytes(to_csv(_as_published(rows) if published else rows).encode())
-        log.info("Wrote %s", path)
-
-
-def _as_published(files: "pd.DataFrame") -> "pd.DataFrame":
-    """Existing scripts take any other column for a metric, so ours go unless they say something."""
-    spelt = {
-        name: files[name].map({True: "TRUE", False: "FALSE"}) for name in ("HeuBug", "RealBug")
-    }
-    idle = [] if files["incomplete"].any() else ["incomplete"]
-    if len(files[["project", "release"]].drop_duplicates()) == 1:
-        idle += ["project", "release"]
-    return files.assign(**spelt).drop(columns=idle)
+    rows = labeling.export(**options)
+    if out:
+        write_datasets(rows, out)
+    else:
+        show(as_saved(rows) if form == "csv" else rows, form)
 
 
 @click.command()

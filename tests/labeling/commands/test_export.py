@@ -1,6 +1,7 @@
 import io
 
 import pandas as pd
+import pytest
 
 import miner
 from miner.common.tables import read_table
@@ -34,3 +35,14 @@ def test_path_never_becomes_a_spreadsheet_formula(story, cli, tmp_path):
     assert pd.read_csv(tmp_path / "p-1.0.csv")["path"].tolist() == [f"'{path}" for path in paths]
     table = read_table(tmp_path / "p-1.0.csv", lambda names: "path" in names, "path")
     assert [row[2] for row in table.rows] == paths
+
+
+@pytest.mark.parametrize("layout", ["default", "yatish"])
+def test_only_an_earlier_export_is_replaced(every_cause, cli, tmp_path, layout):
+    command = "labeling", "export", "--db", every_cause.db, "--out", tmp_path
+    assert cli(*command, "--layout", layout).exit_code == 0
+    assert cli(*command).exit_code == 0
+    annotated = (tmp_path / "p-1.0.csv").read_text().replace("\n", ",notes\n")
+    (tmp_path / "p-1.0.csv").write_text(annotated)
+    assert "left as it is" in cli(*command).stderr
+    assert (tmp_path / "p-1.0.csv").read_text() == annotated
