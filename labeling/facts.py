@@ -12,8 +12,8 @@ from miner.common.progress import log
 from miner.git.diffs import Change
 from miner.git.graph import Graph
 from miner.git.log import Commit
-from miner.history.assembly import File
 from miner.history.records import CHANGE_COLUMNS, stored_commits
+from miner.history.snapshots import File
 from miner.project import Project
 from miner.trackers.model import ISSUE_COLUMNS, Issue
 from miner.versions.releases import Place, Release, read_releases

@@ -16,7 +16,7 @@ from miner.common.errors import InputError
 from miner.common.times import utc
 from miner.git.diffs import Change
 from miner.git.log import own_words
-from miner.history.assembly import File
+from miner.history.snapshots import File
 from miner.versions.releases import Release
 
 

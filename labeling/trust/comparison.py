@@ -15,7 +15,7 @@ from labeling.selection import Selected, selection
 from miner.common.errors import InputError
 from miner.common.locations import DEFAULT_DB, StrPath
 from miner.common.progress import log
-from miner.history.assembly import File
+from miner.history.snapshots import File
 from miner.versions.releases import Release
 
 CAUSE_COLUMNS = [cause.column for cause in Cause]

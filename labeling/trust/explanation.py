@@ -18,8 +18,8 @@ from miner.common.progress import log
 from miner.common.threads import in_threads
 from miner.git.log import own_words
 from miner.git.repository import open_repository
-from miner.history.assembly import File
 from miner.history.methods import changed_methods
+from miner.history.snapshots import File
 from miner.versions.releases import Release
 
 COLUMNS = [

@@ -1,7 +1,7 @@
 """`miner fetch`: read a project's issues and history, then store them in one transaction."""
 
 import gc
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import date
 from pathlib import Path
@@ -15,19 +15,29 @@ from miner import trackers
 from miner.common.errors import InputError, StoreError
 from miner.common.locations import DEFAULT_DB, StrPath, as_paths
 from miner.common.progress import counted, log
-from miner.git.repository import is_url, open_repository
-from miner.history.assembly import mine
-from miner.history.records import can_reuse, holds_refs, store_history, stored_changes
-from miner.metrics.files import measure_files, store_files
+from miner.git.clones import is_url
+from miner.git.repository import Repository, Tag, open_repository
+from miner.history.assembly import Diffs, History, mine
+from miner.history.hunks import Patches
+from miner.history.records import (
+    altered,
+    can_reuse,
+    holds_refs,
+    store_history,
+    store_refs,
+    stored_diffs,
+)
+from miner.metrics.files import measure_files, store_files, unchanged_releases
 from miner.metrics.issues import store_issue_metrics
 from miner.project import Project, read_settings
 from miner.store.connection import connect, writing
+from miner.store.oracle import follow_bug_types
 from miner.store.rows import frame
 from miner.versions.matching import match_releases
 from miner.versions.releases import store_releases
 
 _SOURCES = ("repo", "jira", "github", "issues")
-_SUMMARY = """
+SUMMARY = """
     select ?1 as project,
         (select count(*) from issues where project = ?1) as issues,
         (select count(*) from commits where project = ?1) as commits,
@@ -86,16 +96,16 @@ def fetch(
         "releases": releases,
         "metrics": metrics,
     }
-    defaults = Project.named(project)
-    with _alone(db), _few_cycle_checks(), connect(db, create=True) as store:
-        settings = _settings(store, defaults, config, {k: v for k, v in given.items() if v})
-        _fetch(store, settings, Path(record) if record else None, Path(replay) if replay else None)
-        _report(store, settings)
-        return frame(store, _SUMMARY, settings.key)
+    key, written = Project.named(project).key, read_settings(Path(config)) if config else None
+    with alone(db), connect(db, create=True) as store:
+        settings = settings_for(store, key, written, {k: v for k, v in given.items() if v})
+        recording = Path(record) if record else None, Path(replay) if replay else None
+        fetch_project(store, settings, *recording)
+        return frame(store, SUMMARY, key)
 
 
 @contextmanager
-def _alone(db: StrPath) -> Iterator[None]:
+def alone(db: StrPath) -> Iterator[None]:
     lock = FileLock(f"{Path(db).resolve()}.lock")
     try:
         lock.acquire(blocking=False)
@@ -121,15 +131,21 @@ def _few_cycle_checks() -> Iterator[None]:
         gc.set_threshold(*thresholds)
 
 
-def _settings(
-    db: Database, defaults: Project, config: StrPath | None, given: dict[str, Any]
+def settings_for(
+    db: Database, key: str, written: Mapping[str, Any] | None, given: Mapping[str, Any]
 ) -> Project:
-    """Arguments override the settings file, which replaces every stored setting but the sources."""
-    stored = db.execute("select settings from projects where key = ?", [defaults.key]).fetchone()
-    project = Project.from_json(stored[0]) if stored else defaults
-    if config:
-        project = defaults.updated({name: getattr(project, name) for name in _SOURCES})
-        project = project.updated(read_settings(Path(config)))
+    """Arguments override a settings file, which replaces what earlier files set.
+
+    What an option can set stays as it was, unless one of the two names it.
+    """
+    project = defaults = Project.named(key)
+    if stored := db.execute(
+        "select settings from projects where key = ?", [defaults.key]
+    ).fetchone():
+        project = Project.from_json(stored[0])
+    if written is not None:
+        kept = {name: getattr(project, name) for name in (*_SOURCES, "releases", "metrics")}
+        project = defaults.updated(kept).updated(written)
     project = project.updated(given)
     return project.updated(
         {name: getattr(project, name) for name in _SOURCES}
@@ -144,47 +160,71 @@ def _absolute(path: str) -> str:
     return str(Path(path).expanduser().resolve())
 
 
-def _fetch(db: Database, project: Project, record: Path | None, replay: Path | None) -> None:
-    with open_repository(project.repo, project.branch, update=True) as repository:
+def fetch_project(
+    db: Database, project: Project, record: Path | None = None, replay: Path | None = None
+) -> None:
+    with _few_cycle_checks(), open_repository(project.repo, project.branch, update=True) as repo:
+        tags, tips = repo.tags(), _tips(project, repo)
         log.info("Reading the issues of %s", project.key)
         harvest = trackers.collect(db, project, record=record, replay=replay)
-        tags = repository.tags()
-        if holds_refs(db, project, repository, tags) and trackers.is_stored(db, project, harvest):
+        if holds_refs(db, project, repo, tips, tags) and trackers.is_stored(db, project, harvest):
             log.info("Nothing is new.")
-            return
-        # The date of an unreleased version is only a plan.
-        dates = {
-            v.name: date.fromisoformat(v.release_date)
-            if v.release_date and v.released is not False
-            else None
-            for v in harvest.versions
-        }
-        releases, places = match_releases(project, dates, tags)
-
-        log.info("Reading the history of %s and %d releases", repository.branch, len(releases))
-        reuse = can_reuse(db, project, repository)
-        known = stored_changes(db, project) if reuse else {}
-        history = mine(repository, project, releases, harvest.issues, known)
-        if not any(history.files.values()):
-            raise InputError(
-                f"No release of {project.key} has a source file. Name its kinds of file in a "
-                '--config file, as in source_paths = ["*.ml"].'
-            )
-        log.info("Measuring the files of %d releases", len(history.files))
-        metrics = measure_files(db, project, history, reuse=reuse)
-
-        with writing(db):
-            trackers.store(db, project, harvest)
-            store_history(db, project, history, tags, harvest.end or "")
-            store_files(db, project, history, metrics)
-            store_releases(db, project.key, history.releases, places)
-            store_issue_metrics(db, project)
-            _require_links(db, project)
+        else:
+            _update(db, project, repo, tips, tags, harvest)
+    _report(db, project)
 
 
-def _require_links(db: Database, project: Project) -> None:
+def _tips(project: Project, repository: Repository) -> list[str]:
+    return sorted({repository.head, *repository.development})
+
+
+def _update(
+    db: Database,
+    project: Project,
+    repository: Repository,
+    tips: list[str],
+    tags: list[Tag],
+    harvest: trackers.Harvest,
+) -> None:
+    # The date of an unreleased version is only a plan.
+    dates = {
+        v.name: date.fromisoformat(v.release_date)
+        if v.release_date and v.released is not False
+        else None
+        for v in harvest.versions
+    }
+    releases, places = match_releases(project, dates, tags)
+
+    log.info("Reading the history of %s and %d releases", repository.branch, len(releases))
+    key, reuse = project.key, can_reuse(db, project, repository)
+    known = stored_diffs(db, key) if reuse else Diffs({}, {}, Patches(db, key, stored=False))
+    history = mine(repository, project, tips, releases, lambda: harvest.issues, known)
+    _require_source(project, history)
+    _require_links(project, history)
+    kept = unchanged_releases(db, project, history, altered(known, history)) if reuse else set()
+    measured = measure_files(db, project, history, kept, reuse=reuse)
+
+    with writing(db):
+        trackers.store(db, project, harvest)
+        store_history(db, key, history, known)
+        store_files(db, project, measured, reuse=reuse)
+        store_releases(db, key, history.releases, places)
+        store_refs(db, project, history, tips, tags, harvest.end)
+        store_issue_metrics(db, project)
+        follow_bug_types(db, project)
+
+
+def _require_source(project: Project, history: History) -> None:
+    if not any(change.is_source for changes in history.changes for change in changes):
+        raise InputError(
+            f"{project.key} has no source file. Name its kinds of file in a --config file, as in "
+            'source_paths = ["*.zzz"].'
+        )
+
+
+def _require_links(project: Project, history: History) -> None:
     """Without links every file would be labelled not defective, which is no dataset."""
-    if not db.execute("select 1 from links where project = ?", [project.key]).fetchone():
+    if not any(link.known for link in history.links):
         raise InputError(
             f"No commit cites any issue of {project.key}, so no file can be labelled. Check that "
             "the repository is this project's. If its commits cite issues in another form, "

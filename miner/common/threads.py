@@ -1,21 +1,28 @@
-"""Sharing work over the cores."""
+"""Sharing work over the cores. Threads suffice, since the work is done by git processes."""
 
 import os
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from typing import TypeVar
 
 T = TypeVar("T")
 R = TypeVar("R")
 
 
-def in_threads(work: Callable[[T], R], items: Sequence[T]) -> Iterator[R]:
-    """Map in order, on all cores. Threads suffice, since the work is done by git processes."""
+@contextmanager
+def started(work: Callable[[T], R], items: Sequence[T]) -> Iterator[Iterator[R]]:
+    """Begin mapping at once, so that the block can do other work before it takes the results."""
     pool = ThreadPoolExecutor(os.cpu_count())
     try:
-        yield from pool.map(work, items)
+        yield pool.map(work, items)
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def in_threads(work: Callable[[T], R], items: Sequence[T]) -> Iterator[R]:
+    with started(work, items) as results:
+        yield from results
 
 
 def shards(items: Sequence[T], size: int) -> list[Sequence[T]]:

@@ -1,32 +1,37 @@
-"""The one module that runs git.
+"""Reading a repository through a scratch one that borrows its objects and replace refs.
 
-Results are read through a scratch repository that borrows the real one's objects and replace
-refs. So the real one is never written to, and nobody's configuration or attributes apply.
+So the real one is never written to, and nobody's configuration or attributes apply.
 """
 
-import hashlib
 import os
 import re
-import subprocess
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import NamedTemporaryFile, TemporaryDirectory
 
 from miner.common.errors import GitError
-from miner.common.locations import cache_dir
 from miner.common.progress import log
+from miner.git.branches import default_branch, development_tips, maintenance_tips
+from miner.git.clones import clone_of, is_url, origin_of, update_clone
+from miner.git.process import ask, complaint, git, require_git
+from miner.git.process import text as text
 
-_USUAL_BRANCHES = ("main", "master", "trunk")
-# These would point git at another repository than the one named, as they do inside a git hook.
-_REDIRECTS = re.compile(r"GIT_(DIR|WORK_TREE|COMMON_DIR|NAMESPACE|OBJECT_.*|ALTERNATE_.*)")
 _SCRATCH_CONFIG = """
 [core]
+    repositoryFormatVersion = 1
+    bare = true
     attributesFile = ""
     # Larger files count as binary, so that one huge file cannot exhaust memory.
     bigFileThreshold = 16m
-    deltaBaseCacheLimit = 64m
+    deltaBaseCacheLimit = 48m
+    # Packs are mapped a little at a time, or each process would hold all that it has read.
+    packedGitWindowSize = 4m
+    packedGitLimit = 48m
+    looseCompression = 0
+[extensions]
+    objectFormat = {hashes}
 """
 
 
@@ -46,12 +51,17 @@ class Repository:
     branch: str
     head: str
     replacements: str
+    development: tuple[str, ...]  # the tips of the branches on which releases are prepared
+    maintenance: tuple[str, ...]
 
     def environment(self) -> dict[str, str]:
         """What keeps the user's and the system's git settings out."""
         return {
             "GIT_DIR": str(self.path),
             "GIT_CONFIG_GLOBAL": os.devnull,
+            # Before 2.32, git looks in these two whatever GIT_CONFIG_GLOBAL says.
+            "HOME": str(self.path),
+            "XDG_CONFIG_HOME": str(self.path),
             "GIT_CONFIG_NOSYSTEM": "1",
             "GIT_ATTR_NOSYSTEM": "1",
             "GIT_LITERAL_PATHSPECS": "1",
@@ -59,17 +69,22 @@ class Repository:
 
     def run(self, *arguments: str, lines: Iterable[str] = ()) -> bytes:
         """Run git with `lines` on its standard input."""
+        return take(self.spool(*arguments, lines=lines))
+
+    def spool(self, *arguments: str, lines: Iterable[str] = ()) -> Path:
+        """As `run`, but the output waits in a file for `take`."""
         env = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
-        data = "".join(f"{line}\n" for line in lines).encode()
-        done = _git(self.path, arguments, env | self.environment(), data)
+        with NamedTemporaryFile(dir=self.path, delete=False) as output:
+            done = git(self.path, arguments, env | self.environment(), lines, output)
         if done.returncode:
             raise GitError(
-                f"git {arguments[0]} failed: {_complaint(done)}. If the repository is damaged or "
-                "a partial clone, clone it again without --filter."
+                f"git {arguments[0]} failed: {complaint(done)}. Free some space if the temporary "
+                "folder is full. If the repository is damaged or a partial clone, clone it again "
+                "without --filter."
             )
         if b"rename detection was skipped" in done.stderr:
             log.warning("A commit moves too many files to compare: only plain moves are followed.")
-        return done.stdout
+        return Path(output.name)
 
     def tags(self) -> list[Tag]:
         """The tags that lead to a commit."""
@@ -108,20 +123,16 @@ class Repository:
             start = end + 1
 
 
-def text(data: bytes) -> str:
-    """Git's bytes as text. Undecodable bytes become escapes, so distinct paths stay distinct."""
-    return data.decode(errors="backslashreplace")
-
-
-def is_url(location: str) -> bool:
-    return bool(re.match(r"\w[\w+.-]*://|[\w.-]+@[\w.-]+:", location))
+def take(spooled: Path) -> bytes:
+    data = spooled.read_bytes()
+    spooled.unlink()
+    return data
 
 
 def web_address(location: str) -> str:
     """Where a repository's commits can be browsed, without any credentials; "" if unknown."""
     if location and not is_url(location) and Path(location).is_dir():
-        origin = _git(Path(location), ["config", "remote.origin.url"], _user_env())
-        location = text(origin.stdout).strip()
+        location = origin_of(Path(location))
     host = r"https?://(?:[^/]*@)?([\w.:-]+)/|(?:ssh://)?git@([\w.-]+)[:/]"
     found = re.fullmatch(rf"(?:{host})([\w./~-]+?)(?:\.git)?/?", location)
     return f"https://{found[1] or found[2]}/{found[3]}" if found else ""
@@ -130,10 +141,13 @@ def web_address(location: str) -> str:
 @contextmanager
 def open_repository(location: str, branch: str = "", *, update: bool) -> Iterator[Repository]:
     """Open a local path, or the cached clone of a URL, which `update` brings up to date."""
-    source = _cached_clone(location, update) if is_url(location) else Path(location)
+    require_git()
+    if update and is_url(location):
+        update_clone(location)
+    source = clone_of(location) if is_url(location) else Path(location)
     if not source.is_dir():
         raise GitError(f"There is no repository at {location}. Give a URL or folder with --repo.")
-    bare, shallow, hashes, common, *inside = _ask(
+    bare, shallow, hashes, common, *inside = ask(
         source,
         "rev-parse",
         "--is-bare-repository",
@@ -150,102 +164,20 @@ def open_repository(location: str, branch: str = "", *, update: bool) -> Iterato
             f"{location} is a shallow clone, so most of its history is missing. Run "
             "`git fetch --unshallow --tags` in it."
         )
-    listing = _ask(source, "for-each-ref", "--format=%(refname) %(objectname)")
+    listing = ask(source, "for-each-ref", "--format=%(refname) %(objectname)")
     refs = dict(line.split(" ") for line in listing.split("\n") if line)
-    branch, head = _default_branch(source, refs, branch, bare == "true")
+    branch, head = default_branch(source, refs, branch, bare == "true")
     kept = [f"{oid} {ref}\n" for ref, oid in refs.items() if re.match("refs/(tags|replace)/", ref)]
     replacements = "".join(line for line in kept if " refs/replace/" in line)
     with TemporaryDirectory(prefix="defectlab-") as folder:
-        scratch = Repository(Path(folder), branch, head, replacements)
-        scratch.run("init", "--quiet", "--bare", "--template=", f"--object-format={hashes}")
+        # It is laid out by hand, since `git init` would follow its version's defaults.
+        path = Path(folder)
+        (path / "refs").mkdir()
+        (path / "objects/info").mkdir(parents=True)
         objects = (source / common / "objects").resolve()
-        (scratch.path / "objects/info/alternates").write_bytes(os.fsencode(objects) + b"\n")
-        (scratch.path / "packed-refs").write_bytes("".join(kept).encode())
-        (scratch.path / "HEAD").write_bytes(f"{head}\n".encode())
-        with (scratch.path / "config").open("a") as config:
-            config.write(_SCRATCH_CONFIG)
-        yield scratch
-
-
-def _default_branch(source: Path, refs: dict[str, str], wanted: str, bare: bool) -> tuple[str, str]:
-    """In a working clone, HEAD is often a feature branch, so it is the last resort there."""
-
-    def target(name: str) -> str:
-        found = _git(source, ["symbolic-ref", "--quiet", name], _user_env()).stdout
-        return re.sub("^refs/(heads|remotes/origin)/", "", text(found).strip())
-
-    current = target("HEAD")
-    usual = [current] if bare or current in _USUAL_BRANCHES else []
-    guesses = [target("refs/remotes/origin/HEAD"), *usual, *_USUAL_BRANCHES, current]
-    for name in [wanted] if wanted else guesses:
-        for place in ("refs/heads/", "refs/remotes/origin/"):
-            if place + name in refs:
-                return name, refs[place + name]
-    raise GitError(
-        f"{source} has no {f'branch {wanted}' if wanted else 'commits on a default branch'}. "
-        "Check the repository, or name its main branch with the setting `branch`."
-    )
-
-
-def _cached_clone(url: str, update: bool) -> Path:
-    folder = cache_dir() / "repositories" / f"{hashlib.sha256(url.encode()).hexdigest()[:16]}.git"
-    if not update:
-        return folder
-    from filelock import FileLock
-
-    log.info("Fetching %s", url)
-    remedy = "Check the address and your access, or give a local clone with --repo"
-    folder.mkdir(parents=True, exist_ok=True)
-    with FileLock(f"{folder}.lock"):
-        _ask(folder, "init", "--quiet", "--bare", "--template=")
-        remote_head = _ask(folder, "ls-remote", "--symref", "--", url, "HEAD", remedy=remedy)
-        kinds = [f"+refs/{kind}/*:refs/{kind}/*" for kind in ("heads", "tags", "replace")]
-        # --prune and "+" make the clone follow deleted refs and rewritten history.
-        _ask(
-            folder,
-            "fetch",
-            "--quiet",
-            "--prune",
-            "--update-shallow",
-            "--",
-            url,
-            *kinds,
-            remedy=remedy,
-        )
-        if named := re.match(r"ref: (refs/heads/\S+)", remote_head):
-            _ask(folder, "symbolic-ref", "HEAD", named[1])
-    return folder
-
-
-def _user_env() -> dict[str, str]:
-    """Finding and fetching a repository needs the user's proxies and credential helpers."""
-    env = {name: value for name, value in os.environ.items() if not _REDIRECTS.fullmatch(name)}
-    return env | {"GIT_TERMINAL_PROMPT": "0"}
-
-
-def _ask(folder: Path, *arguments: str, remedy: str = "Check the repository") -> str:
-    done = _git(folder, arguments, _user_env())
-    if done.returncode:
-        raise GitError(f"git {arguments[0]} failed in {folder}: {_complaint(done)}. {remedy}.")
-    return text(done.stdout)
-
-
-def _git(
-    folder: Path, arguments: Iterable[str], env: dict[str, str], data: bytes = b""
-) -> subprocess.CompletedProcess[bytes]:
-    try:
-        return subprocess.run(
-            ["git", *arguments],
-            cwd=folder,
-            env=env | {"LC_ALL": "C"},
-            input=data,
-            capture_output=True,
-        )
-    except FileNotFoundError as error:
-        raise GitError(
-            "git is not installed, or not on PATH. Install git 2.29 or later."
-        ) from error
-
-
-def _complaint(done: subprocess.CompletedProcess[bytes]) -> str:
-    return " ".join(text(done.stderr).split())[:500].rstrip(".")
+        (path / "objects/info/alternates").write_bytes(os.fsencode(objects) + b"\n")
+        (path / "packed-refs").write_bytes("".join(kept).encode())
+        (path / "HEAD").write_bytes(f"{head}\n".encode())
+        (path / "config").write_text(_SCRATCH_CONFIG.format(hashes=hashes))
+        tips = development_tips(refs, branch), maintenance_tips(refs)
+        yield Repository(path, branch, head, replacements, *tips)

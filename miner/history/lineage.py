@@ -1,9 +1,10 @@
 """File identity: one number for a file, through renames and across branches."""
 
 from collections import defaultdict
-from collections.abc import Iterable
-from itertools import count
+from collections.abc import Iterable, Iterator
+from itertools import count, groupby
 from typing import NamedTuple
+from zlib import crc32
 
 from miner.git.diffs import Change
 from miner.git.graph import Graph
@@ -12,6 +13,14 @@ from miner.git.graph import Graph
 class _Event(NamedTuple):
     commit: int
     file_id: int | None  # None: the path's file was renamed away
+
+
+def births(merged: Iterable[Change]) -> Iterator[Change]:
+    """Paths that first appear in a merge, as when it moves a subtree or follows a moved folder."""
+    for _, group in groupby(merged, lambda change: change.path):
+        sides = list(group)
+        if all(side.kind in "AR" for side in sides):
+            yield next((side for side in reversed(sides) if side.old_path), sides[0])
 
 
 class Lineage:
@@ -36,11 +45,8 @@ class Lineage:
     def file_at(self, commit: int, path: str) -> int:
         """The file that arrived at this path last, among the commit's ancestors."""
         events = self._events[path]
-        if file_id := (len(events) == 1 and events[0].file_id) or self._holder(commit, path):
-            return file_id
-        file_id = next(self._new_ids)
-        events.append(_Event(commit, file_id))
-        return file_id
+        file_id = (len(events) == 1 and events[0].file_id) or self._holder(commit, path)
+        return file_id or -crc32(path.encode())  # a path that no commit is known to have added
 
     def _holder(self, commit: int, path: str) -> int | None:
         for arrived, file_id in reversed(self._events[path]):

@@ -2,13 +2,13 @@
 
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from miner.code import MAX_BYTES
 from miner.common.threads import shards
 from miner.common.times import seconds
-from miner.git.diffs import Change
+from miner.git.diffs import Changes
 from miner.git.graph import Graph
 from miner.git.log import Commit
 from miner.git.repository import Repository
@@ -22,30 +22,23 @@ class _Half(NamedTuple):
     time: float
     commit: int
     path: str
+    blob: str
 
 
-def join_split_moves(
+def with_split_moves(
     repository: Repository,
     commits: Sequence[Commit],
     graph: Graph,
-    changes: Mapping[str, list[Change]],
+    changes: Changes,
     is_source: Callable[[str], bool],
-) -> None:
-    """Give each such addition its `old_path`.
+) -> Changes:
+    """The changes, in which each such addition, and no other, has its `old_path`.
 
     The two halves have the same file and folder name, lie within a week on one line of history,
     and share half their lines.
     """
     pairs = list(_candidates(commits, graph, changes, is_source))
-    names = [
-        name
-        for new, old in pairs
-        for name in (
-            f"{commits[new.commit].hash}:{new.path}",
-            f"{commits[old.commit].hash}^:{old.path}",
-        )
-    ]
-    blobs = repository.describe(names)
+    blobs = repository.describe(half.blob for pair in pairs for half in pair)
     scored = []
     for shard in shards(list(zip(pairs, blobs[::2], blobs[1::2], strict=True)), 200):
         usable = [(p, a[0], b[0]) for p, a, b in shard if a and b and 0 < a[1] + b[1] <= MAX_BYTES]
@@ -64,24 +57,32 @@ def join_split_moves(
         if taken.isdisjoint((new, old)):
             taken |= {new, old}
             moved[commits[new.commit].hash][new.path] = old.path
-    for commit, old_paths in moved.items():
-        listed = changes[commit]
-        listed[:] = [c._replace(old_path=old_paths.get(c.path, c.old_path)) for c in listed]
+    stale = (h for h, own in changes.items() if any(c.old_path and c.kind == "A" for c in own))
+    return changes | {
+        commit: [
+            c._replace(old_path=moved[commit].get(c.path)) if c.kind == "A" else c
+            for c in changes[commit]
+        ]
+        for commit in {*moved, *stale}
+    }
 
 
 def _candidates(
     commits: Sequence[Commit],
     graph: Graph,
-    changes: Mapping[str, list[Change]],
+    changes: Changes,
     is_source: Callable[[str], bool],
 ) -> Iterator[tuple[_Half, _Half]]:
     halves: dict[str, defaultdict[tuple[str, ...], list[_Half]]]
     halves = {"A": defaultdict(list), "D": defaultdict(list)}
     for at, commit in enumerate(commits):
         for change in changes.get(commit.hash, ()):
-            if change.kind in halves and is_source(change.path) and "\n" not in change.path:
+            if change.kind in halves and is_source(change.path):
                 name = tuple(change.path.rsplit("/", 2)[-2:])
-                halves[change.kind][name].append(_Half(seconds(commit.committed), at, change.path))
+                half = _Half(
+                    seconds(commit.committed), at, change.path, change.blob or change.old_blob
+                )
+                halves[change.kind][name].append(half)
     for name, deleted in halves["D"].items():
         deleted.sort()
         for new in halves["A"].get(name, ()):

@@ -1,19 +1,23 @@
-"""Writing a History to the database, and reading back what a later fetch can reuse."""
+"""A History as rows: writing those that differ from the stored ones, and reading them back."""
 
 import hashlib
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from importlib.metadata import version
+from typing import Any
 
 from sqlite_utils import Database
 
 from miner.common.times import from_epoch
-from miner.git.diffs import Change
+from miner.git.diffs import Change, Changes
+from miner.git.graph import Graph
 from miner.git.log import Commit
 from miner.git.repository import Repository, Tag
-from miner.history.assembly import History
+from miner.history.assembly import Diffs, History
+from miner.history.hunks import Patches
+from miner.history.lines import LineHistory
 from miner.project import Project
-from miner.store.rows import replace_rows
+from miner.store.rows import add_rows, update_rows
 
 CHANGE_COLUMNS = ", ".join(Change._fields)
 _COMMIT_COLUMNS = ", ".join(Commit._fields)
@@ -29,13 +33,15 @@ def can_reuse(db: Database, project: Project, repository: Repository) -> bool:
     return stored.fetchall() == [(_cache_stamp(repository),)]
 
 
-def holds_refs(db: Database, project: Project, repository: Repository, tags: Sequence[Tag]) -> bool:
-    """Whether the stored history is that of this branch and these tags."""
-    branch = db.execute("select branch, head from projects where key = ?", [project.key])
+def holds_refs(
+    db: Database, project: Project, repository: Repository, tips: Sequence[str], tags: Sequence[Tag]
+) -> bool:
+    """Whether the stored history is that of these branches and tags."""
+    branch = db.execute("select branch, head, tips from projects where key = ?", [project.key])
     query = "select name, commit_hash, tagged, committed from tags where project = ?"
     return (
         can_reuse(db, project, repository)
-        and branch.fetchall() == [(repository.branch, repository.head)]
+        and branch.fetchall() == [(repository.branch, repository.head, " ".join(tips))]
         and set(db.execute(query, [project.key])) == set(map(_tag_row, tags))
     )
 
@@ -44,51 +50,115 @@ def _tag_row(tag: Tag) -> tuple[str, ...]:
     return tag.name, tag.commit, from_epoch(tag.tagged), from_epoch(tag.committed)
 
 
-def stored_changes(db: Database, project: Project) -> dict[str, list[Change]]:
-    hashes = db.execute("select hash from commits where project = ?", [project.key])
-    known: dict[str, list[Change]] = {commit: [] for (commit,) in hashes}
-    query = """select commit_hash, path, case kind when 'R' then old_path end,
-            kind, added, deleted, edited
-        from changes where project = ?"""
-    for commit, path, *rest in db.execute(query, [project.key]):
-        known[commit].append(Change(sys.intern(path), *rest))
-    return known
-
-
-def store_history(
-    db: Database, project: Project, history: History, tags: Sequence[Tag], issues_end: str
-) -> None:
-    key, commits, repository = project.key, history.commits, history.repository
-    for table, known in (("links", True), ("unknown_keys", False)):
-        links = (link for link in history.links if link.known == known)
-        rows = sorted((commits[k.commit].hash, k.key, k.written, k.is_change) for k in links)
-        replace_rows(db, table, key, "commit_hash, issue_key, written, is_change", rows)
-    # SQLite inserts fastest in the order of its key.
-    changes = (
-        (commit, *change)
-        for commit, at in sorted(history.graph.position.items())
-        for change in history.merged.get(at) or history.changes[at]
-    )
-    replace_rows(db, "changes", key, f"commit_hash, {CHANGE_COLUMNS}", changes)
-    logged = ((at, c.hash, " ".join(c.parents), *c[2:]) for at, c in enumerate(commits))
-    replace_rows(db, "commits", key, f"position, {_COMMIT_COLUMNS}", logged)
-    pairs = ((commits[c].hash, commits[source].hash, why) for c, source, why in history.backports)
-    replace_rows(db, "backports", key, "commit_hash, source_hash, evidence", pairs)
-    people = ((*who, *person) for who, person in history.people.items())
-    replace_rows(db, "people", key, "name, email, person, is_bot", people)
-    replace_rows(db, "tags", key, "name, commit_hash, tagged, committed", map(_tag_row, tags))
-
-    end = max(c.committed for at, c in enumerate(commits) if history.graph.on_default_branch(at))
-    state = repository.branch, repository.head, issues_end, end, _cache_stamp(repository)
-    db.execute(
-        """insert or replace into projects
-        (key, settings, branch, head, issues_end, commits_end, cache_stamp)
-        values (?, ?, ?, ?, ?, ?, ?)""",
-        [key, project.to_json(), *state],
-    )
-
-
 def stored_commits(db: Database, project: str) -> list[Commit]:
     """Parents first."""
     query = f"select {_COMMIT_COLUMNS} from commits where project = ? order by position"
     return [Commit(c[0], tuple(c[1].split()), *c[2:]) for c in db.execute(query, [project])]
+
+
+def stored_diffs(db: Database, project: str) -> Diffs:
+    commits = db.execute(
+        "select hash, parents like '% %' from commits where project = ?", [project]
+    )
+    is_merge = dict(commits.fetchall())
+    changes: Changes = {commit: [] for commit in is_merge}
+    merges: Changes = {commit: [] for commit in is_merge if is_merge[commit]}
+    for table, found in (("changes", changes), ("merge_changes", merges)):
+        for commit, change in _stored_changes(db, project, table, "true"):
+            found[commit].append(change)
+    return Diffs(changes, merges, Patches(db, project))
+
+
+def stored_lines(db: Database, project: str, graph: Graph) -> LineHistory:
+    """It reads from the database as it is asked, so keep that open."""
+
+    def changes() -> list[list[Change]]:
+        found: list[list[Change]] = [[] for _ in graph.parents]
+        for table, of_merges in (("changes", False), ("merge_changes", True)):
+            for commit, change in _stored_changes(db, project, table, "is_source"):
+                if (len(graph.parents[at := graph.position[commit]]) > 1) == of_merges:
+                    found[at].append(change)
+        return found
+
+    return LineHistory(graph, Patches(db, project), changes)
+
+
+def _stored_changes(
+    db: Database, project: str, table: str, condition: str
+) -> Iterator[tuple[str, Change]]:
+    order = "path" if table == "changes" else "position"
+    query = f"""select commit_hash, {CHANGE_COLUMNS} from {table}
+        where project = ? and {condition} order by commit_hash, {order}"""
+    for row in db.conn.execute(query, [project]):
+        yield row[0], Change._make((sys.intern(row[1]), *row[2:]))
+
+
+def altered(known: Diffs, history: History) -> set[str]:
+    """The stored commits whose changes are no longer as they were, or that are gone."""
+    now = history.diffs
+    return {
+        commit
+        for stored, found in ((known.changes, now.changes), (known.merges, now.merges))
+        for commit, changes in stored.items()
+        if changes != found.get(commit, [])
+    }
+
+
+def store_history(db: Database, key: str, history: History, known: Diffs) -> None:
+    commits, stale = history.commits, altered(known, history)
+    for table, is_known in (("links", True), ("unknown_keys", False)):
+        links = (link for link in history.links if link.known == is_known)
+        rows = ((commits[k.commit].hash, k.key, k.written, k.is_change) for k in links)
+        update_rows(db, table, key, "commit_hash, issue_key, written, is_change", rows)
+    _store_changes(db, key, history.diffs, known, stale)
+    known.patches.store(prune=bool(stale))
+    logged = ((c.hash, " ".join(c.parents), *c[2:], at) for at, c in enumerate(commits))
+    update_rows(db, "commits", key, f"{_COMMIT_COLUMNS}, position", logged)
+    pairs = ((commits[c].hash, commits[source].hash, why) for c, source, why in history.backports)
+    update_rows(db, "backports", key, "commit_hash, source_hash, evidence", pairs)
+    people = ((*who, *person) for who, person in history.people.items())
+    update_rows(db, "people", key, "name, email, person, is_bot", people)
+
+
+def _store_changes(db: Database, key: str, now: Diffs, known: Diffs, stale: set[str]) -> None:
+    def unstored(found: Changes) -> Iterable[tuple[str, list[Change]]]:
+        # SQLite inserts fastest in the order of its key.
+        return ((c, found[c]) for c in sorted(found) if c in stale or c not in known.changes)
+
+    for table in ("changes", "merge_changes"):
+        if known.changes:
+            delete = f"delete from {table} where project = ? and commit_hash = ?"
+            db.conn.executemany(delete, ((key, commit) for commit in stale))
+        else:
+            db.execute(f"delete from {table} where project = ?", [key])
+    rows: Iterable[tuple[Any, ...]]
+    rows = ((commit, *change) for commit, changes in unstored(now.changes) for change in changes)
+    add_rows(db, "changes", key, f"commit_hash, {CHANGE_COLUMNS}", rows)
+    rows = ((c, n, *change) for c, own in unstored(now.merges) for n, change in enumerate(own))
+    add_rows(db, "merge_changes", key, f"commit_hash, position, {CHANGE_COLUMNS}", rows)
+
+
+def store_refs(
+    db: Database,
+    project: Project,
+    history: History,
+    tips: Sequence[str],
+    tags: Sequence[Tag],
+    issues_end: str | None,
+) -> None:
+    """Where the fetch ended. Without issues, the data ends with the commits."""
+    repository, graph = history.repository, history.graph
+    update_rows(
+        db, "tags", project.key, "name, commit_hash, tagged, committed", map(_tag_row, tags)
+    )
+    developed = graph.containment([repository.head, *repository.development])
+    end = max(
+        commit.committed for commit, held in zip(history.commits, developed, strict=True) if held
+    )
+    refs = repository.branch, repository.head, " ".join(tips)
+    db.execute(
+        """insert or replace into projects
+        (key, settings, branch, head, tips, issues_end, commits_end, cache_stamp)
+        values (?, ?, ?, ?, ?, ?, ?, ?)""",
+        [project.key, project.to_json(), *refs, issues_end or end, end, _cache_stamp(repository)],
+    )

@@ -1,80 +1,74 @@
-"""Ownership of the lines that a file has at a release, from git blame."""
+"""Ownership of the lines that a file has at a release, as `git blame` would give them."""
 
 import re
+from bisect import bisect_left
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator
+from functools import cache
 
-from miner.common.errors import GitError
-from miner.common.progress import log, progress
-from miner.common.threads import in_threads
+import numpy as np
+
 from miner.history.assembly import History
-from miner.history.people import Identity
+from miner.history.lines import NUMBER_BITS
+from miner.history.origins import Origins
+from miner.history.snapshots import File
 from miner.metrics import MINOR_SHARE
 
-Lines = Counter[Identity]
 Ownership = tuple[float, int, int] | tuple[None, None, None]
 UNKNOWN: Ownership = (None, None, None)
 
-_BLAMED = re.compile(rb"(?m)^([0-9a-f]{40,64}) \d+ \d+ (\d+)$")
+IGNORED_REVISIONS = "HEAD:.git-blame-ignore-revs"
 
 
-def blame_metrics(
-    history: History, known: Mapping[str, Lines], too_large: set[str]
-) -> tuple[dict[tuple[str, str], Ownership], dict[str, Lines]]:
-    """Ownership by release and path, and the lines by file state for the next fetch to reuse."""
-    states = _states(history, too_large)
-    commit_of = {release.name: release.commit for release in history.releases}
-    todo = {state: place for place, state in states.items() if state not in known}
+def ownership(history: History, files: Iterable[tuple[int, File]]) -> Iterator[Ownership]:
+    """For each commit and file. It is quickest when each file's versions follow one another."""
+    lines, origins, ignored = (
+        history.lines,
+        Origins(history.graph, history.lines),
+        _ignored(history),
+    )
 
-    def blame(place: tuple[str, str]) -> Lines | None:
-        release, path = place
-        try:
-            output = history.repository.run(
-                "blame", "--incremental", commit_of[release], "--", path
-            )
-        except GitError as error:
-            log.warning("%s of %s has no blame metrics: %s", path, release, error)
-            return None
-        lines: Lines = Counter()
-        for blamed, count in _BLAMED.findall(output):
-            commit = history.commits[history.graph.position[blamed.decode()]]
-            lines[commit.author_name, commit.author_email] += int(count)
-        return lines
+    @cache
+    def writer(edit: int) -> int:
+        return lines.writer(edit << NUMBER_BITS).commit
 
-    found = {state: known[state] for state in states.values() if state in known}
-    with progress("Blaming files", len(todo)) as advance:
-        for state, lines in zip(todo, in_threads(blame, list(todo.values())), strict=True):
-            if lines is not None:
-                found[state] = lines
-            advance(1)
-    shares = {state: _ownership(lines, history) for state, lines in found.items()}
-    return {place: shares.get(state, UNKNOWN) for place, state in states.items()}, found
+    def passed_over(line: int) -> int:
+        """An ignored commit's line is the one that it reformatted, or else the one it replaced."""
+        while writer(line >> NUMBER_BITS) in ignored:
+            if not (
+                earlier := origins.forerunner(line) or next(iter(origins.predecessors(line)), 0)
+            ):
+                break
+            line = earlier
+        return writer(line >> NUMBER_BITS)
 
-
-def _states(history: History, too_large: set[str]) -> dict[tuple[str, str], str]:
-    """Name each file's state by its last change and content: equal states have equal blame."""
-    masks = history.graph.containment([release.commit for release in history.releases])
-    changed: dict[int, list[int]] = {}
-    for position, touched in enumerate(history.changes):
-        for touch in touched:
-            changed.setdefault(touch.file_id, []).append(position)
-    states = {}
-    for bit, release in enumerate(history.releases):
-        for file in history.files.get(release.name, ()):
-            if file.blob not in too_large:
-                earlier = (
-                    p for p in reversed(changed.get(file.file_id, ())) if masks[p] >> bit & 1
-                )
-                last = history.commits[next(earlier, history.graph.position[release.commit])]
-                states[release.name, file.path] = f"{last.hash} {file.blob} {file.path}"
-    return states
+    for commit, file in files:
+        ids = np.asarray(lines.at(commit, file.path, file.blob).ids, dtype=np.int64)
+        edits, counts = np.unique(ids >> NUMBER_BITS, return_counts=True)
+        written: Counter[int] = Counter()
+        for edit, count in zip(edits.tolist(), counts.tolist(), strict=True):
+            if writer(edit) in ignored:
+                written.update(map(passed_over, ids[ids >> NUMBER_BITS == edit].tolist()))
+            else:
+                written[writer(edit)] += count
+        yield _shares(written, history) if written or lines.is_text(file.blob) else UNKNOWN
 
 
-def _ownership(lines: Lines, history: History) -> Ownership:
+def _ignored(history: History) -> set[int]:
+    [listing] = history.repository.blobs([IGNORED_REVISIONS])
+    hashes = sorted(history.graph.position)
+    starts = re.findall(r"(?m)^\s*([0-9a-f]{7,64})\b", listing.decode("latin-1").lower())
+    nearest = ((start, hashes[bisect_left(hashes, start) % len(hashes)]) for start in starts)
+    return {history.graph.position[found] for start, found in nearest if found.startswith(start)}
+
+
+def _shares(written: Counter[int], history: History) -> Ownership:
     by_person: Counter[str] = Counter()
-    for identity, count in lines.items():
-        if not (person := history.people[identity]).is_bot:
+    for position, count in written.items():
+        commit = history.commits[position]
+        if not (person := history.people[commit.author_name, commit.author_email]).is_bot:
             by_person[person.name] += count
-    shares = [count / lines.total() for count in by_person.values()]
+    total = written.total()
+    shares = [count / total for count in by_person.values()]
     minor = sum(share < MINOR_SHARE for share in shares)
     return max(shares, default=0.0), minor, len(shares) - minor

@@ -1,18 +1,22 @@
 """Process, developer and ownership metrics of each release's files."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 import pandas as pd
 
 from miner.history.assembly import History
+from miner.history.snapshots import File
 from miner.metrics import MINOR_SHARE, PROCESS_METRICS
+from miner.versions.releases import Release
 
 _BOT = -1
 
 
-def process_metrics(history: History) -> Iterator[tuple[str, pd.DataFrame]]:
-    """Each studied release's name and metrics, a row for each of its files in order."""
+def process_metrics(
+    history: History, files: Mapping[Release, Sequence[File]]
+) -> Iterator[tuple[str, list[list[float]]]]:
+    """Each of these releases' name and metrics, a row for each of its files in order."""
     edits = _edits(history)
     bit = {release.name: 1 << index for index, release in enumerate(history.releases)}
     masks = history.graph.containment([release.commit for release in history.releases])
@@ -24,12 +28,11 @@ def process_metrics(history: History) -> Iterator[tuple[str, pd.DataFrame]]:
     def held_by(name: str | None) -> np.ndarray:
         return np.array([bool(mask & bit.get(name or "", 0)) for mask in kinds])[edits["kind"]]
 
-    for release in history.releases:
-        if release.studied:
-            so_far = held_by(release.name)
-            metrics = _measure(edits[so_far], edits[so_far & ~held_by(release.previous)])
-            ids = [file.file_id for file in history.files[release.name]]
-            yield release.name, metrics.reindex(ids).fillna(0)[list(PROCESS_METRICS)]
+    for release, listed in files.items():
+        so_far = held_by(release.name)
+        metrics = _measure(edits[so_far], edits[so_far & ~held_by(release.previous)])
+        metrics = metrics.reindex([file.file_id for file in listed]).fillna(0)
+        yield release.name, metrics[list(PROCESS_METRICS)].to_numpy().tolist()
 
 
 def _edits(history: History) -> pd.DataFrame:

@@ -11,15 +11,30 @@ if TYPE_CHECKING:
 Rows = Iterable[Sequence[Any]]
 
 
-def add_rows(db: Database, table: str, project: str, columns: str, rows: Rows) -> None:
+def add_rows(
+    db: Database, table: str, project: str, columns: str, rows: Rows, *, keep_existing: bool = False
+) -> None:
     """`columns` names each row's values, as in "name, email"."""
-    insert = f"insert into {table} (project, {columns}) values (?, ?{', ?' * columns.count(',')})"
+    verb, marks = "insert or ignore" if keep_existing else "insert", ", ?" * columns.count(",")
+    insert = f"{verb} into {table} (project, {columns}) values (?, ?{marks})"
     db.conn.executemany(insert, ((project, *row) for row in rows))
 
 
 def replace_rows(db: Database, table: str, project: str, columns: str, rows: Rows) -> None:
     db.execute(f"delete from {table} where project = ?", [project])
     add_rows(db, table, project, columns, rows)
+
+
+def update_rows(db: Database, table: str, project: str, columns: str, rows: Rows) -> None:
+    """As `replace_rows`, but it writes only those that differ. Rows hold the table's whole key."""
+    wanted = dict.fromkeys(rows)
+    stored = set(db.conn.execute(f"select {columns} from {table} where project = ?", [project]))
+    same = " and ".join(f"{name} is ?" for name in columns.split(","))
+    db.conn.executemany(
+        f"delete from {table} where project = ? and {same}",
+        ((project, *row) for row in stored.difference(wanted)),
+    )
+    add_rows(db, table, project, columns, (row for row in wanted if row not in stored))
 
 
 def frame(db: Database, sql: str, *parameters: Any) -> "pd.DataFrame":

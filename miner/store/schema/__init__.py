@@ -5,7 +5,7 @@ from importlib.resources import files
 from sqlite_utils import Database, Migrations
 
 APPLICATION_ID = int.from_bytes(b"DfLb")
-VERSION = 1
+VERSION = 2
 
 migrations = Migrations("defectlab")
 
@@ -16,3 +16,14 @@ def version_1(db: Database) -> None:
         db.executescript(files(__name__).joinpath(f"1/{part}.sql").read_text("utf-8"))
     db.execute(f"pragma application_id = {APPLICATION_ID}")
     db.execute("pragma user_version = 1")
+
+
+@migrations()
+def version_2(db: Database) -> None:
+    for part in sorted(files(__name__).joinpath("2").iterdir(), key=lambda part: part.name):
+        db.executescript(part.read_text("utf-8"))
+    # Nothing writes these any more, but rows that a user has are the user's to drop.
+    for table in ("blame", "szz_origins"):
+        if not db.table(table).count:
+            db.table(table).drop()
+    db.execute("pragma user_version = 2")

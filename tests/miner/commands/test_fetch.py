@@ -93,7 +93,6 @@ def test_local_repository_is_only_read(told):
     before = state()
     miner.fetch("P", told.db, repo=told.repo, issues=told.issues_file, metrics=["code", "blame"])
     labeling.explain("A.java", "1.0", told.db)
-    labeling.score_estimates(told.db)
     assert state() == before
 
 
@@ -151,9 +150,9 @@ def test_second_fetch_equals_a_fresh_one_after_history_is_rewritten(told, tmp_pa
 def test_second_fetch_asks_git_only_for_new_commits(told, monkeypatch):
     told.fetch()
     go_on(told)
-    asked, read = [], miner.history.assembly.read_changes
+    asked, read = [], miner.history.assembly.reading_changes
     monkeypatch.setattr(
-        miner.history.assembly, "read_changes", lambda r, c: asked.extend(c) or read(r, c)
+        miner.history.assembly, "reading_changes", lambda r, c: asked.extend(c) or read(r, c)
     )
     told.fetch()
     assert asked == [told.hash(3), told.hash(4)]
@@ -172,7 +171,7 @@ def test_interrupted_fetch_changes_nothing(told, tmp_path, monkeypatch, dump):
     before = dump(told.db)
     go_on(told)
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(fetching, "store_files", lambda *_: signal.raise_signal(signal.SIGINT))
+        patch.setattr(fetching, "store_refs", lambda *_: signal.raise_signal(signal.SIGINT))
         told.fetch()
     assert dump(told.db) == before
 
@@ -189,7 +188,7 @@ def test_killed_fetch_then_another_equals_a_clean_one(told, tmp_path, dump):
     go_on(told)
     told.write()
     killed = fetch_in_child(
-        told, "miner.commands.fetch.store_files = lambda *_: os.kill(os.getpid(), 9)"
+        told, "miner.commands.fetch.store_refs = lambda *_: os.kill(os.getpid(), 9)"
     )
     assert killed.returncode == -9
     assert dump(told.db) == before
@@ -198,10 +197,12 @@ def test_killed_fetch_then_another_equals_a_clean_one(told, tmp_path, dump):
     assert dump(told.db) == dump(tmp_path / "fresh.db")
 
 
-def test_full_disk_ends_in_a_message_with_nothing_lost(told, dump):
+@pytest.mark.parametrize("long", ["message", "summary"])
+def test_full_disk_ends_in_a_message_with_nothing_lost(told, dump, long):
     told.fetch()
     before, size = dump(told.db), told.db.stat().st_size
-    told.commit("A long message " * 50_000)
+    told.commit("Words " * (200_000 if long == "message" else 1))
+    told.issue(7, summary="Words " * (200_000 if long == "summary" else 1))
     told.write()
     done = fetch_in_child(
         told, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
@@ -248,12 +249,12 @@ def test_projects_share_a_database_without_mixing(told, tmp_path):
 
 def test_project_in_a_language_that_we_do_not_know(story):
     story.issue(1)
-    story.commit("P-1", add=["main.ml"], by=" <>")
+    story.commit("P-1", add=["main.zzz"], by=" <>")
     story.release("1.0")
     with pytest.raises(InputError, match="source_paths"):
         story.fetch()
-    story.fetch('source_paths = ["*.ml"]', metrics=["code"])
-    assert story.metrics("1.0").loc["main.ml", "distinct_developers"] == 1
+    story.fetch('source_paths = ["*.zzz"]', metrics=["code"])
+    assert story.metrics("1.0").loc["main.zzz", "distinct_developers"] == 1
 
 
 def test_fetch_with_nothing_new_keeps_the_labels_but_misses_no_change(told, dump):

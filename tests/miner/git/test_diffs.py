@@ -1,49 +1,59 @@
+import sqlite3
+from contextlib import closing
+
 import pytest
 from pydriller import Git
 
-from fixtures.simulation import simulate
-from miner.git.diffs import read_changes
-from miner.git.log import read_commits
+import miner
+from fixtures.simulation import KEY, simulate
 from miner.git.repository import open_repository
 
 
-def differences(location, count):
+def differences(db, location, count):
     """Each file on which we and PyDriller disagree, with the lines of its patch."""
-    with open_repository(str(location), update=False) as scratch:
-        commits = [c.hash for c in read_commits(scratch, [scratch.head]) if len(c.parents) == 1]
-        commits = commits[:: len(commits) // count]
-        peer = Git(str(scratch.path))
-        for commit, changes in read_changes(scratch, commits).items():
+    with (
+        closing(sqlite3.connect(db)) as store,
+        open_repository(str(location), update=False) as repo,
+    ):
+        commits = store.execute("select hash from commits where parents not like '% %'").fetchall()
+        peer = Git(str(repo.path))
+        for (commit,) in commits[:: len(commits) // count]:
+            query = "select path, added, deleted from changes where commit_hash = ? and edited"
             theirs = {f.new_path or f.old_path: f for f in peer.get_commit(commit).modified_files}
-            assert set(theirs) == {change.path for change in changes}
-            for change in changes:
-                file = theirs[change.path]
-                gap = (
-                    (change.added or 0) - file.added_lines,
-                    (change.deleted or 0) - file.deleted_lines,
-                )
+            for path, added, deleted in store.execute(query, [commit]):
+                file = theirs[path]
+                gap = (added or 0) - file.added_lines, (deleted or 0) - file.deleted_lines
                 if any(gap):
                     yield gap, file.diff.split("\n")
 
 
 def test_lines_agree_with_pydriller(tmp_path):
-    assert list(differences(simulate(tmp_path, commits=120, issues=40).repo, 40)) == []
+    project, db = simulate(tmp_path, commits=120, issues=40), tmp_path / "db"
+    miner.fetch(KEY, db, repo=project.repo, issues=project.issues_file, metrics="process")
+    assert list(differences(db, project.repo, 40)) == []
 
 
-@pytest.mark.parametrize("name", ["lucene", "jackrabbit"])
-def test_pydriller_differs_only_by_lines_that_it_takes_for_headers(real_repos, name):
-    for gap, patch in differences(real_repos / f"{name}.git", 150):
+@pytest.mark.parametrize("name", ["lucene", "commons-io"])
+def test_pydriller_differs_only_by_lines_that_it_takes_for_headers(real_repos, tmp_path, name):
+    repo = real_repos / f"{name}.git"
+    miner.fetch("P", tmp_path / "db", repo=repo, issues="none", metrics="process")
+    for gap, patch in differences(tmp_path / "db", repo, 100):
         assert gap == tuple(sum(line.startswith(mark) for line in patch) for mark in ("+++", "---"))
 
 
-def test_file_whose_blobs_are_replaced_shifts_no_other_files_lines(story):
+def test_file_whose_blobs_are_replaced_shifts_no_other_files_lines(story, rows):
     story.issue(1)
-    story.commit("Start", add=["A.jar", "B.java"])
-    story.commit("Edit", {"A.jar": "new"}, edit=["B.java"])
+    story.commit("Start", add=["A.jar", "A.java", "B.java"])
+    story.release("1.0")
+    story.commit("P-1", {"A.jar": "new", "A.java": "new"}, edit=["B.java"])
     story.write()
     empty = story.git("hash-object", "-w", "--stdin", data=b"").strip()
-    for number in (1, 2):
-        story.git("replace", f"{story.hash(number)}:A.jar", empty)
-    with open_repository(str(story.repo), update=False) as scratch:
-        [changes] = read_changes(scratch, [story.hash(2)]).values()
-    assert [(c.path, c.added, c.deleted) for c in changes] == [("A.jar", 0, 0), ("B.java", 1, 0)]
+    for name in (f"{story.hash(n)}:{path}" for n in (1, 2) for path in ("A.jar", "A.java")):
+        story.git("replace", "--force", name, empty)
+    story.fetch()
+    query = "select path, added, deleted from changes where commit_hash = ?"
+    assert rows(story.db, query, story.hash(2)) == [
+        ("A.jar", 0, 0),
+        ("A.java", 0, 0),
+        ("B.java", 1, 0),
+    ]

@@ -7,7 +7,7 @@ import pytest
 import miner
 from fixtures.story import ANN, Story, source
 from miner.code import COLUMNS, MAX_BYTES
-from miner.git.repository import Repository
+from miner.metrics.blobs import measure_blobs
 
 BOB = "Bob Ray <bob@example.org>"
 CAT = "Cat Fox <cat@example.org>"
@@ -160,19 +160,35 @@ def test_files_that_cannot_be_measured_keep_their_rows(tmp_path, caplog):
     assert "lack some code metrics: 2" in caplog.text
 
 
-def test_unchanged_files_are_measured_and_blamed_once(tmp_path, monkeypatch, rows):
+def test_unchanged_files_are_measured_once(tmp_path, monkeypatch, rows):
     story = Story(tmp_path)
     story.issue(1)
     story.commit("P-1", add=["A.java", "B.java"])
     story.release("1.0")
     story.commit("Edit", edit=["A.java"])
     story.release("1.1")
-    calls, run = [], Repository.run
-    monkeypatch.setattr(Repository, "run", lambda s, *a, **k: calls.append(a) or run(s, *a, **k))
-    for blames in (3, 0):
-        calls.clear()
-        story.commit("Later", edit=["B.java"])
-        story.fetch(metrics=["code", "blame"])
-        assert sum(call[0] == "blame" for call in calls) == blames
-    assert ("cat-file", "--batch") not in calls
-    assert rows(story.db, "select count(*) from code_metrics") == [(3,)]
+    story.fetch(metrics=["code", "blame"])
+    story.commit("Later", edit=["B.java"])
+    story.release("1.2")
+    asked = []
+    monkeypatch.setattr(
+        "miner.metrics.files.measure_blobs", lambda r, b: asked.extend(b) or measure_blobs(r, b)
+    )
+    story.fetch(metrics=["code", "blame"])
+    assert len(asked) == 1
+    assert rows(story.db, "select count(*) from code_metrics") == [(4,)]
+
+
+def test_blame_passes_over_ignored_revisions(tmp_path):
+    story = Story(tmp_path)
+    story.issue(1)
+    story.commit("P-1", {"A.java": "int a = 1;\nint b = 2;\nint c = 3;\n"})
+    tidy = story.commit(
+        "Tidy", {"A.java": "int a=1;\nint b = (2);\nint c = 3;\n"}, by="Bo Ng <b@x.org>"
+    )
+    story.release("1.0")
+    story.fetch(metrics="blame")
+    assert story.metrics("1.0")["line_ownership"].item() == pytest.approx(2 / 3)
+    story.commit("Ignore", {".git-blame-ignore-revs": f"# Tidy\n{story.hash(tidy)}\n"})
+    story.fetch(metrics="blame")
+    assert story.metrics("1.0")["line_ownership"].item() == 1

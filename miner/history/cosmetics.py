@@ -1,0 +1,97 @@
+"""Whether a change is to comments, layout, line ends or the order of imports alone."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from miner.history.hunks import Hunk
+from miner.history.tokens import FREE_FORM, INDENTED, LINE_ENDED, Tokens, tokens
+
+_LARGEST = 50_000  # lines; a longer file's changes all count
+_IMPORTS = (b"import", b"from", b"using", b"use", b"require")
+_OPENING, _CLOSING = (b"(", b"[", b"{"), (b")", b"]", b"}")
+_GO_ON = {*_OPENING, *b", . ; : ? = + - * / % < > & | && ||".split()}
+_CARRY_ON = {*_CLOSING, *b"{ , . : ? && || else catch finally".split()}
+
+Statement = tuple[int, list[bytes]]  # how deep it is indented, and its tokens
+
+
+def is_cosmetic(
+    before: Sequence[bytes], after: Sequence[bytes], hunks: Sequence[Hunk], ending: str
+) -> bool:
+    def letters(lines: Sequence[bytes], spans: Iterator[range]) -> list[int]:
+        changed = (line for span in spans for line in tokens(lines, ending, span))
+        return sorted(b"".join(map(b"".join, changed)).translate(None, b" \t\n,()\\"))
+
+    # Most changes show themselves in their own lines, which spares reading the whole file.
+    if letters(before, (h.old for h in hunks)) != letters(after, (h.new for h in hunks)):
+        return False
+    if max(len(before), len(after)) > _LARGEST:
+        return False
+    return _meaning(before, ending) == _meaning(after, ending)
+
+
+def _meaning(lines: Sequence[bytes], ending: str) -> list[object]:
+    """The tokens, with line ends and indentation where the language heeds them."""
+    found = tokens(lines, ending)
+    statements = list(_imports_sorted(_statements(lines, found, ending)))
+    if ending in FREE_FORM:
+        return [token for _, statement in statements for token in statement]
+    if ending not in LINE_ENDED:
+        return list(statements)
+    joined: list[object] = [b";"]
+    for _, statement in statements:
+        goes_on = joined[-1] in _GO_ON or (statement[0] in _CARRY_ON and joined[-1] != b"return")
+        joined += statement if goes_on else [b"\n", *statement]
+    return joined
+
+
+def _statements(lines: Sequence[bytes], found: Tokens, ending: str) -> Iterator[Statement]:
+    """Each line of code. It runs on in a string, or in a bracket of Python's or an import's."""
+    widths, brackets, depth = [0], 0, 0
+    statement: list[bytes] = []
+    for line, own in zip(lines, found, strict=True):
+        if own and not statement:
+            width = len(spaced := line.expandtabs()) - len(spaced.lstrip())
+            widths = [*(outer for outer in widths if outer < width), width]
+            depth = len(widths)
+        statement += own
+        if statement and (ending.startswith(".py") or statement[0] in _IMPORTS):
+            brackets += sum(map(own.count, _OPENING)) - sum(map(own.count, _CLOSING))
+            if brackets > 0 and ending == ".go" and own:
+                statement.append(b",")  # its imports are parted by line ends
+        if ending in INDENTED and own[-1:] == [b"\\"]:
+            statement.pop()
+        elif statement and brackets <= 0 and not statement[-1].endswith(b"\n"):
+            yield depth, statement
+            statement, brackets = [], 0
+    if statement:
+        yield depth, statement
+
+
+def _imports_sorted(statements: Iterator[Statement]) -> Iterator[Statement]:
+    """Only neighbours trade places: an import that moves past other code may be a fix."""
+
+    def run(statement: Statement) -> int:
+        depth, words = statement
+        is_import = words[0] in _IMPORTS and (words[0] != b"from" or b"import" in words)
+        return depth if is_import and words[:2] != [b"using", b"("] else 0
+
+    for depth, neighbours in groupby(statements, run):
+        if depth:
+            yield from sorted((depth, _names_sorted(words)) for _, words in neighbours)
+        else:
+            yield from neighbours
+
+
+def _names_sorted(words: list[bytes]) -> list[bytes]:
+    """`from a import (c, b,)` is `from a import b, c`."""
+    if b"," not in words:
+        return words
+    opened = [at for at, word in enumerate(words) if word in (b"import", *_OPENING)]
+    start = opened[-1] + 1 if opened else 1
+    end = next((at for at in range(start, len(words)) if words[at] in _CLOSING), len(words))
+    names = sorted(
+        filter(None, b" ".join(words[start:end]).replace(b" ,", b",").split(b",")), key=bytes.strip
+    )
+    around = [word for word in words[:start] + words[end:] if word not in (b"(", b")")]
+    return [*around, *(name.strip() for name in names)]

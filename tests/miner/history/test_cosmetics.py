@@ -1,0 +1,92 @@
+from difflib import SequenceMatcher
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from miner.history.cosmetics import is_cosmetic
+from miner.history.hunks import Hunk
+from miner.history.tokens import tokens
+
+
+def cosmetic(ending, before, after):
+    old, new = (text.encode().removesuffix(b"\n").split(b"\n") for text in (before, after))
+    hunks = [
+        Hunk(range(a + 1, b + 1), range(c + 1, d + 1), old[a:b], new[c:d])
+        for kind, a, b, c, d in SequenceMatcher(None, old, new).get_opcodes()
+        if kind != "equal"
+    ]
+    return is_cosmetic(old, new, hunks, f".{ending}")
+
+
+@pytest.mark.parametrize(
+    ("ending", "before", "after"),
+    [
+        ("java", "int a = 1;\n", "\tint a=1; // one\r\n"),
+        ("java", "int a;\n", "\ufeffint a;\n"),
+        ("java", "if (a) {\n  f(b, c);\n}\n", "if (a)\n{\n  f(b,\n    c); }"),
+        ("java", "/*\nint a = 1;\n*/\nint b;\n", "/*\nint a = 2;\n*/\nint b;\n"),
+        ("java", "import a.B;\nimport a.C;\nint a;\n", "import a.C;\n\nimport a.B;\nint a;\n"),
+        ("py", "def f():\n  return g(1, 2)\n", "def f():\n    return g(1,\n  2)  # sum\n"),
+        ("py", 'def f():\n """One.\n\n a = 1\n """\n', 'def f():\n """One.\n\n a = 2\n """\n'),
+        ("py", "import b\nfrom a import d, c\n", "from a import (\n    c,\n    d,\n)\nimport b\n"),
+        ("py", "a = 1 + 2\n", "a = 1 + \\\n    2\n"),
+        ("go", 'import (\n\t"b"\n\t"a"\n)\n', 'import (\n\t"a"\n\t"b"\n)\n'),
+        ("js", "f(a, b);\nif (a) { g() }\n", "f(\n  a,\n  b\n); /* x */\nif (a) {\n  g()\n}\n"),
+        ("ts", "import {b, a} from 'x';\n", "import {\n  a,\n  b\n} from 'x';\n"),
+        ("c", "#include <a.h>\nint a;\n", "/* Licence */\n#include <a.h>\nint  a; // a\n"),
+        ("cs", "using B;\nusing A;\nclass C {}\n", "using A;\nusing B;\nclass C\n{\n}\n"),
+        ("php", "<?php\n$a = 1;\n$b = 2;\n", "<?php\n$a = 1;\n$b=2; # two\n"),
+        ("rb", "a = 1\n=begin\nb = 1\n=end\n", "a = 1 # one\n=begin\nb = 2\n=end\n"),
+        ("clj", "(defn f [a] (* a 2))\n", ";; Doubles.\n(defn f [a]\n  (* a 2))\n"),
+        ("sh", "a=1\n", "# One\na=1\n"),
+    ],
+)  # fmt: skip
+def test_cosmetic(ending, before, after):
+    assert cosmetic(ending, before, after)
+
+
+@pytest.mark.parametrize(
+    ("ending", "before", "after"),
+    [
+        ("java", 'f("a b");\n', 'f("a  b");\n'),
+        ("java", 'f("http://a");\n', 'f("http://b");\n'),
+        ("java", 's = """\n  // a\n  """;\n', 's = """\n  // b\n  """;\n'),
+        ("java", "a = b\n  * c;\n", "a = b\n  * d;\n"),
+        ("java", "a();\nb();\nc();\n", "a();\n/*\nb();\n*/\nc();\n"),
+        ("java", "a();\nb();\n", "b();\na();\n"),
+        ("java", "a = b + +c;\n", "a = b++ c;\n"),
+        ("java", "import a.List;\n", "import b.List;\n"),
+        ("py", "for a in b:\n    f(a)\n    g()\n", "for a in b:\n    f(a)\ng()\n"),
+        ("py", 'run(\n    """a\n    b"""\n)\n', 'run(\n    """a\n    c"""\n)\n'),
+        ("py", 's = """\na\n"""\n', 's = """\na\n\n"""\n'),
+        ("py", 's = """\n# a\n"""\n', 's = """\n# b\n"""\n'),
+        ("py", "a = (1)\n", "a = (1,)\n"),
+        ("py", "import a\nsetup()\nimport b\n", "import a\nimport b\nsetup()\n"),
+        ("py", "#!/usr/bin/python\na\n", "#!/usr/bin/python3\na\n"),
+        ("js", "return\n  {a: 1}\n", "return {a: 1}\n"),
+        ("js", "s = `\n// a\n`\n", "s = `\n// b\n`\n"),
+        ("js", "r = /a b/\n", "r = /a  b/\n"),
+        ("go", "//go:build linux\npackage a\n", "//go:build unix\npackage a\n"),
+        ("c", "#define A 1\n", "#define A 2\n"),
+        ("c", "#define A(x) x\n", "#define A (x) x\n"),
+        ("sh", "a = 1\n", "a=1\n"),
+        ("sh", "cat <<E\n# a\nE\n", "cat <<E\n# b\nE\n"),
+        ("unheard", "a # b\n", "a # c\n"),
+    ],
+)  # fmt: skip
+def test_not_cosmetic(ending, before, after):
+    assert not cosmetic(ending, before, after)
+
+
+PIECES = ["/*", "*/", "// x", '"/*"', '"*/"', "int a;", " * b", "", "/* c */ d"]
+
+
+@given(st.lists(st.sampled_from(PIECES), min_size=1, max_size=12), st.data())
+def test_some_lines_tokens_are_those_of_the_whole_file(pieces, data):
+    lines = [piece.encode() for piece in pieces]
+    first = data.draw(st.integers(1, len(lines)))
+    last = data.draw(st.integers(first, len(lines)))
+    assert (
+        tokens(lines, ".java", range(first, last + 1)) == tokens(lines, ".java")[first - 1 : last]
+    )
