@@ -12,7 +12,9 @@ from miner.common.progress import log
 from miner.git.diffs import Change
 from miner.git.graph import Graph
 from miner.git.log import Commit
-from miner.history.records import CHANGE_COLUMNS, stored_commits
+from miner.history.lines import LineHistory
+from miner.history.origins import Origins
+from miner.history.records import CHANGE_COLUMNS, stored_commits, stored_lines
 from miner.history.snapshots import File
 from miner.project import Project
 from miner.trackers.model import ISSUE_COLUMNS, Issue
@@ -53,6 +55,14 @@ class Facts:
     def graph(self) -> Graph:
         [(head,)] = self.rows("select head from projects where key = ?")
         return Graph(((commit.hash, commit.parents) for commit in self.commits), head)
+
+    @cached_property
+    def lines(self) -> LineHistory:
+        return stored_lines(self.db, self.project.key, self.graph)
+
+    @cached_property
+    def origins(self) -> Origins:
+        return Origins(self.graph, self.lines)
 
     @cached_property
     def keys(self) -> dict[int, list[str]]:
