@@ -1,7 +1,9 @@
 """Reading all of a project's issue sources."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
+from hashlib import sha256
 from importlib import import_module
 from pathlib import Path
 
@@ -10,8 +12,10 @@ from sqlite_utils import Database
 from miner.common.errors import InputError
 from miner.common.progress import log
 from miner.project import Project
+from miner.store.rows import replace_rows
 from miner.trackers.joining import join
-from miner.trackers.model import Issue, Job, Reading, Version, merged_versions
+from miner.trackers.model import FORMAT, Issue, Job, Reading, Version, aliases_of, merged_versions
+from miner.trackers.tables import stored_issues, stored_versions, write_issues
 
 # The setting that names a source, and the module whose `read(job)` reads it. Where two sources
 # hold one issue, the earlier one's account of it stands.
@@ -26,14 +30,15 @@ TRACKERS = {
 class Harvest:
     """What a project's sources hold, ready for `store`."""
 
-    project: Project
-    readings: list[Reading]
+    stamp: str  # changes with the sources and the settings
+    mirrors: list[str]  # the live trackers' copies that are in use
     versions: list[Version]
     end: str | None  # the issues are whole up to this time
+    _load: Callable[[], list[Issue]]
 
     @cached_property
     def issues(self) -> list[Issue]:
-        return join((i for reading in self.readings for i in reading.issues()), self.project)
+        return self._load()
 
 
 def collect(
@@ -50,12 +55,7 @@ def collect(
     ]
     if not readings:
         raise InputError(f"{project.key} has no issue source. Give --jira, --github or --issues.")
-    harvest = Harvest(
-        project,
-        readings,
-        versions=merged_versions(version for reading in readings for version in reading.versions),
-        end=max((reading.end for reading in readings if reading.end), default=None),
-    )
+    harvest = _harvest(db, project, readings)
     for reading in readings:
         if reading.skipped:
             log.warning(
@@ -64,3 +64,48 @@ def collect(
                 (harvest.end or "")[:10],
             )
     return harvest
+
+
+def _harvest(db: Database, project: Project, readings: list[Reading]) -> Harvest:
+    """From the tables if nothing has changed, which is far quicker than from the sources."""
+    parts = (FORMAT, project.to_json(), [(r.mirror, r.stamp) for r in readings])
+    stamp, key = sha256(repr(parts).encode()).hexdigest(), project.key
+    mirrors = [reading.mirror for reading in readings if reading.mirror]
+    if stored := _stamped(db, key, stamp):
+        load = partial(stored_issues, db, key)
+        return Harvest(stamp, mirrors, stored_versions(db, key), stored[0], load)
+    sources = [reading.contents() for reading in readings]
+    versions = merged_versions(version for source in sources for version in source.versions)
+    end = max((source.end for source in sources if source.end), default=None)
+    return Harvest(stamp, mirrors, versions, end, partial(join, sources, project))
+
+
+def _stamped(db: Database, project: str, stamp: str) -> tuple[str | None] | None:
+    row: tuple[str | None] | None = db.execute(
+        "select issues_end from tracker_stamps where project = ? and stamp = ?", [project, stamp]
+    ).fetchone()
+    return row
+
+
+def is_stored(db: Database, project: Project, harvest: Harvest) -> bool:
+    """Whether the tables already say what this harvest holds, under these settings."""
+    return _stamped(db, project.key, harvest.stamp) is not None
+
+
+def store(db: Database, project: Project, harvest: Harvest) -> None:
+    """Replace the project's issues, comments and versions. Call it inside a transaction."""
+    if is_stored(db, project, harvest):
+        return
+    key, issues = project.key, harvest.issues
+    before = {old for (old,) in db.execute("select key from issues where project = ?", [key])}
+    if gone := sorted(before - {issue.key for issue in issues} - aliases_of(issues).keys()):
+        log.warning(
+            "%d issues, such as %s, are no longer there and are removed.", len(gone), gone[0]
+        )
+    write_issues(db, key, issues, harvest.versions)
+    replace_rows(db, "tracker_stamps", key, "stamp, issues_end", [(harvest.stamp, harvest.end)])
+    copies = db.execute("select source from tracker_sources where project = ?", [key])
+    for source in sorted({source for (source,) in copies} - set(harvest.mirrors)):
+        log.info("%s no longer reads %s, so its downloaded copy is removed.", key, source)
+        for table in ("tracker_sources", "tracker_records"):
+            db.execute(f"delete from {table} where project = ? and source = ?", [key, source])

@@ -1,5 +1,6 @@
 """One account of each issue, in the project's own words, from all that its sources say."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from unicodedata import normalize
@@ -9,11 +10,19 @@ from miner.common.progress import log
 from miner.common.tables import plain
 from miner.project import Project
 from miner.trackers import rest
-from miner.trackers.model import Issue
+from miner.trackers.model import Contents, Issue
+from miner.trackers.relations import related
+
+# A workflow that sets no resolution says in the status that nothing was fixed.
+_NOT_FIXED = re.compile(
+    "wont|willnot|cannot|cant|not(?:a|repro|planned|needed|fixed)|reject|declin|cancel|duplicate"
+    "|invalid|obsolete|abandon|discard|withdrawn|deferred|works|asdesigned|bydesign"
+)
 
 
-def join(told: Iterable[Issue], project: Project) -> list[Issue]:
-    issues = _respelled(_joined(told), project)
+def join(sources: Sequence[Contents], project: Project) -> list[Issue]:
+    issues = _respelled(_joined(i for source in sources for i in source.issues), project)
+    issues = related(issues, (pull for source in sources for pull in source.pulls), project)
     _check_words(issues, project)
     return issues
 
@@ -26,7 +35,7 @@ def _joined(issues: Iterable[Issue]) -> list[Issue]:
         key = issue.key if issue.key in by_key else renamed.get(issue.key, issue.key)
         by_key[key] = _continued(by_key[key], issue) if key in by_key else issue
         renamed.update(dict.fromkeys(issue.aliases, key))
-    return [by_key[key] for key in sorted(by_key)]
+    return list(by_key.values())
 
 
 def _continued(first: Issue, copy: Issue) -> Issue:
@@ -47,6 +56,8 @@ def _continued(first: Issue, copy: Issue) -> Issue:
         updated=copy.updated,
         resolved=copy.resolved,
         fixes=copy.fixes or first.fixes,
+        done=copy.done,
+        duplicates=[*first.duplicates, *copy.duplicates],
     )
 
 
@@ -59,10 +70,12 @@ def _respelled(issues: list[Issue], project: Project) -> list[Issue]:
 
     types = spellings({issue.type for issue in issues}, project.bug_types)
     endings = spellings({issue.resolution or "" for issue in issues}, project.fixed_resolutions)
+    refusals = {s: s for s in {i.status for i in issues} if _NOT_FIXED.search(plain(s))}
     return [
         issue._replace(
             type=types[issue.type],
-            resolution=endings[issue.resolution or ""] or None,
+            resolution=endings[issue.resolution or ""]
+            or (refusals.get(issue.status) if issue.done else None),
             # JSON can carry half of an emoji, and SQLite cannot.
             summary=issue.summary.encode(errors="replace").decode(),
         )
@@ -76,7 +89,7 @@ def _check_words(issues: list[Issue], project: Project) -> None:
     if not bugs:
         types = (issue.type for issue in issues)
         raise _unrecognised("issue is a bug", "types", types, "bug_types", project.bug_types)
-    if not any(bug.resolution in project.fixed_resolutions for bug in bugs):
+    if not any(project.is_fixed(b.resolution) if b.resolution else b.done for b in bugs):
         found = (bug.resolution or "unresolved" for bug in bugs)
         raise _unrecognised(
             "bug is fixed", "resolutions", found, "fixed_resolutions", project.fixed_resolutions

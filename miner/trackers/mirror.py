@@ -1,14 +1,14 @@
 """The database's private copy of a live tracker, which lets a fetch resume and stay small."""
 
 import json
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
 from miner.common.errors import TrackerError
-from miner.trackers.model import Job, Json
+from miner.trackers.model import FORMAT, Job, Json
 
-_FORMAT = 1  # of the records and the state. A copy in another format is fetched again
 _ROWS = "tracker_records where project = ? and source = ? and kind = ?"
 
 
@@ -17,22 +17,25 @@ class Mirror:
 
     def __init__(self, job: Job, source: str) -> None:
         self.source = source
-        self.changes = 0
+        self.changes: Counter[str] = Counter()  # by kind
         self._db, self._key = job.db, (job.project.key, source)
         row = self._db.execute(
             "select state from tracker_sources where project = ? and source = ?", self._key
         ).fetchone()
         self._saved: str = row[0] if row else "{}"
         self.state: Json = json.loads(self._saved)
-        if self.state.get("format", 1) != _FORMAT:
-            self.restart({})
+
+    @property
+    def outdated(self) -> bool:
+        """Whether it lacks facts that are read today. Its records can still be used."""
+        return bool(self.state.get("format") != FORMAT)
 
     def save(
         self, kind: str = "", records: Mapping[str, Any] | None = None, gone: Iterable[str] = ()
     ) -> None:
         """Write the state, add or replace `records`, and remove the ids in `gone`."""
         connection, place = self._db.conn, (*self._key, kind)
-        state = json.dumps(self.state | {"format": _FORMAT}, sort_keys=True)
+        state = json.dumps(self.state, sort_keys=True)
         with self._db.atomic():
             before = connection.total_changes
             connection.executemany(
@@ -45,7 +48,7 @@ class Mirror:
                 f"delete from {_ROWS} and id = ?", ((*place, id_) for id_ in gone)
             )
             if changes := connection.total_changes - before:
-                self.changes += changes
+                self.changes[kind] += changes
                 connection.execute("delete from tracker_stamps where project = ?", self._key[:1])
             if state != self._saved:
                 connection.execute(
@@ -67,16 +70,9 @@ class Mirror:
     def count(self, kind: str) -> int:
         return int(self._select("count(*)", kind).fetchone()[0])
 
-    def greatest(self, kind: str, position: int) -> str | None:
-        """The greatest value at one position of the records."""
-        value: str | None = self._select(
-            f"max(json_extract(record, '$[{position}]'))", kind
-        ).fetchone()[0]
-        return value
-
     def restart(self, state: Json) -> None:
         """Forget every record."""
-        self.state = state
+        self.state = state | {"format": FORMAT}
         with self._db.atomic():
             self._db.execute(
                 "delete from tracker_records where project = ? and source = ?", self._key

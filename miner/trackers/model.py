@@ -9,6 +9,8 @@ from sqlite_utils import Database
 
 from miner.project import Project
 
+FORMAT = 2  # rises when a source gives new facts, so that what was read before is read again
+
 Json = dict[str, Any]
 Comment = tuple[str | None, str | None]  # author, time
 
@@ -20,7 +22,10 @@ class Version(NamedTuple):
 
 
 class Issue(NamedTuple):
-    """The first twelve fields are the columns of the `issues` table."""
+    """The first twelve fields are columns of the `issues` table.
+
+    A live tracker's copy holds these tuples, so a new field goes last and has a default.
+    """
 
     key: str
     tracker: str
@@ -38,6 +43,19 @@ class Issue(NamedTuple):
     fixes: Sequence[str] = ()
     comments: Sequence[Comment] = ()
     aliases: Sequence[str] = ()
+    done: bool = False  # the status is of the done category
+    parent: str | None = None  # of a sub-task
+    subtasks: Sequence[str] = ()  # with those that the source names but does not hold
+    duplicates: Sequence[str] = ()
+    duplicated_by: Sequence[str] = ()  # as a source tells it: `join` turns these round
+    pulls: Sequence[str] = ()  # the pull requests that close it
+
+
+class Pull(NamedTuple):
+    """A pull request, told as an issue, and the keys of the issues that it closes."""
+
+    issue: Issue
+    closes: Sequence[str]
 
 
 ISSUE_COLUMNS = ", ".join(Issue._fields[:12])
@@ -58,13 +76,21 @@ class Job:
         return bool(self.record or self.replay)
 
 
-@dataclass(frozen=True)
-class Reading:
+class Contents(NamedTuple):
     """Everything that one source holds."""
 
-    issues: Callable[[], Iterable[Issue]]
+    issues: Sequence[Issue]
     versions: Sequence[Version]
     end: str | None  # when its newest issue was created
+    pulls: Sequence[Pull] = ()
+
+
+@dataclass(frozen=True)
+class Reading:
+    """One source, brought up to date. Its contents are loaded only if they have changed."""
+
+    contents: Callable[[], Contents]
+    stamp: str  # changes with the contents, unless a copy's `save` reports the change
     mirror: str | None = None  # the source's name in the database, if a copy is kept there
     skipped: str = ""  # why the source was not asked this time
 

@@ -2,11 +2,9 @@
 
 import json
 import re
-import shutil
-import tempfile
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from hashlib import sha256
 from io import BytesIO
 from pathlib import Path
@@ -15,18 +13,22 @@ from urllib.parse import unquote_plus
 
 import requests
 
+from miner.common.destinations import whole_folder
 from miner.common.errors import InputError, TrackerError
+from miner.common.progress import log
 from miner.trackers.model import Job
 
 _HEADERS = ("Link", "Location")  # no cookie, and nothing about who asked
 _SITE = "{site}"
+# Left out of a file's name, so that a recording made without these fields still replays.
+_LATER_FIELDS = ",parent,issuelinks"
 
 
 class Recording:
     """One file for each answer, named for its request and how often that has been asked."""
 
     def __init__(self, folder: Path, site: str, *, replaying: bool) -> None:
-        self.replaying = replaying
+        self.replaying, self.lacks_fields = replaying, False
         self._folder, self._site = folder, site
         self._asked: Counter[str] = Counter()
         self._lock = Lock()
@@ -50,6 +52,7 @@ class Recording:
         try:
             first_line, _, body = path.read_bytes().partition(b"\n")
             head = json.loads(first_line)
+            self.lacks_fields |= head["request"] != question
             response.status_code = head["status"]
             for name, value in head["headers"].items():
                 response.headers[name] = value.replace(_SITE, self._site)
@@ -66,7 +69,7 @@ class Recording:
         body = request.body.decode() if isinstance(request.body, bytes) else request.body or ""
         question = f"{request.method} {target} {body}".strip()
         topic = re.sub(r"\W", "", target.partition("?")[0].rpartition("/")[2])[:30]
-        name = f"{topic}-{sha256(question.encode()).hexdigest()[:16]}"
+        name = f"{topic}-{sha256(question.replace(_LATER_FIELDS, '').encode()).hexdigest()[:16]}"
         with self._lock:
             self._asked[name] += 1
             return question, self._folder / f"{name}-{self._asked[name]}.txt"
@@ -83,24 +86,22 @@ def recording(job: Job, name: str, site: str) -> Iterator[Recording | None]:
         source = folder(job.replay, job, name)
         if not source.is_dir():
             raise InputError(f"There is no recording at {source}. Make one with --record.")
-        yield Recording(source, site, replaying=True)
+        yield (tape := Recording(source, site, replaying=True))
+        if tape.lacks_fields:
+            log.warning("%s holds no sub-tasks or duplicates. Record it again to get them.", source)
     elif job.record:
-        try:
-            job.record.mkdir(parents=True, exist_ok=True)
-            scratch = tempfile.TemporaryDirectory(
-                prefix=".unfinished-", dir=job.record, ignore_cleanup_errors=True
-            )
-        except OSError as error:
-            raise _unwritable(job.record, error) from error
-        with scratch:
-            draft, target = Path(scratch.name, name), folder(job.record, job, name)
-            draft.mkdir()
+        with ExitStack() as stack:
+            try:
+                draft = stack.enter_context(whole_folder(folder(job.record, job, name), _is_answer))
+            except OSError as error:
+                raise _unwritable(job.record, error) from error
             yield Recording(draft, site, replaying=False)
-            if target.exists():
-                shutil.move(target, Path(scratch.name, "replaced"))
-            draft.rename(target)
     else:
         yield None
+
+
+def _is_answer(path: Path) -> bool:
+    return path.is_file() and bool(re.fullmatch(r"\w*-[0-9a-f]{16}-\d+\.txt", path.name))
 
 
 def _unwritable(path: Path, error: OSError) -> InputError:

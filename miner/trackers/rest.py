@@ -1,16 +1,28 @@
 """Jira's REST shapes, whether they come from a server or from a saved file."""
 
+import re
 from collections.abc import Callable, Iterable
 from sys import intern
-from typing import Any
+from typing import Any, NamedTuple
 
 from miner.trackers import dates
 from miner.trackers.model import Issue, Json, Version, web_address
 
 FIELDS = (
     "summary,issuetype,status,resolution,reporter,created,updated,resolutiondate,versions,"
-    "fixVersions,comment"
+    "fixVersions,comment,parent,issuelinks"
 )
+_DUPLICATE = re.compile("dupli|dublet|doublon", re.IGNORECASE)
+_DONE_STATUSES = ("done", "closed", "resolved", "fixed", "completed", "released", "verified")
+
+
+class Link(NamedTuple):
+    """A link from one issue to another."""
+
+    type: str
+    words: str  # as in "is duplicated by"
+    outward: bool
+    key: str
 
 
 def issue(raw: Json, when: Callable[[str], str], site: str = "") -> Issue:
@@ -27,13 +39,28 @@ def issue(raw: Json, when: Callable[[str], str], site: str = "") -> Issue:
         for item in change.get("items") or ()
         if item.get("field") == "Key" and item.get("fromString")
     }
+    links = [
+        Link(
+            _name(kind := link.get("type") or {}),
+            kind.get(side) or "" if isinstance(kind, dict) else "",
+            side == "outward",
+            _key(link[f"{side}Issue"]),
+        )
+        for link in fields.get("issuelinks") or ()
+        for side in ("outward", "inward")
+        if link.get(f"{side}Issue")
+    ]
+    kind, status = fields["issuetype"], fields.get("status")
+    category = (status.get("statusCategory") or {}) if isinstance(status, dict) else {}
+    # Cloud also calls an issue's epic its parent.
+    is_standard = isinstance(kind, dict) and kind.get("subtask") is False
     return Issue(
         key=key,
         tracker="jira",
         id=str(raw.get("id") or ""),
         summary=str(fields.get("summary") or "").strip(),
-        type=_name(fields["issuetype"]),
-        status=_name(fields.get("status")),
+        type=_name(kind),
+        status=_name(status),
         resolution=resolution(_name(fields.get("resolution"))),
         reporter=_account(fields.get("reporter")),
         created=when(fields["created"]),
@@ -44,6 +71,33 @@ def issue(raw: Json, when: Callable[[str], str], site: str = "") -> Issue:
         fixes=names(map(_name, fields.get("fixVersions") or ())),
         comments=comments,
         aliases=names(old_keys - {key}),
+        done=is_done(_name(status), category.get("key") or _name(category)),
+        parent=None if is_standard else _key(fields.get("parent")) or None,
+        subtasks=names(map(_key, fields.get("subtasks") or ())),
+        duplicates=duplicates(links, original=True),
+        duplicated_by=duplicates(links, original=False),
+    )
+
+
+def is_done(status: str, category: str) -> bool:
+    """Older exports give no category, which leaves the status's name."""
+    if category.casefold() in ("done", "complete", "new", "to do", "indeterminate", "in progress"):
+        return category.casefold() in ("done", "complete")
+    return status.casefold() in _DONE_STATUSES
+
+
+def duplicates(links: Iterable[Link], *, original: bool) -> tuple[str, ...]:
+    """The keys of the issues that this one duplicates, or else of those that duplicate it."""
+
+    def points_to_original(link: Link) -> bool:
+        # Some sites word the link type the other way round.
+        words = link.words.casefold()
+        return not words.endswith(" by") and (link.outward or words == "duplicates")
+
+    return names(
+        link.key
+        for link in links
+        if _DUPLICATE.search(link.type or link.words) and points_to_original(link) == original
     )
 
 
@@ -70,6 +124,11 @@ def is_cut_short(listing: Json | None, items: str) -> bool:
 
 def _name(value: Any) -> str:
     return intern(str((value.get("name") if isinstance(value, dict) else value) or "").strip())
+
+
+def _key(other: Any) -> str:
+    key = (other.get("key") or other.get("id")) if isinstance(other, dict) else other
+    return str(key or "").strip().upper()
 
 
 def _account(person: Json | None) -> str | None:

@@ -27,6 +27,7 @@ _SYNONYMS = {
 _REQUIRED = {"issuekey": "Issue key", "issuetype": "Issue Type", "created": "Created"}
 _EXPORT_CAPS = (1000, 10000)
 _KEY = re.compile(r"[A-Za-z]\w*-\d+")
+_LINK = re.compile(r"(inward|outward)(?:issue|workitem)link(.+)")
 _COMMENT = re.compile(r"([^;\n]{1,40}\d:\d\d[^;\n]{0,15});([^;\n]*);")
 
 Row = dict[str, list[str]]
@@ -84,11 +85,17 @@ def _issue(row: Row, when: Dates, when_said: Dates) -> Issue:
             raise InputError(f"{title} is empty. Fill it in, or export the file again.")
     if not _KEY.fullmatch(cell("issuekey")):
         raise InputError(f"{cell('issuekey')!r} is not an issue key. Write it as in ABC-123.")
-    digits = re.sub(r"[.,]0{1,2}$|[\s,.']", "", cell("issueid"))
+    links = [
+        rest.Link(side[2], "", side[1] == "outward", key)
+        for name, cells in row.items()
+        if (side := _LINK.match(name))
+        for key in _keys(cells)
+    ]
+    parent = (*_keys(row["parentkey"] + row["parent"]), _id(cell("parentid") or cell("parent")))[0]
     return Issue(
         key=cell("issuekey").upper(),
         tracker="jira",
-        id=digits if digits.isdecimal() else "",  # 1.28E+07 no longer tells issues apart
+        id=_id(cell("issueid")),
         summary=cell("summary"),
         type=intern(cell("issuetype")),
         status=intern(cell("status")),
@@ -103,7 +110,21 @@ def _issue(row: Row, when: Dates, when_said: Dates) -> Issue:
         comments=sorted(
             (_comment(text, when_said) for text in row["comment"]), key=lambda c: c[1] or ""
         ),
+        done=rest.is_done(cell("status"), cell("statuscategory")),
+        parent=parent or None,
+        subtasks=_keys(row["subtasks"]),
+        duplicates=rest.duplicates(links, original=True),
+        duplicated_by=rest.duplicates(links, original=False),
     )
+
+
+def _id(cell: str) -> str:
+    digits = re.sub(r"[.,]0{1,2}$|[\s,.']", "", cell)
+    return digits if digits.isdecimal() else ""  # 1.28E+07 no longer tells issues apart
+
+
+def _keys(cells: list[str]) -> tuple[str, ...]:
+    return rest.names(key.upper() for cell in cells for key in _KEY.findall(cell))
 
 
 def _versions(cells: list[str]) -> tuple[str, ...]:

@@ -49,7 +49,7 @@ def _issue(item: Element, when: Dates) -> Issue:
         element = item.find(tag)
         return "" if element is None else element.get(name, "").strip()
 
-    def versions(tag: str) -> tuple[str, ...]:
+    def texts(tag: str) -> tuple[str, ...]:
         return rest.names((element.text or "").strip() for element in item.findall(tag))
 
     for tag in ("key", "type", "created"):
@@ -58,6 +58,17 @@ def _issue(item: Element, when: Dates) -> Issue:
                 f"{text('key') or 'an item'} has no <{tag}>. Export the issues with all fields."
             )
     unresolved = attribute("resolution", "id") == "-1"
+    links = [
+        rest.Link(
+            kind.findtext("name") or "",
+            side.get("description", ""),
+            side.tag == "outwardlinks",
+            (key.text or "").strip().upper(),
+        )
+        for kind in item.iterfind("issuelinks/issuelinktype")
+        for side in kind
+        for key in side.iter("issuekey")
+    ]
     return Issue(
         key=text("key").upper(),
         tracker="jira",
@@ -71,8 +82,8 @@ def _issue(item: Element, when: Dates) -> Issue:
         updated=when(at) if (at := text("updated")) else None,
         resolved=when(at) if (at := text("resolved")) else None,
         url=web_address(text("link")),
-        affects=versions("version"),
-        fixes=versions("fixVersion"),
+        affects=texts("version"),
+        fixes=texts("fixVersion"),
         comments=[
             (
                 _account(comment.get("author")),
@@ -80,6 +91,11 @@ def _issue(item: Element, when: Dates) -> Issue:
             )
             for comment in item.iterfind("comments/comment")
         ],
+        done=rest.is_done(text("status"), attribute("statusCategory", "key")),
+        parent=text("parent").upper() or None,
+        subtasks=texts("subtasks/subtask"),
+        duplicates=rest.duplicates(links, original=True),
+        duplicated_by=rest.duplicates(links, original=False),
     )
 
 

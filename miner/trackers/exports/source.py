@@ -3,6 +3,8 @@
 import io
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from functools import partial
+from hashlib import file_digest, sha256
 from pathlib import Path
 from typing import TextIO
 
@@ -13,23 +15,34 @@ from miner.project import Project
 from miner.trackers import rest
 from miner.trackers.exports import jira_csv, jira_json, jira_xml
 from miner.trackers.exports.found import Found
-from miner.trackers.model import Issue, Job, Reading, Version, merged_versions
+from miner.trackers.model import Contents, Issue, Job, Reading, Version, merged_versions
 
 _SUFFIXES = (".json", ".jsonl", ".ndjson", ".xml", ".csv", ".tsv")
 _STREAMED_BYTES = 2**25  # larger JSON and XML is read piece by piece, and must be UTF-8
 
 
 def read(job: Job) -> Reading:
-    project, found = job.project, Found()
-    for path in _files(project.issues):
+    paths, stamp = list(_files(job.project.issues)), sha256()
+    for path in paths:
+        try:
+            with path.open("rb") as file:
+                stamp.update(file_digest(file, "sha256").digest())
+        except OSError as error:
+            raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
+    return Reading(partial(_contents, paths, job.project), stamp.hexdigest())
+
+
+def _contents(paths: list[Path], project: Project) -> Contents:
+    found = Found()
+    for path in paths:
         _read_file(path, project, found)
     everything = _newest(found.issues)
     found.warn_of_gaps(len(everything))
     issues = _of_project(everything, project)
     versions = [version for version, keys in found.versions.items() if keys & {"", project.key}]
     names = {name for issue in issues for name in (*issue.affects, *issue.fixes)}
-    return Reading(
-        issues=lambda: issues,
+    return Contents(
+        issues,
         versions=merged_versions([*versions, *map(Version, names)]),
         end=max(issue.created for issue in issues),
     )

@@ -1,13 +1,14 @@
 """GitHub's issues in Jira's terms: labels become types and affected versions."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple, Self
 
 from miner.common.tables import plain
 from miner.project import Project
 from miner.trackers import dates, rest
-from miner.trackers.model import Comment, Issue, Json, web_address
+from miner.trackers.github.references import closed_by, duplicated_in
+from miner.trackers.model import Issue, Json, web_address
 
 # Apache's migration tool kept each Jira issue's fix versions and resolution as labels.
 _FIX_LABELS = ("fix-version:", "legacy-jira-fix-version:")
@@ -17,7 +18,10 @@ _NOT_FIXED = {"duplicate": "Duplicate", "invalid": "Invalid", "wontfix": "Won't 
 
 
 class Record(NamedTuple):
-    """What is kept of an issue. Settings are applied later, so changing one needs no fetch."""
+    """What is kept of an issue or a pull request.
+
+    Settings are applied later, so changing one needs no fetch. A new field goes last.
+    """
 
     number: int
     title: str
@@ -32,15 +36,20 @@ class Record(NamedTuple):
     labels: Sequence[str]
     milestone: str
     comments: int
+    parent: str | None = None
+    closes: Sequence[str] = ()
 
     @classmethod
     def of(cls, raw: Json) -> Self:
+        pull, home = raw.get("pull_request"), raw.get("html_url") or ""
+        unmerged = pull and not pull.get("merged_at", True)
+        parent_home, _, parent = (raw.get("parent_issue_url") or "").rpartition("/issues/")
         return cls(
             number=int(raw["number"]),
             title=raw["title"].strip(),
             type=(raw.get("type") or {}).get("name") or "",
             state=raw["state"],
-            reason=raw.get("state_reason"),
+            reason="not_merged" if unmerged else raw.get("state_reason"),
             author=account(raw),
             created=dates.iso(raw["created_at"]),
             updated=dates.iso(raw["updated_at"]),
@@ -49,6 +58,29 @@ class Record(NamedTuple):
             labels=sorted(label["name"] for label in raw.get("labels") or ()),
             milestone=(raw.get("milestone") or {}).get("title", "").strip(),
             comments=raw.get("comments") or 0,
+            parent=f"#{parent}" if parent_home == raw.get("repository_url") else None,
+            closes=() if pull is None else closed_by(raw["title"], raw.get("body") or "", home),
+        )
+
+
+class Remark(NamedTuple):
+    """What is kept of a comment. Sorted, these are each issue's comments in order."""
+
+    number: int  # of the issue or pull request
+    created: str
+    id: int
+    author: str | None
+    duplicates: Sequence[str] = ()
+
+    @classmethod
+    def of(cls, raw: Json) -> Self:
+        home = raw["issue_url"]
+        return cls(
+            number=int(home.rpartition("/")[2]),
+            created=dates.iso(raw["created_at"]),
+            id=int(raw["id"]),
+            author=account(raw),
+            duplicates=duplicated_in(raw.get("body") or "", home),
         )
 
 
@@ -57,35 +89,41 @@ def account(raw: Json) -> str | None:
     return None if login == "ghost" else login  # GitHub's name for every deleted account
 
 
-def translated(
-    records: Iterable[Record], comments: Mapping[int, Sequence[Comment]], project: Project
-) -> Iterator[Issue]:
-    imported = re.compile(rf"\s*\[({re.escape(project.key)}-\d+)\]$")
+def translated(record: Record, remarks: Sequence[Remark], project: Project) -> Issue:
+    closed = record.state == "closed"
+    return Issue(
+        key=f"#{record.number}",
+        tracker="github",
+        id=str(record.number),
+        summary=record.title,
+        type=_type(record, project),
+        status=record.state,
+        resolution=_resolution(record, project),
+        reporter=record.author,
+        created=record.created,
+        updated=record.updated,
+        resolved=record.closed if closed else None,
+        url=record.url,
+        affects=labelled(record, project.affects_labels),
+        fixes=rest.names([record.milestone, *labelled(record, _FIX_LABELS)]),
+        comments=[(remark.author, remark.created) for remark in remarks],
+        done=closed,
+        parent=record.parent,
+        duplicates=rest.names(key for remark in remarks if closed for key in remark.duplicates),
+    )
+
+
+def under_jira_keys(issues: Iterable[Issue], project: Project) -> Iterator[Issue]:
+    """An issue imported from Jira ends its title with its key. `issues` come oldest first."""
+    imported = re.compile(rf"\[({re.escape(project.key)}-\d+)\]$")
     claimed: set[str] = set()
-    for record in sorted(records):
-        key, title, aliases = f"#{record.number}", record.title, []
+    for issue in issues:
         # The import came first; a later issue whose title ends alike only mentions it.
-        if (found := imported.search(title)) and found[1] not in claimed:
-            key, title, aliases = found[1], title[: found.start()], [key]
-            claimed.add(key)
-        yield Issue(
-            key=key,
-            tracker="github",
-            id=str(record.number),
-            summary=title,
-            type=_type(record, project),
-            status=record.state,
-            resolution=_resolution(record, project),
-            reporter=record.author,
-            created=record.created,
-            updated=record.updated,
-            resolved=record.closed if record.state == "closed" else None,
-            url=record.url,
-            affects=labelled(record, project.affects_labels),
-            fixes=rest.names([record.milestone, *labelled(record, _FIX_LABELS)]),
-            comments=comments.get(record.number, ()),
-            aliases=aliases,
-        )
+        if (found := imported.search(issue.summary)) and found[1] not in claimed:
+            title = issue.summary[: found.start()].rstrip()
+            issue = issue._replace(key=found[1], summary=title, aliases=(issue.key,))
+            claimed.add(issue.key)
+        yield issue
 
 
 def labelled(record: Record, prefixes: Sequence[str]) -> tuple[str, ...]:

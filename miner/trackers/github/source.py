@@ -3,17 +3,18 @@
 import os
 import re
 from collections import defaultdict
-from collections.abc import Iterator
-from dataclasses import replace
+from functools import partial
+from itertools import starmap
 
 from miner.common.errors import InputError
+from miner.project import Project
 from miner.trackers import recordings
 from miner.trackers.github.client import Client
-from miner.trackers.github.issues import Record, labelled, translated
+from miner.trackers.github.issues import Record, Remark, translated, under_jira_keys
 from miner.trackers.github.sync import Sync
 from miner.trackers.http import site_address, token_in, tracker_session
 from miner.trackers.mirror import Mirror, expecting
-from miner.trackers.model import Comment, Issue, Job, Reading, Version, merged_versions
+from miner.trackers.model import Contents, Job, Pull, Reading, Version, merged_versions
 
 _API = "https://api.github.com"
 _REPOSITORY = re.compile(
@@ -40,30 +41,28 @@ def read(job: Job) -> Reading:
             if job.afresh or "replayed" in mirror.state:
                 mirror.restart({"replayed": True} if job.replay else {})
             Sync(Client(session, found[1]), mirror).run()
-    reading = (
-        _reading(job, mirror) if "end" in mirror.state else Reading(list, [], None, mirror.source)
-    )
     note = f"GITHUB_TOKEN is not set, so the GitHub issues of {found[1]} were not fetched"
-    return replace(reading, skipped=note if skipped else "")
+    stamp = repr([mirror.state.get(name) for name in ("milestones", "end")])
+    return Reading(partial(_contents, mirror, project), stamp, mirror.source, note * skipped)
 
 
-def _reading(job: Job, mirror: Mirror) -> Reading:
-    records = [Record(*record) for record in mirror.records("issue")]
+def _contents(mirror: Mirror, project: Project) -> Contents:
+    if "end" not in mirror.state:  # never read to the end
+        return Contents([], [], None)
 
-    def issues() -> Iterator[Issue]:
-        comments: dict[int, list[Comment]] = defaultdict(list)
-        for number, at, _, author in sorted(mirror.records("comment")):
-            comments[number].append((author, at))
-        return translated(records, comments, job.project)
+    def told(kind: str, comments: str) -> list[Pull]:
+        remarks: dict[int, list[Remark]] = defaultdict(list)
+        for remark in sorted(starmap(Remark, mirror.records(comments))):
+            remarks[remark.number].append(remark)
+        records = sorted(starmap(Record, mirror.records(kind)))
+        return [Pull(translated(r, remarks[r.number], project), r.closes) for r in records]
 
+    issues, pulls = [issue for issue, _ in told("issue", "comment")], told("pull", "pull comment")
+    everything = [*issues, *(pull.issue for pull in pulls)]
     # A milestone's closing time is often long after the release, so the tag must give the date.
     versions = [
         Version(name, state == "closed" or None) for name, state in mirror.state["milestones"]
     ]
-    named = (name for record in records for name in labelled(record, job.project.affects_labels))
-    return Reading(
-        issues,
-        merged_versions([*versions, *map(Version, named)]),
-        mirror.state["end"],
-        mirror.source,
-    )
+    versions += (Version(name) for issue in everything for name in issue.affects)
+    end = max((issue.created for issue in everything), default=None)
+    return Contents(list(under_jira_keys(issues, project)), merged_versions(versions), end, pulls)

@@ -6,18 +6,14 @@ from datetime import datetime, timedelta
 from miner.common.errors import TrackerError
 from miner.common.progress import progress
 from miner.common.times import utc
-from miner.trackers import dates
 from miner.trackers.github.client import Client
-from miner.trackers.github.issues import Record, account
+from miner.trackers.github.issues import Record, Remark
 from miner.trackers.http import GO_ON
 from miner.trackers.mirror import Mirror, near
-from miner.trackers.model import Json
+from miner.trackers.model import FORMAT
 
 _OVERLAP = timedelta(minutes=5)
 _MOST_ROUNDS = 8
-
-# Number of the issue, time, id, author: sorted, these are each issue's comments in order.
-CommentRecord = tuple[int, str, int, str | None]
 
 
 class Sync:
@@ -27,6 +23,10 @@ class Sync:
     def run(self) -> None:
         """Fetch until a look at the server shows nothing new and as many issues as are held."""
         mirror, state = self._mirror, self._mirror.state
+        if mirror.outdated:  # list everything again, over the records that are held
+            state.pop("issues_mark", None)
+            state.pop("comments_mark", None)
+            state["format"] = FORMAT
         milestones = self._client.all("milestones", state="all")
         mirror.learn_all(
             {f"milestone {raw['number']}": raw["title"] for raw in milestones}
@@ -35,11 +35,11 @@ class Sync:
         state["milestones"] = sorted((raw["title"].strip(), raw["state"]) for raw in milestones)
         count, listed_all = None, "issues_mark" not in state
         for _ in range(_MOST_ROUNDS):
-            changes, earlier, relisting = mirror.changes, count, "stale" in state
+            changes, earlier, relisting = self._changes(), count, "stale" in state
             self._issues(everything=relisting)
             self._comments()
             count, held = self._client.count(), mirror.count("issue")
-            quiet, listed_all = changes == mirror.changes, listed_all or relisting
+            quiet, listed_all = changes == self._changes(), listed_all or relisting
             if relisting and quiet and count is not None and count == earlier and near(count, held):
                 state["uncounted"] = held - count  # search leaves some out, such as spam
             whole = listed_all if count is None else count + state.get("uncounted", 0) == held
@@ -49,21 +49,28 @@ class Sync:
                 state["stale"] = True
         if not whole:  # A busy repository never stands still, but its count must agree.
             raise TrackerError(f"GitHub counts {count} issues, but sent {held}. {GO_ON}")
-        state["end"] = mirror.greatest("issue", Record._fields.index("created"))
+        state["end"] = True  # it has been read to the end
         mirror.save()
+
+    def _changes(self) -> int:
+        """Pull requests are left out, as no count has to agree with them."""
+        return self._mirror.changes["issue"] + self._mirror.changes["comment"]
 
     def _issues(self, *, everything: bool) -> None:
         mirror, state = self._mirror, self._mirror.state
-        unseen = mirror.ids("issue") if everything else set()
+        unseen = mirror.ids("issue") | mirror.ids("pull") if everything else set()
         since = None if everything else self._since("issues_mark")
         with progress("GitHub issues") as advance:
             for page, reached in self._client.edited("issues", since, state="all"):
-                issues = {str(raw["number"]): raw for raw in page if "pull_request" not in raw}
+                pulls = {str(r["number"]): Record.of(r) for r in page if "pull_request" in r}
+                issues = {str(r["number"]): Record.of(r) for r in page if "pull_request" not in r}
+                mirror.save("pull", pulls)
                 state["issues_mark"] = reached
-                mirror.save("issue", {number: Record.of(raw) for number, raw in issues.items()})
-                unseen -= issues.keys()
-                advance(len(issues))
+                mirror.save("issue", issues)
+                unseen -= issues.keys() | pulls.keys()
+                advance(len(page))
         if everything:
+            mirror.save("pull", gone=unseen)
             del state["stale"]
             mirror.save("issue", gone=unseen)
 
@@ -74,33 +81,23 @@ class Sync:
             for page, reached in self._client.edited(
                 "issues/comments", self._since("comments_mark")
             ):
+                remarks = {str(raw["id"]): Remark.of(raw) for raw in page}
+                own = {id_: r for id_, r in remarks.items() if mirror.get("issue", str(r.number))}
+                mirror.save("pull comment", {i: remarks[i] for i in remarks.keys() - own.keys()})
                 mirror.state["comments_mark"] = reached
-                records = {str(raw["id"]): _comment(raw) for raw in page}
-                mirror.save(
-                    "comment",
-                    {
-                        id_: record
-                        for id_, record in records.items()
-                        if mirror.get("issue", str(record[0]))
-                    },
-                )
+                mirror.save("comment", own)
                 advance(len(page))
         held: dict[int, set[str]] = defaultdict(set)
-        for number, _, id_, _ in mirror.records("comment"):
+        for number, _, id_, *_ in mirror.records("comment"):
             held[number].add(str(id_))
         for issue in [Record(*record) for record in mirror.records("issue")]:
             ids = held.pop(issue.number, set())
             if len(ids) != issue.comments:
                 thread = self._client.all(f"issues/{issue.number}/comments")
-                records = {str(raw["id"]): _comment(raw) for raw in thread}
+                records = {str(raw["id"]): Remark.of(raw) for raw in thread}
                 mirror.save("comment", records, gone=ids - records.keys())
         mirror.save("comment", gone=set().union(*held.values()))
 
     def _since(self, mark: str) -> str | None:
         at = self._mirror.state.get(mark)
         return utc(datetime.fromisoformat(at) - _OVERLAP) if at else None
-
-
-def _comment(raw: Json) -> CommentRecord:
-    number = int(raw["issue_url"].rpartition("/")[2])
-    return number, dates.iso(raw["created_at"]), int(raw["id"]), account(raw)

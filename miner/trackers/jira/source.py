@@ -18,7 +18,7 @@ from miner.trackers.http import (
 from miner.trackers.jira.client import Client
 from miner.trackers.jira.sync import Sync
 from miner.trackers.mirror import Mirror, expecting
-from miner.trackers.model import Issue, Job, Json, Reading, merged_versions
+from miner.trackers.model import Contents, Issue, Job, Json, Reading, merged_versions
 
 _THREADS = 8
 _THREADS_AT_APACHE = 1  # volunteers run it, and it throttles by the CPU time that a client uses
@@ -34,7 +34,8 @@ def read(job: Job) -> Reading:
         ThreadPool(threads_for(site)) as pool,
         expecting("Jira", site),
     ):
-        usable = mirror.state.get("signed_in") == session.signed_in and not job.afresh
+        same_view = mirror.state.get("signed_in") == session.signed_in
+        usable = same_view and not (job.afresh or mirror.outdated)
         versions = _update(session, key, mirror, pool) if usable else None
         if versions is None:
             # A replay may be of another site, so a live fetch never builds on it.
@@ -45,12 +46,13 @@ def read(job: Job) -> Reading:
                 f"{site} shows no issue in {key}. Check the key, and put a token that may read "
                 "the project in JIRA_TOKEN."
             )
-        return Reading(
-            issues=lambda: (Issue(*record) for record in mirror.records("issue")),
-            versions=merged_versions(map(rest.version, versions)),
-            end=mirror.greatest("issue", Issue._fields.index("created")),
-            mirror=mirror.source,
-        )
+        known = merged_versions(map(rest.version, versions))
+
+    def contents() -> Contents:
+        issues = [Issue(*record) for record in mirror.records("issue")]
+        return Contents(issues, known, max(issue.created for issue in issues))
+
+    return Reading(contents, repr(known), mirror.source)
 
 
 def token_for(site: str) -> str:

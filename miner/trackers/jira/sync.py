@@ -43,7 +43,7 @@ class Sync:
             self._plan("", self._pulse())
         self._drain()
         for _ in range(_MOST_ROUNDS):
-            changes = self._mirror.changes
+            changes = self._mirror.changes.copy()
             pulse = self._catch_up()
             whole = pulse.issues == self._mirror.count("issue") or self._recount(pulse.issues)
             if whole and changes == self._mirror.changes and pulse.updated <= state["mark"]:

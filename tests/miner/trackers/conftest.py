@@ -10,7 +10,7 @@ from miner import trackers
 from miner.project import Project
 from miner.store.connection import connect
 
-PUBLISHED = ("issues", "issue_aliases", "issue_versions", "comments", "versions")
+PUBLISHED = ("issues", "issue_aliases", "issue_versions", "issue_relations", "comments", "versions")
 
 
 @contextmanager
@@ -49,6 +49,9 @@ class Fetcher:
 
     def rows(self):
         return {table: self.sql(f"select * from {table}") for table in PUBLISHED}
+
+    def relations(self):
+        return self.sql("select issue_key, relation, other_key from issue_relations")
 
     def sql(self, query):
         return self.db.execute(query).fetchall()

@@ -2,7 +2,7 @@ import time
 
 import pytest
 
-from fixtures.standin import Reply, StandIn, issue
+from fixtures.standin import Reply, StandIn, issue, pull
 from miner.common.errors import InputError, TrackerError
 
 OPEN = {"resolution": None, "resolutiondate": None, "status": {"name": "Open"}}
@@ -20,7 +20,7 @@ def test_labels_types_and_milestones_become_jiras_fields(fetch):
         issue("P-4", resolution={"name": "Won't Fix"}),
         issue("P-5", labels=["won't fix"]),
         issue("P-6", **OPEN),
-        issue("P-7", comments=1) | {"github": {"pull_request": {}}},
+        pull("P-7", comments=1),
     ) as tracker:
         harvest = fetch(tracker)
     assert fetch.sql("select key, type, resolution, reporter from issues") == [

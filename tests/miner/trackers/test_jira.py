@@ -332,5 +332,5 @@ def test_real_issues_give_the_same_rows_served_as_imported(fetch, kind, real_dat
         fetch(jira, key="AMQ")
     served = fetch.rows()
     assert len(served["issues"]) == 4649
-    assert [row[:-1] for row in served.pop("issues")] == [r[:-1] for r in imported.pop("issues")]
+    assert [row[:12] for row in served.pop("issues")] == [r[:12] for r in imported.pop("issues")]
     assert served == imported

@@ -16,7 +16,7 @@ def replayed(fetch, kind, folder, monkeypatch):
 
 
 def without_addresses(rows):
-    return rows | {"issues": [row[:-1] for row in rows["issues"]]}
+    return rows | {"issues": [(*row[:12], *row[13:]) for row in rows["issues"]]}
 
 
 @pytest.mark.parametrize("kind", ["server", "cloud", "github"])
@@ -61,3 +61,11 @@ def test_what_was_not_recorded_is_an_error(fetch, tmp_path):
         TrackerError, match="no recorded answer to GET /rest/api/2/project/P/versions"
     ):
         fetch(jira=ELSEWHERE, replay=tmp_path)
+
+
+def test_a_folder_of_the_users_own_is_not_replaced(fetch, tmp_path):
+    (tmp_path / "P-jira").mkdir()
+    (tmp_path / "P-jira" / "notes.txt").write_text("Mine")
+    with StandIn([issue("P-1")]) as jira, pytest.raises(InputError, match="not written by"):
+        fetch(jira, record=tmp_path)
+    assert (jira.requests, [path.name for path in tmp_path.rglob("*.*")]) == ([], ["notes.txt"])
