@@ -53,8 +53,6 @@ def collect(
         for setting, module in TRACKERS.items()
         if getattr(project, setting)
     ]
-    if not readings:
-        raise InputError(f"{project.key} has no issue source. Give --jira, --github or --issues.")
     harvest = _harvest(db, project, readings)
     for reading in readings:
         if reading.skipped:
@@ -77,7 +75,9 @@ def _harvest(db: Database, project: Project, readings: list[Reading]) -> Harvest
     sources = [reading.contents() for reading in readings]
     versions = merged_versions(version for source in sources for version in source.versions)
     end = max((source.end for source in sources if source.end), default=None)
-    return Harvest(stamp, mirrors, versions, end, partial(join, sources, project))
+    return Harvest(
+        stamp, mirrors, versions, end, partial(join, sources, project) if sources else list
+    )
 
 
 def _stamped(db: Database, project: str, stamp: str) -> tuple[str | None] | None:
@@ -98,12 +98,22 @@ def store(db: Database, project: Project, harvest: Harvest) -> None:
         return
     key, issues = project.key, harvest.issues
     before = {old for (old,) in db.execute("select key from issues where project = ?", [key])}
-    if gone := sorted(before - {issue.key for issue in issues} - aliases_of(issues).keys()):
+    gone = sorted(before - {issue.key for issue in issues} - aliases_of(issues).keys())
+    if gone and not project.has_tracker:
+        log.warning(
+            "%s is now mined from git alone, so its %d issues are set aside. What was downloaded "
+            "is kept: name the tracker or the export again to bring them back.",
+            key,
+            len(gone),
+        )
+    elif gone:
         log.warning(
             "%d issues, such as %s, are no longer there and are removed.", len(gone), gone[0]
         )
     write_issues(db, key, issues, harvest.versions)
     replace_rows(db, "tracker_stamps", key, "stamp, issues_end", [(harvest.stamp, harvest.end)])
+    if not project.has_tracker:
+        return
     copies = db.execute("select source from tracker_sources where project = ?", [key])
     for source in sorted({source for (source,) in copies} - set(harvest.mirrors)):
         log.info("%s no longer reads %s, so its downloaded copy is removed.", key, source)
