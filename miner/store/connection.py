@@ -10,9 +10,12 @@ from sqlite_utils import Database
 
 from miner.common.errors import StoreError
 from miner.common.locations import StrPath
+from miner.project import Project
+from miner.store.oracle import follow_bug_types
 from miner.store.schema import APPLICATION_ID, VERSION, migrations
 
 _BUSY_SECONDS = 30
+_OLDEST_SQLITE = (3, 26)
 
 _REMEDIES = {
     "SQLITE_FULL": "The disk is full. Free some space and run the command again",
@@ -28,6 +31,11 @@ _REMEDIES = {
 @contextmanager
 def connect(path: StrPath, *, create: bool = False) -> Iterator[Database]:
     """Open and migrate a database. Writes belong in `with db.atomic():`."""
+    if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
+        raise StoreError(
+            f"This Python has SQLite {sqlite3.sqlite_version}. Use one with "
+            f"{_OLDEST_SQLITE[0]}.{_OLDEST_SQLITE[1]} or later, such as conda-forge's or uv's."
+        )
     if not create and not Path(path).is_file():
         raise StoreError(
             f"There is no database at {path}. Run `miner fetch --project KEY` first, or name "
@@ -64,13 +72,19 @@ def _migrated(db: Database, path: StrPath) -> Database:
     if not (os.access(path, os.W_OK) and os.access(Path(path).resolve().parent, os.W_OK)):
         copy = Database(sqlite3.connect("", isolation_level=None), execute_plugins=False)
         db.conn.backup(copy.conn)
-        migrations.apply(copy)
+        _migrate(copy)
         copy.execute("pragma query_only = true")
         return copy
     db.execute("pragma page_size = 16384")  # rows are long; only a new file takes this up
     with writing(db):
-        migrations.apply(db)
+        _migrate(db)
     return db
+
+
+def _migrate(db: Database) -> None:
+    migrations.apply(db)
+    for (settings,) in db.execute("select settings from projects").fetchall():
+        follow_bug_types(db, Project.from_json(settings))
 
 
 @contextmanager

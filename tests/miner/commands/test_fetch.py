@@ -6,6 +6,7 @@ import sqlite3
 import subprocess
 import sys
 from contextlib import closing
+from random import Random
 
 import pytest
 from filelock import FileLock
@@ -164,6 +165,49 @@ def test_sources_and_settings_are_kept_for_the_next_fetch(told, rows):
     assert list(told.metrics("1.0").index) == ["A.java"]
     told.fetch("")
     assert list(told.metrics("1.0").index) == ["A.java", "B.java"]
+
+
+def test_settings_file_leaves_what_options_chose(told, rows):
+    told.release("1.0.1")
+    told.fetch(releases="all", metrics="blame")
+    told.fetch('bots = ["builder"]', metrics=())
+    assert "line_ownership" in told.metrics("1.0.1")
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_fetching_step_by_step_equals_fetching_once(story, tmp_path, dump, seed):
+    random, options = Random(seed), {"metrics": ["code", "blame"], "releases": "all"}
+    story.commit("P-1", add=["src/A.java", "src/B.java", "notes.txt"])
+    story.issue(1, "1.0")
+    story.release("1.0")
+    for step in range(1, 8):
+        by = random.choice(["Ann Lee <ann@example.org>", "Ann Lee <lee@example.org>"])
+        match random.randrange(4):
+            case 0:  # a topic branch, older than the commits that are already stored
+                story.branch("side", random.randint(1, step))
+                today, new = story.today, f"src/Side{step}.java"
+                story.commit("Side", add=[new], on="side", day=random.randint(1, today))
+                story.commit("Merge P-1", add=[new], merge="side", day=today + 1)
+            case 1:  # a move in two commits, with a fetch between them
+                story.commit("Add", add=[f"old/x/M{step}.java"])
+                story.commit("Copy", {f"new/x/M{step}.java": story.text(f"old/x/M{step}.java")})
+                story.release(f"1.{step}")
+                story.fetch(**options)
+                story.commit("Delete", delete=[f"old/x/M{step}.java"])
+            case _:
+                story.commit("Fix P-1", edit=["src/A.java", "notes.txt"], by=by)
+                story.release(f"1.{step}")
+        story.fetch(**options)
+    story.fetch(db=tmp_path / "fresh.db", **options)
+    assert dump(story.db) == dump(tmp_path / "fresh.db")
+
+
+def test_kinds_of_source_can_change_between_fetches(told, tmp_path, dump):
+    told.commit("Fix P-1", add=["C.zzz"])
+    for kinds in ('["*.java"]', '["*.zzz", "A.java"]', '["*.java"]'):
+        told.fetch(f"source_paths = {kinds}")
+        told.fetch(f"source_paths = {kinds}", db=(fresh := tmp_path / f"{len(kinds)}.db"))
+        assert dump(told.db) == dump(fresh)
 
 
 def test_interrupted_fetch_changes_nothing(told, tmp_path, monkeypatch, dump):
