@@ -48,6 +48,7 @@ class Results:
     facts: Mapping[str, Any]
     settings: Settings
     published: bool  # the datasets are exactly the 32 that the filter paper used
+    own: Mapping[str, list[str]] = field(default_factory=dict)  # users' "models" and "filters"
 
 
 @dataclass(frozen=True)

@@ -1,30 +1,34 @@
-"""A table's cells as people read them, and as LaTeX."""
+"""Numbers, lists and a table's cells, as people read them."""
 
+import math
 import re
+from collections.abc import Iterable
 
 import pandas as pd
 
-_LATEX = {character: "\\" + character for character in "&%$#_{}"} | {
-    "\\": r"\textbackslash{}",
-    "~": r"\textasciitilde{}",
-    "^": r"\textasciicircum{}",
-    "<": r"\textless{}",
-    ">": r"\textgreater{}",
-    "|": r"\textbar{}",
-    "[": "{[}",
-    "*": "{*}",
-    "→": r"$\rightarrow$",
-    "×": r"$\times$",
-    "−": "$-$",
-    "±": r"$\pm$",
-    "≥": r"$\geq$",
-    "≤": r"$\leq$",
-    "Δ": r"$\Delta$",
-    "–": "--",
-    "\n": " ",
-    "\r": " ",
-}
 _P_VALUE = re.compile(r"p([ _].*)?|.*[ _]p")
+
+
+def number(value: float, form: str = ".3f") -> str:
+    return "undefined" if math.isnan(value) else format(value, f"z{form}").replace("-", "−")
+
+
+def span(values: "pd.Series[float]", form: str = ".2f") -> str:
+    """From the least to the greatest, or one number if they print alike."""
+    return " to ".join(dict.fromkeys(number(value, form) for value in (values.min(), values.max())))
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'s' * (count != 1)}"
+
+
+def listing(names: Iterable[str], most: int = 9) -> str:
+    """A, B and C. Names past `most` are only counted."""
+    shown = list(names)
+    if len(shown) > most:
+        shown[most - 1 :] = [f"{len(shown) - most + 1} more"]
+    *others, last = shown or [""]
+    return f"{', '.join(others)} and {last}" if others else last
 
 
 def cells(table: pd.DataFrame) -> list[list[str]]:
@@ -36,7 +40,7 @@ def cells(table: pd.DataFrame) -> list[list[str]]:
 def numeric(table: pd.DataFrame) -> list[bool]:
     """Which columns to align on the right."""
     return [
-        all(re.fullmatch(r"[−+-]?\d[\d.,e−%*-]*|–", _cell(value, "")) for value in column)
+        all(re.fullmatch(r"[−+-]?\d[\d.,e−%*-]*|–|inf", _cell(value, "")) for value in column)
         for _, column in table.items()
     ]
 
@@ -44,18 +48,10 @@ def numeric(table: pd.DataFrame) -> list[bool]:
 def _cell(value: object, column: str) -> str:
     if value is None or value is pd.NA or value != value:
         return "–"
+    if isinstance(value, bool):
+        return "yes" if value else "no"
     if not isinstance(value, float):
         return str(value)
     if _P_VALUE.fullmatch(column) and 0 < value < 0.001:
         return f"{value:.0e}"
-    return f"{value:z.3f}".replace("-", "−")
-
-
-def to_latex(table: pd.DataFrame) -> str:
-    """A `tabular` for the booktabs package."""
-    escapes = str.maketrans(_LATEX)
-    head, *body = (
-        [cell.translate(escapes) for cell in row] for row in [map(str, table), *cells(table)]
-    )
-    alignment = "".join("r" if right else "l" for right in numeric(table))
-    return pd.DataFrame(body, columns=head).to_latex(index=False, column_format=alignment)
+    return number(value)
