@@ -1,8 +1,9 @@
 """One bootstrap sample: its models, and their scores under both protocols."""
 
+import copy
 import math
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,18 +26,27 @@ class _Model(NamedTuple):
 class Bootstrap:
     """Models trained on one sample share its rows, metrics and seeds: only their labels differ."""
 
-    def __init__(self, features: Matrix, seed: int, backend: str, *, explain: bool = True) -> None:
+    def __init__(
+        self, features: Matrix, seed: int, backend: str, *, explain: Sequence[str] = PROTOCOLS
+    ) -> None:
+        """`explain` names the protocols whose importances will be asked for."""
         random, size = np.random.default_rng(seed), len(features)
         self.sample = random.integers(size, size=size)
         self.unseen = np.flatnonzero(np.bincount(self.sample, minlength=size) == 0)
         self.kept = independent_columns(features[self.sample])
         self._x = np.ascontiguousarray(features[:, self.kept], np.float32)
         self._asked = self._x
-        if explain and self.kept:
+        if OUT_OF_SAMPLE in explain and self.kept:
             copies = with_each_shuffled(self._x[self.unseen], random)
             self._asked = np.vstack([self._x, copies[len(self.unseen) :]])
         self._seed, self._backend, self._explain = int(random.integers(2**31)), backend, explain
         self._models: dict[bytes, _Model] = {}
+
+    def reseeded(self) -> Self:
+        """The same sample, whose models draw other random numbers."""
+        other = copy.copy(self)
+        other._seed, other._models = self._seed ^ 1, {}
+        return other
 
     def tested(self, protocol: str) -> Indices:
         return self.unseen if protocol == OUT_OF_SAMPLE else np.arange(len(self._x))
@@ -52,9 +62,9 @@ class Bootstrap:
         """
         model = self._model(labels)
         values = model.importances
-        if values is not None and protocol == OUT_OF_SAMPLE:
-            truth = labels[self.unseen]
-            if truth.all() or not truth.any():
+        if protocol == OUT_OF_SAMPLE:
+            truth, learnt = labels[self.unseen], labels[self.sample]
+            if not self.kept or any(part.all() or not part.any() for part in (truth, learnt)):
                 return {}
             copies = model.shuffled.reshape(len(self.kept), -1)
             values = auc(truth, model.chances[self.unseen]) - np.array(
@@ -69,7 +79,11 @@ class Bootstrap:
         if key not in self._models:
             rows = rebalanced(self.sample, labels, np.random.default_rng(self._seed))
             grown = grow(
-                self._backend, self._seed, self._x[rows], labels[rows], explain=self._explain
+                self._backend,
+                self._seed,
+                self._x[rows],
+                labels[rows],
+                explain=PAPER in self._explain,
             )
             chances, shuffled = np.split(grown.predict(self._asked), [len(self._x)])
             self._models[key] = _Model(chances, shuffled, grown.importances)

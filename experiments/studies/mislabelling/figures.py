@@ -11,7 +11,7 @@ from experiments.studies.mislabelling.bootstrap import PROTOCOLS
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-_MEASURES = {"precision": "Precision", "recall": "Recall", "f1": "F", "auc": "AUC"}
+MEASURES = {"precision": "Precision", "recall": "Recall", "f1": "F", "auc": "AUC"}
 _TITLES = dict(zip(PROTOCOLS, ("Out of sample", "Paper's protocol"), strict=True))
 _MODELS = {
     "real": ("Model", BLUE),
@@ -24,6 +24,7 @@ _SHIFTS = {
     -1: ("Fell by one", ORANGE),
     -2: ("Fell by two or more", RED),
 }
+_NOISES = {"reseeded": "Seed alone", "realistic": "Realistic noise", "random": "Random noise"}
 _OCTAVES = 2  # the ratio axis runs from 1/4 to 4
 
 
@@ -35,7 +36,7 @@ def _legend(figure: "Figure", axes: Any) -> None:
 def panel_rows(performance: pd.DataFrame) -> list[pd.DataFrame]:
     """What each row of panels shows: one subject, for up to two projects."""
     pair = pd.factorize(performance["project"])[0] // 2
-    return [rows for _, rows in performance.assign(pair=pair).groupby(["among", "pair"])]
+    return [rows for _, rows in performance.assign(pair=pair).groupby(["sought", "pair"])]
 
 
 def against_guessing(performance: pd.DataFrame, figure: "Figure") -> None:
@@ -44,7 +45,7 @@ def against_guessing(performance: pd.DataFrame, figure: "Figure") -> None:
     grid = figure.subplots(len(subjects), 2, sharey=True, squeeze=False)
     for row, subject in zip(grid, subjects, strict=True):
         for axes, protocol in zip(row, PROTOCOLS, strict=True):
-            rows, among = subject[subject["protocol"] == protocol], subject["among"].iloc[0]
+            rows, sought = subject[subject["protocol"] == protocol], subject["sought"].iloc[0]
             project, projects = pd.factorize(rows["project"])
             at = np.arange(len(rows)) + 0.6 * project
             for offset, (model, (label, colour)) in enumerate(_MODELS.items(), -1):
@@ -53,14 +54,14 @@ def against_guessing(performance: pd.DataFrame, figure: "Figure") -> None:
                 axes.vlines(x, rows[f"{model} low"], rows[f"{model} high"], "black", lw=0.7)
             short = len(projects) > 1
             names = [
-                _MEASURES[m][0] if short and m != "auc" else _MEASURES[m] for m in rows["measure"]
+                MEASURES[m][0] if short and m != "auc" else MEASURES[m] for m in rows["measure"]
             ]
             axes.set_xticks(at, names)
             below = axes.secondary_xaxis(-0.17)
             below.set_xticks([at[project == n].mean() for n in range(len(projects))], projects)
             below.tick_params(length=0)
             below.spines["bottom"].set_visible(False)
-            axes.set(ylim=(0, 1.02), title=f"{_TITLES[protocol]}: {among}")
+            axes.set(ylim=(0, 1.02), title=f"{_TITLES[protocol]}: {sought}")
             axes.grid(axis="y")
         row[0].set_ylabel("Score")
     _legend(figure, grid[0, 0])
@@ -74,9 +75,9 @@ def beans(pairs: pd.DataFrame, label: str, figure: "Figure") -> None:
         for axes, protocol, colour in zip(row, PROTOCOLS, (SKY, ORANGE), strict=True):
             rows = pairs[pairs["project"].eq(project) & pairs["protocol"].eq(protocol)]
             axes.axhline(0, color=GREY, lw=0.7, ls=":", zorder=0)
-            for at, measure in enumerate(_MEASURES):
+            for at, measure in enumerate(MEASURES):
                 _bean(axes, at, rows.loc[rows["measure"] == measure, "ratio"].dropna(), colour)
-            axes.set_xticks(range(len(_MEASURES)), _MEASURES.values())
+            axes.set_xticks(range(len(MEASURES)), MEASURES.values())
             axes.set_yticks(range(-_OCTAVES, _OCTAVES + 1), ["≤ ¼", "½", "1", "2", "≥ 4"])
             axes.set(xlim=(-0.5, 3.5), ylim=(-2.15, 2.6), title=f"{_TITLES[protocol]}: {project}")
         row[0].set_ylabel(label.capitalize())
@@ -99,10 +100,9 @@ def _bean(axes: Any, at: int, ratios: "pd.Series[float]", colour: str) -> None:
 def rank_shifts(shifts: pd.DataFrame, figure: "Figure") -> None:
     """For the clean models' top three ranks, the share of metrics that stayed, rose or fell."""
     projects = sorted(shifts["project"].unique())
-    if not projects:
-        return
-    bars = pd.MultiIndex.from_product([["realistic", "random"], [1, 2, 3]])
-    at = np.array([0, 1, 2, 3.5, 4.5, 5.5])
+    noises = [name for name in _NOISES if name in set(shifts["noise"])]
+    bars = pd.MultiIndex.from_product([noises, [1, 2, 3]])
+    at = np.arange(len(bars)) + np.arange(len(bars)) // 3 / 2
     grid = figure.subplots(len(projects), 2, sharex=True, sharey=True, squeeze=False)
     for row, project in zip(grid, projects, strict=True):
         for axes, protocol in zip(row, PROTOCOLS, strict=True):
@@ -117,7 +117,7 @@ def rank_shifts(shifts: pd.DataFrame, figure: "Figure") -> None:
                 )
                 bottom += share
             axes.bar_label(top, totals, fontsize=7, color=GREY, padding=1)
-            names = ["1", "2\nRealistic noise", "3", "1", "2\nRandom noise", "3"]
+            names = [name for noise in noises for name in ("1", f"2\n{_NOISES[noise]}", "3")]
             axes.set_xticks(at, names)
             axes.set(
                 ylim=(0, 112), yticks=range(0, 101, 25), title=f"{_TITLES[protocol]}: {project}"

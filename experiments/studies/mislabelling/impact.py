@@ -15,7 +15,7 @@ from experiments.models.forests import backend_of
 from experiments.settings import Settings
 from experiments.studies.mislabelling import bootstrap
 from experiments.studies.mislabelling.bootstrap import PROTOCOLS, Bootstrap
-from experiments.studies.mislabelling.impact_report import report
+from experiments.studies.mislabelling.impact_report import RESEEDED, report
 from experiments.studies.mislabelling.oracle import classified_issues
 from experiments.studies.mislabelling.releases import DEFECT, KINDS, NON_DEFECT, Release
 from labeling.commands.overview import overview
@@ -25,28 +25,31 @@ COVERAGE = 0.5  # the share of a release's fixed issues that the oracle must cla
 
 
 def models(release: Release, numbers: range, seed: int, backend: str) -> Iterator[Row]:
-    """For each bootstrap, one model of the clean labels and four of noisy ones."""
+    """For each bootstrap, two models of the clean labels and five of noisy ones."""
     clean = release.defective(release.true_bug)
     realistic = {kind: release.realistic(kind) for kind in KINDS}
     for number in numbers:
         sample = Bootstrap(release.features, derive_seed(seed, "sample", number), backend)
-        labelings = {("none", "clean"): clean}
+        labelings = {("none", "clean"): clean, ("none", RESEEDED): clean}
         for kind in KINDS:
             labelings[kind, "realistic"] = realistic[kind]
             labelings[kind, "random"] = release.random(kind, derive_seed(seed, kind, number))
+        labelings[DEFECT, "matched"] = release.matched(derive_seed(seed, DEFECT, number))
         for (kind, noise), labels in labelings.items():
+            grower = sample.reseeded() if noise == RESEEDED else sample
             for protocol in PROTOCOLS:
                 row = {
                     "bootstrap": number,
                     "protocol": protocol,
                     "mislabelling": kind,
                     "noise": noise,
+                    "flipped": int((labels != clean).sum()),
                 }
                 yield (
                     row
                     | {"tested_on": "clean"}
-                    | sample.scores(labels, clean, protocol)
-                    | sample.importances(labels, protocol, release.metrics)
+                    | grower.scores(labels, clean, protocol)
+                    | grower.importances(labels, protocol, release.metrics)
                 )
                 if (kind, noise) in (("none", "clean"), (DEFECT, "realistic")):
                     scores = sample.scores(labels, realistic[DEFECT], protocol)
@@ -58,7 +61,7 @@ def units(releases: Sequence[Release], settings: Settings) -> dict[str, list[Uni
     for release in releases:
         tags = {"project": release.project, "release": release.name}
         seed = derive_seed(settings.seed, tags)
-        forests = 1 + 2 * sum(release.mislabelled(kind).any() for kind in KINDS)
+        forests = 3 + 2 * sum(release.mislabelled(kind).any() for kind in KINDS)
         each = bootstrap.forest_seconds(len(release.features), len(release.metrics), backend)
         seconds = float(forests) * each
         found += [
@@ -156,4 +159,11 @@ def _overview(release: Release) -> dict[str, Any]:
     }
 
 
-STUDY = Study("What mislabelled issues do to defect models", _plan, report)
+STUDY = Study(
+    "What do wrong issue types do to a defect model?",
+    _plan,
+    report,
+    "mislabelling",
+    "Files are labelled by the fixes that followed each release: the clean labels by the issues' "
+    "true types, from the oracle, and the realistic ones by their reported types.",
+)

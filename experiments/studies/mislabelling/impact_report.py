@@ -8,11 +8,13 @@ import numpy as np
 import pandas as pd
 
 from experiments.engine.study import Findings, Results, Section
+from experiments.reporting.tables import counted, span
 from experiments.studies.mislabelling import figures
 from experiments.studies.mislabelling.bootstrap import OUT_OF_SAMPLE, PAPER
 from experiments.studies.mislabelling.ranks import explained, ranking
-from experiments.studies.mislabelling.releases import DEFECT, KINDS
+from experiments.studies.mislabelling.releases import DEFECT, KINDS, NON_DEFECT
 
+RESEEDED = "reseeded"  # the clean labels again, in a forest with another seed
 _MEASURES = ["precision", "recall", "f1", "auc"]
 _PAIR = ["project", "release", "bootstrap", "protocol"]
 _RATIO = ["project", "mislabelling", "noise", "protocol", "measure"]
@@ -21,6 +23,7 @@ _COMPARISONS = {
     "realistic": ("realistic", "clean", "clean"),
     "random": ("random", "clean", "clean"),
     "random/realistic": ("random", "realistic", "clean"),
+    "matched/realistic": ("matched", "realistic", "clean"),
     "reversed": ("clean", "realistic", "realistic"),
 }
 _TOP = 3
@@ -30,14 +33,11 @@ def report(results: Results) -> Findings:
     scores, releases = results.parts["models"], pd.DataFrame(results.facts["releases"])
     pairs, shifts = ratios(scores), rank_shifts(scores)
     summary = summarise(pairs)
-    sections = []
-    for kind in KINDS:
-        suffix = "" if kind == DEFECT else f"-{kind}"
-        for figure, noise in (("5", "realistic"), ("6", "random/realistic")):
-            sections.append(_beans(f"figure-{figure}{suffix}", kind, noise, pairs, summary))
-        if len(shifted := shifts[shifts["mislabelling"] == kind]):
-            sections.append(_shifts(f"figure-7{suffix}", kind, shifted))
-    sections += [_reversed(summary), _table_1(releases)]
+    ranks = _kept_ranks(shifts)
+    sections = [_real_noise(pairs, summary), _random_noise(pairs, summary, scores)]
+    if len(ranks):
+        sections.append(_shifts(shifts, ranks))
+    sections += [_missed_bugs(summary), _reversed(summary), _table_1(releases)]
     if len(shifts):
         sections.append(_top_ranks(shifts))
     notes = []
@@ -56,7 +56,7 @@ def report(results: Results) -> Findings:
         )
     if unranked := int(shifts["shift"].isna().sum()):
         notes.append(f"{unranked} top-ranked metrics have no noisy rank, and so no shift.")
-    return Findings(summary, scores, sections, notes)
+    return Findings(summary, scores, sections, notes, _answer(summary, ranks, releases))
 
 
 def ratios(scores: pd.DataFrame) -> pd.DataFrame:
@@ -65,9 +65,9 @@ def ratios(scores: pd.DataFrame) -> pd.DataFrame:
     for kind in KINDS:
         of_kind = scores[scores["mislabelling"].isin([kind, "none"])].set_index(_PAIR)
         for name, (upper, lower, truth) in _COMPARISONS.items():
-            if name == "reversed" and kind != DEFECT:
-                continue
             tested = of_kind[of_kind["tested_on"] == truth]
+            if not {upper, lower} <= set(tested["noise"]):
+                continue
             above, below = (tested.loc[tested["noise"] == n, _MEASURES] for n in (upper, lower))
             long = (above / below).melt(var_name="measure", value_name="ratio", ignore_index=False)
             found.append(long.reset_index().assign(mislabelling=kind, noise=name))
@@ -75,7 +75,7 @@ def ratios(scores: pd.DataFrame) -> pd.DataFrame:
 
 
 def summarise(pairs: pd.DataFrame) -> pd.DataFrame:
-    """The median ratio over releases and bootstraps, with the middle 95%."""
+    """The median ratio over releases and bootstraps, with the middle 95% and the share below 1."""
     rows = []
     for values, group in pairs.groupby(_RATIO):
         known = group["ratio"].dropna().to_numpy()
@@ -85,7 +85,8 @@ def summarise(pairs: pd.DataFrame) -> pd.DataFrame:
         row: dict[str, Any] = dict(zip(_RATIO, values, strict=True))
         row |= {"ratio": np.median(known) if known.size else math.nan, "low": low, "high": high}
         counts = {"undefined": len(group) - known.size, "infinite": np.isinf(known).sum()}
-        rows.append(row | {"pairs": len(group)} | counts)
+        below = (known < 1).mean() if known.size else math.nan
+        rows.append(row | {"pairs": len(group)} | counts | {"below_1": below})
     summary = pd.DataFrame(rows)
     first = ["project", "noise", "protocol", "measure", "ratio"]
     return summary[[*first, *(name for name in summary.columns if name not in first)]]
@@ -110,100 +111,152 @@ def rank_shifts(scores: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=columns)
 
 
-def _each(values: "pd.Series[float]", form: str = ".2f") -> str:
-    """`values` is indexed by project."""
-    texts = ["undefined" if math.isnan(value) else format(value, form) for value in values]
-    if len(texts) < 2:
-        return "".join(texts) or "undefined"
-    return ", ".join(f"{text} ({name})" for text, name in zip(texts, values.index, strict=True))
+def _of(table: pd.DataFrame, **values: object) -> pd.DataFrame:
+    return table[(table[list(values)] == pd.Series(values)).all(axis=1)]
 
 
-def _medians(summary: pd.DataFrame) -> str:
-    def of(protocol: str, measure: str) -> str:
-        rows = summary[(summary["protocol"] == protocol) & (summary["measure"] == measure)]
-        return _each(rows.set_index("project")["ratio"])
+def _times(summary: pd.DataFrame, noise: str, protocol: str, kind: str = DEFECT) -> str:
+    rows = _of(summary, mislabelling=kind, noise=noise, protocol=protocol)
+    precision, recall = (span(_of(rows, measure=name)["ratio"]) for name in _MEASURES[:2])
+    return f"{precision} times the precision and {recall} times the recall"
 
+
+def _medians(summary: pd.DataFrame, noise: str, kind: str = DEFECT) -> str:
+    unseen, paper = (_times(summary, noise, protocol, kind) for protocol in (OUT_OF_SAMPLE, PAPER))
+    return f"{unseen} on unseen files, and {paper} under the paper's protocol"
+
+
+def _ratios(summary: pd.DataFrame, *noises: str, kind: str = DEFECT) -> pd.DataFrame:
+    rows = summary[(summary["mislabelling"] == kind) & summary["noise"].isin(noises)]
+    names = ["project", *["noise"] * (len(noises) > 1), "protocol", "measure"]
+    table = rows[[*names, "ratio", "low", "high", "below_1"]].rename(columns={"below_1": "below 1"})
+    return table.assign(measure=table["measure"].map(figures.MEASURES))
+
+
+def _first_rank(ranks: pd.DataFrame, protocol: str) -> str:
+    rows = _of(ranks, protocol=protocol, rank=1)
+    real, control = (_of(rows, noise=noise)["kept"] for noise in ("realistic", RESEEDED))
+    against = f", against {span(control, '.0%')} when only the forest's seed changes"
     return (
-        f"On unseen files the median ratio is {of(OUT_OF_SAMPLE, 'precision')} for precision and "
-        f"{of(OUT_OF_SAMPLE, 'recall')} for recall. Under the paper's protocol it is "
-        f"{of(PAPER, 'precision')} for precision and {of(PAPER, 'recall')} for recall."
+        f"{span(real, '.0%')} of the most important metrics stay so{against * bool(len(control))}"
     )
 
 
-def _beans(name: str, kind: str, noise: str, pairs: pd.DataFrame, summary: pd.DataFrame) -> Section:
-    shown, table = (
-        t[(t["mislabelling"] == kind) & (t["noise"] == noise)] for t in (pairs, summary)
+def _answer(summary: pd.DataFrame, ranks: pd.DataFrame, releases: pd.DataFrame) -> str:
+    answer = (
+        f"On {counted(len(releases), 'release')} of "
+        f"{counted(releases['project'].nunique(), 'project')}, a model that learns from false bugs "
+        f"typically has {_times(summary, 'realistic', OUT_OF_SAMPLE)} of one that does not."
     )
-    upper, lower, _ = _COMPARISONS[noise]
-    theirs = {
-        "figure-5": " The paper has 1 for precision and 0.56–0.68 for recall.",
-        "figure-6": " The paper has 1 for precision and 0.84–0.90 for recall.",
+    return f"{answer} And {_first_rank(ranks, OUT_OF_SAMPLE)}." if len(ranks) else answer
+
+
+def _beans(pairs: pd.DataFrame, noise: str, label: str) -> dict[str, Any]:
+    shown = _of(pairs, mislabelling=DEFECT, noise=noise)
+    return {
+        "figure": partial(figures.beans, shown, label),
+        "size": (7.0, 0.6 + 1.9 * shown["project"].nunique()),
+        "legend": "Lines and numbers are medians. Ratios beyond the axis, including 0 and x/0, "
+        "are drawn at its ends.",
     }
+
+
+def _real_noise(pairs: pd.DataFrame, summary: pd.DataFrame) -> Section:
     return Section(
-        name,
-        f"{kind.capitalize()} mislabelling: {upper} against {lower} labels (Figure {name[7]})",
-        f"Models of {upper} {kind} mislabelling are set against models of {lower} labels. "
-        + _medians(table),
-        table.drop(columns=["mislabelling", "noise"]),
-        partial(figures.beans, shown, f"{upper} / {lower}"),
-        "Both models are tested on the clean labels. Lines and numbers are medians; low and high "
-        "bound the middle 95% of all releases' bootstraps. Ratios beyond the axis, including 0 and "
-        "x/0, are drawn at its ends." + theirs.get(name, ""),
-        (7.0, 0.6 + 1.9 * shown["project"].nunique()),
+        "figure-5",
+        "False bugs against clean labels",
+        f"Against models of clean labels, those of the realistic labels have "
+        f"{_medians(summary, 'realistic')}. The paper has 1 and 0.56 to 0.68.",
+        _ratios(summary, "realistic"),
+        caption="Median ratios of two models tested on clean labels. Low and high bound the "
+        "middle 95% of all releases' bootstraps; below 1 is the share of the ratios that are.",
+        paper="Figure 5",
+        **_beans(pairs, "realistic", "realistic / clean"),
     )
 
 
-def _shifts(name: str, kind: str, shifts: pd.DataFrame) -> Section:
-    known = shifts.dropna(subset="shift")
-    counted = known.assign(
+def _random_noise(pairs: pd.DataFrame, summary: pd.DataFrame, scores: pd.DataFrame) -> Section:
+    sentence = (
+        "Against models of the real false bugs, those of as many random ones have "
+        f"{_medians(summary, 'random/realistic')}. The paper has 1 and 0.84 to 0.90."
+    )
+    if "flipped" in scores:  # format 1 lacks the counts and the matched noise
+        rows = _of(scores, mislabelling=DEFECT, tested_on="clean")
+        flipped = rows.pivot_table("flipped", "project", "noise", "sum")
+        sentence += (
+            f" But the random issues flip {span(flipped['random'] / flipped['realistic'], '.1f')} "
+            "times as many files. Matched to flip as many, they have "
+            f"{_times(summary, 'matched/realistic', OUT_OF_SAMPLE)} on unseen files."
+        )
+    return Section(
+        "figure-6",
+        "Random false bugs against the real ones",
+        sentence,
+        _ratios(summary, "random/realistic", "matched/realistic"),
+        caption="Random noise mislabels as many issues as the real noise, and matched noise as "
+        "many files.",
+        paper="Figure 6",
+        **_beans(pairs, "random/realistic", "random / realistic"),
+    )
+
+
+def _kept_ranks(shifts: pd.DataFrame) -> pd.DataFrame:
+    known = shifts[shifts["mislabelling"] != NON_DEFECT].dropna(subset="shift")
+    moves = known.assign(
         kept=known["shift"] == 0, rose=known["shift"] > 0, fell=known["shift"] < 0
     ).groupby(["project", "noise", "protocol", "rank"])
-    table = counted[["kept", "rose", "fell"]].mean().assign(metrics=counted.size()).reset_index()
+    return moves[["kept", "rose", "fell"]].mean().assign(metrics=moves.size()).reset_index()
 
-    def kept(protocol: str, rank: int) -> str:
-        rows = table[table["protocol"].eq(protocol) & table["rank"].eq(rank)]
-        return _each(rows[rows["noise"] == "realistic"].set_index("project")["kept"], ".0%")
 
+def _shifts(shifts: pd.DataFrame, ranks: pd.DataFrame) -> Section:
+    known = shifts[shifts["mislabelling"] != NON_DEFECT].dropna(subset="shift")
     return Section(
-        name,
-        f"{kind.capitalize()} mislabelling: shifts in rank (Figure 7)",
-        f"With realistic noise, the share of metrics that keep their rank on unseen files is "
-        f"{kept(OUT_OF_SAMPLE, 1)} in the first rank and {kept(OUT_OF_SAMPLE, 2)} in the second. "
-        f"Under the paper's protocol it is {kept(PAPER, 1)} in the first and {kept(PAPER, 2)} in "
-        "the second.",
-        table,
+        "figure-7",
+        "Do the metrics keep their ranks?",
+        f"With false bugs, {_first_rank(ranks, OUT_OF_SAMPLE)}. Under the paper's protocol, "
+        f"{_first_rank(ranks, PAPER)}. The paper has 80% to 85%.",
+        ranks,
         partial(figures.rank_shifts, known),
-        "Each release ranks the metrics by Scott-Knott, over its bootstraps' importances. More "
-        "bootstraps give finer ranks, and so more shifts. The numbers above the bars count metrics."
-        + " In the paper, 80–85% keep the first rank."
-        * (kind == DEFECT),
-        (7.0, 0.8 + 1.7 * max(1, known["project"].nunique())),
+        "Each release ranks the metrics by the Scott-Knott test, over its bootstraps' importances. "
+        "More bootstraps give finer ranks, and so more shifts. Reseeded is the control: the clean "
+        "labels again, with other random numbers.",
+        (7.0, 0.8 + 1.7 * known["project"].nunique()),
+        "The numbers above the bars count metrics.",
+        "Figure 7",
+    )
+
+
+def _missed_bugs(summary: pd.DataFrame) -> Section:
+    return Section(
+        "missed-bugs",
+        "Missed bugs against clean labels",
+        f"Models that lack the missed bugs have {_medians(summary, 'realistic', NON_DEFECT)}.",
+        _ratios(summary, "realistic", kind=NON_DEFECT),
+        caption="Ratios to the models of clean labels.",
     )
 
 
 def _reversed(summary: pd.DataFrame) -> Section:
-    table = summary[summary["noise"] == "reversed"]
     return Section(
         "reversed",
         "A check: the two labelings exchanged",
-        "Here the realistic labels are taken for the truth, and models of the clean labels are "
-        "set against theirs. " + _medians(table),
-        table.drop(columns=["mislabelling", "noise"]),
-        caption="Defect mislabelling only adds defective files. The exchange shows what noise "
-        "that removes the same files would do.",
+        "If the realistic labels are taken for the truth, models of the clean labels have "
+        f"{_medians(summary, 'reversed')}.",
+        _ratios(summary, "reversed"),
+        caption="False bugs only add defective files. The exchange shows what noise that removes "
+        "the same files would do.",
     )
 
 
 def _table_1(releases: pd.DataFrame) -> Section:
     return Section(
         "table-1",
-        "The releases (Table I)",
-        f"The {len(releases)} releases have {releases['files'].min()}–{releases['files'].max()} "
-        f"files, of which {releases['defective'].min():.0%}–{releases['defective'].max():.0%} are "
-        "defective by true types.",
+        "The releases",
+        f"The releases have {span(releases['files'], '.0f')} files, of which "
+        f"{span(releases['defective'], '.0%')} are defective by true types.",
         releases,
-        caption="An issue belongs to the release after which its fix landed. False bugs are defect "
-        "mislabelling; missed bugs are non-defect mislabelling.",
+        caption="An issue belongs to the release after which its fix landed.",
+        paper="Table I",
     )
 
 

@@ -13,12 +13,13 @@ from experiments.engine.units import Row, Unit, derive_seed
 from experiments.models.forests import backend_of
 from experiments.settings import Settings
 from experiments.studies.mislabelling import bootstrap
-from experiments.studies.mislabelling.bootstrap import PROTOCOLS, Bootstrap, auc, performance
+from experiments.studies.mislabelling.bootstrap import OUT_OF_SAMPLE, Bootstrap, auc, performance
 from experiments.studies.mislabelling.breiman import out_of_bag_chances
 from experiments.studies.mislabelling.oracle import classified_issues
 from experiments.studies.mislabelling.randomness_report import report
-from experiments.studies.mislabelling.significance import LEVEL, permutation_test
+from experiments.studies.mislabelling.significance import permutation_test
 from experiments.studies.mislabelling.subjects import Subject, file_subjects, issue_subjects
+from experiments.studies.statistics import LEVEL
 
 FEWEST = 5  # rows of each class that a model needs
 SHUFFLED_EVERY = 5  # bootstraps
@@ -28,9 +29,10 @@ def models(subject: Subject, numbers: range, seed: int, backend: str) -> Iterato
     """Scores of the model, of a coin and, now and then, of a model of shuffled labels."""
     features, labels = subject.table(subject.mislabelled)
     for number in numbers:
-        sample = Bootstrap(features, derive_seed(seed, "sample", number), backend)
+        drawn = derive_seed(seed, "sample", number)
+        sample = Bootstrap(features, drawn, backend, explain=subject.protocols)
         coin = np.random.default_rng(derive_seed(seed, "coin", number)).random(len(labels))
-        for protocol in PROTOCOLS:
+        for protocol in subject.protocols:
             row, tested = {"bootstrap": number, "protocol": protocol}, sample.tested(protocol)
             scores = sample.scores(labels, labels, protocol)
             yield (
@@ -42,8 +44,8 @@ def models(subject: Subject, numbers: range, seed: int, backend: str) -> Iterato
             yield row | {"model": "guess"} | performance(labels[tested], coin[tested])
         if number % SHUFFLED_EVERY == 0:
             table, shuffled = subject.table(subject.permuted(derive_seed(seed, "control", number)))
-            sample = Bootstrap(table, derive_seed(seed, "sample", number), backend, explain=False)
-            for protocol in PROTOCOLS:
+            sample = Bootstrap(table, drawn, backend, explain=())
+            for protocol in subject.protocols:
                 row = {"bootstrap": number, "protocol": protocol, "model": "shuffled"}
                 yield row | sample.scores(shuffled, shuffled, protocol)
 
@@ -75,6 +77,8 @@ def units(subjects: Sequence[Subject], settings: Settings) -> dict[str, list[Uni
             Unit(models, (subject, numbers, seed, backend), tags, 1.3 * seconds * len(numbers))
             for numbers in bootstrap.batches(settings.bootstraps)
         ]
+        if OUT_OF_SAMPLE not in subject.protocols:
+            continue
         labels = subject.mislabelled[subject.rows]
         parts["verdicts"].append(
             Unit(
@@ -110,12 +114,19 @@ def _plan(inputs: Inputs) -> Plan:
     for project in dict.fromkeys(dataset.project for dataset in inputs.datasets):
         releases = [dataset for dataset in inputs.datasets if dataset.project == project]
         subjects += file_subjects(releases, derive_seed(inputs.settings.seed, project), notes)
-    subjects = [subject for subject in subjects if _can_be_modelled(subject, notes)]
-    if not subjects:
+    tested = [s for s in subjects if OUT_OF_SAMPLE in s.protocols and _can_be_modelled(s, notes)]
+    if not tested:
         raise Skipped(" ".join(["There are no issues or files to model.", *notes]))
-    if 1 / (inputs.settings.permutations + 1) > LEVEL:
-        notes.append(f"So few permutations can never give p ≤ {LEVEL}. Use --permutations 199.")
-    subjects.sort(key=lambda subject: subject.project)
+    kinds = {(subject.project, subject.kind) for subject in tested}
+    subjects = tested + [
+        s for s in subjects if OUT_OF_SAMPLE not in s.protocols and (s.project, s.kind) in kinds
+    ]
+    if inputs.settings.permutations < (enough := round(len(tested) / LEVEL) - 1):
+        notes.append(
+            f"With {len(tested)} tests of randomness, one alone can pass only from "
+            f"--permutations {enough}."
+        )
+    subjects.sort(key=lambda subject: (subject.project, subject.kind == "file", subject.kind))
     return Plan(units(subjects, inputs.settings), {"issues": overview}, notes)
 
 
@@ -139,4 +150,4 @@ def _overview(project: str, issues: pd.DataFrame, linked: pd.DataFrame) -> dict[
     return row
 
 
-STUDY = Study("Is mislabelling random?", _plan, report)
+STUDY = Study("Is mislabelling random?", _plan, report, "mislabelling")

@@ -6,21 +6,32 @@ from typing import Any
 import pandas as pd
 
 from experiments.engine.study import Findings, Results, Section
+from experiments.reporting.tables import listing, span
 from experiments.studies.mislabelling import figures
 from experiments.studies.mislabelling.bootstrap import OUT_OF_SAMPLE, PAPER
 from experiments.studies.mislabelling.ranks import explained, ranking
-from experiments.studies.mislabelling.significance import LEVEL, bootstrap_t_test
+from experiments.studies.mislabelling.significance import bootstrap_t_test
+from experiments.studies.statistics import LEVEL, benjamini_hochberg
 
-_SUBJECT = ["project", "subject", "among"]
+_SUBJECT = ["project", "sought"]
+_SOUGHT = {
+    "bug": "false bugs",
+    "non-bug": "missed bugs",
+    "defective files": "missed files",
+    "other files": "falsely marked files",
+}
 _LISTED = 10  # metrics per model in the table of ranks
-_MEASURES = ["precision", "recall", "f1", "auc"]
+_MEASURES = list(figures.MEASURES)
 
 
 def report(results: Results) -> Findings:
-    scores, verdicts = results.parts["models"], results.parts["verdicts"]
-    keys = [*_SUBJECT, "protocol"]
+    scores = results.parts["models"]
+    verdicts = _with_sought(results.parts["verdicts"])
+    verdicts["adjusted_p"] = benjamini_hochberg(verdicts["p"])
+    verdicts["clear"] = verdicts["adjusted_p"].round(9) <= LEVEL
+    keys = [*_SUBJECT, "subject", "among", "protocol"]
     measured, ranked, notes = [], [], []
-    for values, rows in scores.groupby(keys, sort=False):
+    for values, rows in _with_sought(scores).groupby(keys, sort=False):
         tags: dict[str, Any] = dict(zip(keys, values, strict=True))
         real = rows[rows["model"] == "real"]
         measured += [tags | row for row in _performance(rows, results.settings.seed)]
@@ -29,12 +40,12 @@ def report(results: Results) -> Findings:
         gaps = {**real[_MEASURES].isna().sum().to_dict(), "importance": (~explained(real)).sum()}
         if lacking := ", ".join(f"{name} in {count}" for name, count in gaps.items() if count):
             notes.append(
-                f"{tags['project']}, {tags['among']}, {tags['protocol']}: undefined, so not "
+                f"{tags['project']}, {tags['sought']}, {tags['protocol']}: undefined, so not "
                 f"averaged: {lacking} of {len(real)} bootstraps."
             )
     performance = pd.DataFrame(measured)
     summary = _summary(performance, verdicts)
-    sections = [_verdicts(verdicts, summary), _protocols(summary)]
+    sections = [_verdicts(verdicts), _protocols(summary)]
     for name, of_files in (("figure-3", False), ("files", True)):
         if len(shown := performance[(performance["subject"] == "file") == of_files]):
             sections.append(_against_guessing(name, shown))
@@ -42,7 +53,13 @@ def report(results: Results) -> Findings:
         sections.append(_importance(pd.concat(ranked, ignore_index=True), verdicts))
     if results.facts["issues"]:
         sections.append(_table_1(pd.DataFrame(results.facts["issues"])))
-    return Findings(summary, scores, sections, notes)
+    return Findings(summary, scores, sections, notes, _answer(verdicts))
+
+
+def _with_sought(rows: pd.DataFrame) -> pd.DataFrame:
+    """Name the mistakes that each row's model looks for."""
+    kinds = rows["among"].where(rows["subject"] == "file", rows["subject"])
+    return rows.assign(sought=kinds.map(_SOUGHT))
 
 
 def _performance(rows: pd.DataFrame, seed: int) -> list[dict[str, Any]]:
@@ -61,92 +78,91 @@ def _performance(rows: pd.DataFrame, seed: int) -> list[dict[str, Any]]:
 
 
 def _summary(performance: pd.DataFrame, verdicts: pd.DataFrame) -> pd.DataFrame:
-    indexed = performance.set_index([*_SUBJECT, "protocol"])
+    indexed = performance.set_index([*_SUBJECT, "subject", "among", "protocol"])
     of = {measure: indexed[indexed["measure"] == measure] for measure in _MEASURES}
     columns = {measure: rows["real"] for measure, rows in of.items()}
     f1 = {"guess_f1": of["f1"]["guess"], "shuffled_f1": of["f1"]["shuffled"]}
-    summary = pd.DataFrame(columns | f1).reset_index().merge(verdicts, on=_SUBJECT)
-    return summary[["project", "subject", "protocol", *_MEASURES, "p", "among", *f1]]
+    tests = verdicts[[*_SUBJECT, "p", "adjusted_p"]]
+    summary = pd.DataFrame(columns | f1).reset_index().merge(tests, on=_SUBJECT)
+    first = ["project", "subject", "protocol", *_MEASURES, "p", "among"]
+    return summary[[*first, *f1, "adjusted_p", "sought"]]
 
 
 def _named(rows: pd.DataFrame) -> str:
-    return ", ".join(rows["project"] + "'s " + rows["among"])
+    projects = rows.groupby("sought", sort=False)["project"]
+    return "; ".join(f"{sought} in {listing(names, 4)}" for sought, names in projects)
 
 
-def _span(values: "pd.Series[float]", form: str = ".2f") -> str:
-    if values.isna().all():
-        return "undefined"
-    return "–".join(dict.fromkeys(format(value, form) for value in (values.min(), values.max())))
+def _answer(verdicts: pd.DataFrame) -> str:
+    clear, others = verdicts[verdicts["clear"]], verdicts[~verdicts["clear"]]
+    if clear.empty:
+        return f"No mistake can be told from random here. Tested: {_named(others)}."
+    answer = f"No: a model predicts these mistakes clearly better than chance: {_named(clear)}."
+    return answer + f" These cannot be told from random: {_named(others)}." * bool(len(others))
 
 
-def _verdicts(verdicts: pd.DataFrame, summary: pd.DataFrame) -> Section:
-    found = verdicts["p"] <= LEVEL
-    sentences = [
-        text.format(_named(rows))
-        for text, rows in (
-            ("Mislabelling is not random among {}.", verdicts[found]),
-            ("It cannot be told from random among {}.", verdicts[~found]),
-        )
-        if len(rows)
-    ]
-    if not found.any():
-        sentences[0] = sentences[0].replace("It", "Mislabelling", 1)
-    unseen = summary[summary["protocol"] == OUT_OF_SAMPLE]
-    sentences.append(f"On unseen rows, the models' AUC is {_span(unseen['auc'])}.")
-    table = verdicts.rename(columns={"statistic": "out-of-bag AUC", "null_mean": "when permuted"})
-    columns = ["rows", "mislabelled", "out-of-bag AUC", "when permuted", "permutations", "p"]
+def _verdicts(verdicts: pd.DataFrame) -> Section:
+    names = {"statistic": "AUC", "null_mean": "AUC, permuted", "adjusted_p": "adjusted p"}
+    columns = ["rows", "mislabelled", "statistic", "null_mean", "p", "adjusted_p", "clear"]
     return Section(
         "verdicts",
         "The permutation test",
-        " ".join(sentences),
-        table[["project", "among", *columns]],
-        caption=f"Each row is its own test, at the level {LEVEL}. The labels are permuted, the "
-        "tendencies recomputed and the forest grown again. A test stops once it can no longer "
-        "become significant. A file is mislabelled where its noisy and clean labels differ; its "
-        "labels are permuted within its release. A large p is no proof of randomness.",
+        f"{verdicts['clear'].sum()} of {len(verdicts)} tests find a clear pattern. The forests' "
+        f"AUC is {span(verdicts['statistic'])}.",
+        verdicts[[*_SUBJECT, *columns]].rename(columns=names),
+        caption="Issues' mistakes are sought among those of the same reported type, missed files "
+        "among the defective ones, and falsely marked files among the others. The labels are "
+        "permuted (files' within their release), the tendencies recomputed and the forest grown "
+        "again; each row is scored by the trees that did not see it. A large p is no proof of "
+        "randomness.",
     )
 
 
 def _protocols(summary: pd.DataFrame) -> Section:
     paper, unseen = (summary[summary["protocol"] == name] for name in (PAPER, OUT_OF_SAMPLE))
+    names = {"f1": "F", "shuffled_f1": "F, shuffled", "guess_f1": "F, guessing"}
     return Section(
         "protocols",
         "What the paper's protocol adds",
-        f"Tested as in the paper, the models reach F = {_span(paper['f1'])}, and models of "
-        f"shuffled labels {_span(paper['shuffled_f1'])}. On unseen rows they reach "
-        f"{_span(unseen['f1'])} and {_span(unseen['shuffled_f1'])}.",
-        summary[["project", "among", "protocol", *_MEASURES, "shuffled_f1", "guess_f1"]],
-        caption="The paper tests on all the original rows, about 63% of which the model has seen. "
-        "The out-of-sample protocol tests on the others only.",
+        f"Tested as in the paper, the models reach an F of {span(paper['f1'])}, and models of "
+        f"shuffled labels {span(paper['shuffled_f1'])}. On unseen rows they reach "
+        f"{span(unseen['f1'])} and {span(unseen['shuffled_f1'])}.",
+        summary[[*_SUBJECT, "protocol", "among", *names]].rename(columns=names),
+        caption="Issues' labels are shuffled within their reported type.",
     )
 
 
 def _against_guessing(name: str, performance: pd.DataFrame) -> Section:
-    f1 = performance[performance["measure"] == "f1"]
-    times = (f1["real"] / f1["guess"].where(f1["guess"] > 0)).groupby(f1["protocol"])
+    times = performance["real"] / performance["guess"].where(performance["guess"] > 0)
+    of_f1 = times[performance["measure"] == "f1"].groupby(performance["protocol"])
     of_issues = name == "figure-3"
+    table = performance.assign(times=times, measure=performance["measure"].map(figures.MEASURES))
+    names = {"real": "model", "real low": "low", "real high": "high", "times": "times guessing"}
+    table = table[[*_SUBJECT, "protocol", "measure", *names, *["t-test p"] * of_issues]]
     return Section(
         name,
-        "Finding mislabelled issues (Figure 3)" if of_issues else "Finding mislabelled files",
-        f"F is {_span(times.get_group(OUT_OF_SAMPLE), '.1f')} times a coin's on unseen rows, and "
-        f"{_span(times.get_group(PAPER), '.1f')} times under the paper's protocol.",
-        performance.drop(columns=["subject", "shuffled", "shuffled low", "shuffled high"]),
+        "Finding mislabelled issues" if of_issues else "Finding mislabelled files",
+        f"F is {span(of_f1.get_group(OUT_OF_SAMPLE), '.1f')} times that of guessing on unseen "
+        f"rows, and {span(of_f1.get_group(PAPER), '.1f')} times under the paper's protocol."
+        + " The paper has 4 to 34 times."
+        * of_issues,
+        table.rename(columns=names),
         partial(figures.against_guessing, performance),
-        "Means, with the middle 95% of the bootstraps. The t-test is the paper's bootstrap t-test "
-        "of the model against the coin. It treats bootstraps as independent, so it is no verdict."
-        + " On Jackrabbit and Lucene the paper has F = 0.38–0.73, 4–34 times guessing."
+        "Means, with the middle 95% of the bootstraps. Guessing is a coin's toss."
+        + " The t-test is the paper's. It treats bootstraps as independent, so it is no verdict."
         * of_issues,
         (7.0, 0.5 + 1.8 * len(figures.panel_rows(performance))),
+        "Bars are means, and lines the middle 95% of the bootstraps.",
+        "Figure 3" * of_issues,
     )
 
 
 def _importance(ranks: pd.DataFrame, verdicts: pd.DataFrame) -> Section:
     top = ranks[(ranks["protocol"] == OUT_OF_SAMPLE) & (ranks["rank"] == 1)]
-    top = top.merge(verdicts.loc[verdicts["p"] <= LEVEL, _SUBJECT])
+    top = top.merge(verdicts.loc[verdicts["clear"], _SUBJECT])
     firsts = [
-        f"{' and '.join(rows['metric']) if len(rows) < 4 else 'several metrics'} for "
-        f"{project}'s {among}"
-        for (project, among), rows in top.groupby(["project", "among"], sort=False)
+        f"{listing(rows['metric'], 3)} for {sought} in {project}"
+        for (project, sought), rows in top.groupby(_SUBJECT, sort=False)
     ]
     return Section(
         "importance",
@@ -154,21 +170,22 @@ def _importance(ranks: pd.DataFrame, verdicts: pd.DataFrame) -> Section:
         f"On unseen rows, the top rank holds {'; '.join(firsts)}."
         if firsts
         else "No metric can be said to tell: no mislabelling was shown to be non-random.",
-        ranks.drop(columns="subject"),
-        caption="Scott-Knott ranks of permutation importance: the forest's loss of AUC on unseen "
-        "rows, or each tree's loss of out-of-bag accuracy under the paper's protocol. First and "
-        "kept: the shares of bootstraps in which the metric led, and was not redundant. Ranks "
-        "mean nothing where the permutation test found nothing. In the paper, reporter tendency "
-        f"alone is first. The {_LISTED} most important are listed; scores.csv has all.",
+        ranks.drop(columns=["subject", "among"]),
+        caption="Scott-Knott ranks of what shuffling a metric costs: the forest's AUC on unseen "
+        "rows, or each tree's out-of-bag accuracy under the paper's protocol. First and kept: the "
+        "shares of bootstraps in which the metric led, and was not redundant. Ranks mean nothing "
+        "where the permutation test found nothing. In the paper, reporter tendency alone is "
+        f"first. The {_LISTED} most important are listed; scores.csv has all.",
     )
 
 
 def _table_1(issues: pd.DataFrame) -> Section:
     return Section(
         "table-1",
-        "The issues (Table I)",
-        f"Of the linked issues, {_span(issues['bugs mislabelled'], '.0%')} of reported bugs and "
-        f"{_span(issues['non-bugs mislabelled'], '.1%')} of reported non-bugs are mislabelled.",
+        "The issues",
+        f"Of the linked issues, {span(issues['bugs mislabelled'], '.0%')} of reported bugs and "
+        f"{span(issues['non-bugs mislabelled'], '.1%')} of reported non-bugs are mislabelled.",
         issues,
         caption="The paper has 24% and 2% for Jackrabbit, and 29% and 1% for Lucene.",
+        paper="Table I",
     )

@@ -61,5 +61,14 @@ class Release:
         wrong[exposed] = np.random.default_rng(seed).permutation(wrong[exposed])
         return self.defective(self.true_bug ^ wrong)
 
+    def matched(self, seed: int) -> Labels:
+        """Random defect mislabelling that stops once it flips as many files as the real does."""
+        labels = self.defective(self.true_bug)
+        turn = np.random.default_rng(seed).permutation(len(self.true_bug))
+        files = self.files[np.argsort(turn[self.issues], kind="stable")]
+        flipped = int((self.realistic(DEFECT) != labels).sum())
+        labels[pd.unique(files[~labels[files]])[:flipped]] = True
+        return labels
+
     def _exposed(self, kind: str) -> Labels:
         return ~self.true_bug if kind == DEFECT else self.true_bug

@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-LEVEL = 0.05
+from experiments.studies.statistics import LEVEL
+
 _RESAMPLES = 1999
 
 

@@ -1,4 +1,4 @@
-"""What `randomness` models: issues of one reported type, or files of one true class."""
+"""What `randomness` models: one kind of mistake among issues, or among files of one true class."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -9,7 +9,7 @@ import pandas as pd
 
 from experiments.datasets import Dataset, Labels, Matrix
 from experiments.models.preprocessing import preprocessor
-from experiments.studies.mislabelling.bootstrap import Indices
+from experiments.studies.mislabelling.bootstrap import OUT_OF_SAMPLE, PAPER, PROTOCOLS, Indices
 from experiments.studies.mislabelling.tendencies import Tendency
 
 ISSUE_METRICS = ("files", "components", "subsystems", "entropy", "commits", "churn", "discussion")
@@ -28,6 +28,8 @@ class Subject:
     rows: Indices
     blocks: Indices  # for `rows`: labels are permuted within a block
     tendencies: dict[str, Tendency] = field(default_factory=dict)
+    protocols: tuple[str, ...] = PROTOCOLS
+    exposed: Labels | bool = True  # for `rows`: where a mistake is of the kind that is modelled
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -36,7 +38,7 @@ class Subject:
     def table(self, mislabelled: Labels) -> tuple[Matrix, Labels]:
         """Features and labels, with the tendencies that these labels give."""
         shares = [np.log1p(t.shares(mislabelled)[self.rows]) for t in self.tendencies.values()]
-        return np.column_stack([self.measured, *shares]), mislabelled[self.rows]
+        return np.column_stack([self.measured, *shares]), mislabelled[self.rows] & self.exposed
 
     def permuted(self, seed: int) -> Labels:
         """The labels as they might be if mislabelling were random."""
@@ -53,28 +55,39 @@ class Subject:
 def issue_subjects(
     project: str, issues: pd.DataFrame, metrics: pd.DataFrame, files: pd.DataFrame
 ) -> Iterator[Subject]:
-    """Reported bugs, then non-bugs. An issue without commits counts only in reporter tendency."""
+    """False bugs, then missed bugs. An issue without commits counts only in reporter tendency.
+
+    Out of sample, each is sought among the issues of its reported type. The paper seeks it among
+    all issues, where a model also scores by telling which type was reported.
+    """
     history = issues[["key", "created", "reporter"]].assign(issue=np.arange(len(issues)))
     groups = {
         "reporter tendency": history.assign(group=history["reporter"]),
         "code tendency": history.merge(files.rename(columns={"path": "group"}), on="key"),
     }
     tendencies = {n: Tendency.of(g[["issue", "group", "created"]]) for n, g in groups.items()}
-    linked = issues["key"].isin(metrics["key"])
+    linked = issues["key"].isin(metrics["key"]).to_numpy()
     for kind, bug in (("bug", True), ("non-bug", False)):
-        rows = np.flatnonzero(linked & (issues["reported_bug"] == bug))
-        measured = metrics.set_index("key").loc[issues["key"].iloc[rows], list(ISSUE_METRICS)]
-        yield Subject(
-            project,
-            kind,
-            f"reported {kind}s",
-            ISSUE_METRICS,
-            np.log1p(measured.to_numpy(float)),
-            issues["mislabelled"].to_numpy(bool),
-            rows,
-            np.zeros_like(rows),
-            tendencies,
-        )
+        exposed = (issues["reported_bug"] == bug).to_numpy()
+        for protocol, among, chosen in (
+            (OUT_OF_SAMPLE, f"reported {kind}s", linked & exposed),
+            (PAPER, "all issues", linked),
+        ):
+            rows = np.flatnonzero(chosen)
+            measured = metrics.set_index("key").loc[issues["key"].iloc[rows], list(ISSUE_METRICS)]
+            yield Subject(
+                project,
+                kind,
+                among,
+                ISSUE_METRICS,
+                np.log1p(measured.to_numpy(float)),
+                issues["mislabelled"].to_numpy(bool),
+                rows,
+                exposed[rows].astype(np.intp),
+                tendencies,
+                (protocol,),
+                exposed[rows],
+            )
 
 
 def file_subjects(releases: Sequence[Dataset], seed: int, notes: list[str]) -> Iterator[Subject]:

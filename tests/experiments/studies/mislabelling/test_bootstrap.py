@@ -42,7 +42,7 @@ def test_rebalancing_evens_the_classes_and_loses_no_minority_row(positives, seed
 
 def test_only_the_papers_protocol_finds_a_signal_in_noise(backend):
     x, labels = noise(600)
-    sample = Bootstrap(x, 1, backend, explain=False)
+    sample = Bootstrap(x, 1, backend, explain=())
     assert sample.scores(labels, labels, "paper")["auc"] > 0.8
     assert sample.scores(labels, labels, "out-of-sample")["auc"] == pytest.approx(0.5, abs=0.12)
 

@@ -1,4 +1,5 @@
 import math
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -39,6 +40,27 @@ def test_random_noise_makes_as_many_mistakes_of_the_same_kind(kind, bugs, others
     assert len(np.unique(draws, axis=0)) > 10
 
 
+def test_matched_noise_flips_as_many_files_as_the_real_noise_though_other_issues_are_larger():
+    changes = [(0, 0), (1, 1), (1, 2), *((2 + n // 6, n) for n in range(18))]
+    story = release([1, 0, 0, 0, 0], [1, 1, 0, 0, 0], changes, files=20)
+    draws = np.array([story.matched(seed) for seed in range(20)])
+    assert draws[:, 0].all() and set(draws.sum(axis=1)) == {3}
+    assert len(np.unique(draws, axis=0)) > 2
+    assert max(story.random("defect", seed).sum() for seed in range(20)) == 7
+
+
+def test_the_control_for_ranks_is_another_forest_of_the_clean_labels(fastest):
+    random = np.random.default_rng(0)
+    bugs = random.random(100) < 0.3
+    story = replace(one_file_each(bugs, bugs), features=random.random((100, 1)))
+    scores = scores_of(story, fastest).query(
+        "tested_on == 'clean' and mislabelling != 'non-defect'"
+    )
+    auc = scores.pivot(index=["bootstrap", "protocol"], columns="noise", values="auc")
+    assert auc["realistic"].equals(auc["clean"]) and not auc["reseeded"].equals(auc["clean"])
+    assert not scores["flipped"].any()
+
+
 def scores_of(story, backend):
     return pd.DataFrame(impact.models(story, range(3), 0, backend)).assign(project="P", release="1")
 
@@ -69,6 +91,7 @@ def test_ratios_without_a_denominator_are_counted():
     row = summary.set_index(["mislabelling", "noise", "measure"]).loc[
         "defect", "realistic", "recall"
     ]
+    assert row["below_1"] == pytest.approx(1 / 3)
     assert row[["ratio", "high", "pairs", "undefined", "infinite"]].tolist() == [
         2,
         math.inf,

@@ -29,14 +29,15 @@ def db(mined, tmp_path):
 
 def test_planted_mislabelling_is_found_with_reporter_tendency_first(mined, db, tmp_path):
     import_oracle(mined[0].oracle_file, db)
-    options = {"db": db, "bootstraps": 6, "permutations": 19, "jobs": 1}
+    options = {"db": db, "bootstraps": 6, "permutations": 39, "jobs": 1}
     summary = experiments.run(STUDIES, out=tmp_path, **options)
 
     bugs = summary.query("subject == 'bug' and protocol == 'out-of-sample'").iloc[0]
-    assert bugs["p"] == 0.05
+    assert bugs["p"] == 0.025
     assert bugs["auc"] > 0.65
     top = pd.read_csv(tmp_path / "randomness/importance.csv").query("rank == 1")
-    assert top.query("among == 'reported bugs'")["metric"].tolist() == ["reporter tendency"] * 2
+    unseen = top.query("sought == 'false bugs' and protocol == 'out-of-sample'")
+    assert unseen["metric"].tolist() == ["reporter tendency"]
     assert set(summary["subject"].dropna()) == {"bug", "non-bug", "file"}
     for name in ("randomness/figure-3", *(f"mislabel-impact/figure-{n}" for n in (5, 6, 7))):
         assert (tmp_path / f"{name}.pdf").stat().st_size > 5000

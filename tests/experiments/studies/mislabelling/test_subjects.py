@@ -8,14 +8,32 @@ from experiments.studies.mislabelling import randomness
 from experiments.studies.mislabelling.subjects import ISSUE_METRICS, file_subjects, issue_subjects
 
 
-def bugs(mislabelled, reporters, unlinked=0):
+def subjects(mislabelled, reporters, unlinked=0, reported_bug=True):
     size = len(mislabelled)
     issues = pd.DataFrame({"key": range(size), "created": range(size), "reporter": reporters})
-    issues = issues.assign(reported_bug=True, mislabelled=mislabelled)
+    issues = issues.assign(reported_bug=reported_bug, mislabelled=mislabelled)
     counts = np.random.default_rng(0).poisson(3, (size, len(ISSUE_METRICS)))
     metrics = pd.DataFrame(counts, columns=list(ISSUE_METRICS)).assign(key=range(size))[unlinked:]
     files = metrics[["key"]].assign(path=metrics["key"] % 7)
-    return next(issue_subjects("P", issues, metrics, files))
+    return issue_subjects("P", issues, metrics, files)
+
+
+def bugs(*arguments, **options):
+    return next(subjects(*arguments, **options))
+
+
+def test_the_papers_protocol_seeks_one_kind_of_mistake_among_all_linked_issues():
+    found = {
+        (subject.kind, *subject.protocols): subject
+        for subject in subjects([1, 0, 0, 1, 0], "ana", reported_bug=np.arange(5) < 3)
+    }
+    assert {key: s.table(s.mislabelled)[1].tolist() for key, s in found.items()} == {
+        ("bug", "out-of-sample"): [1, 0, 0],
+        ("bug", "paper"): [1, 0, 0, 0, 0],
+        ("non-bug", "out-of-sample"): [1, 0],
+        ("non-bug", "paper"): [0, 0, 0, 1, 0],
+    }
+    assert {found["bug", "paper"].permuted(seed)[:3].sum() for seed in range(10)} == {1}
 
 
 def test_an_unlinked_issue_is_history_but_no_row():
