@@ -1,0 +1,120 @@
+"""Clues from what kind of commit a suspect is, and how it stands to the fix and the report."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Sequence
+from datetime import datetime
+from functools import cache, cached_property
+from math import log, log1p
+
+from labeling.facts import Facts
+from labeling.tracing.clues import Clues
+from labeling.tracing.fix import Fix
+from labeling.tracing.references import References, tickets
+from miner.git.log import own_words
+
+_DAY = 86400
+_WORD = re.compile(r"[A-Z]?[a-z]{3,}|[A-Z]{3,}(?![a-z])")
+_TIDYING = re.compile(
+    r"(?i)\b(?:format|reformat|checkstyle|style|whitespace|indent|javadoc|comment|typo|spell"
+    r"|warning|unused|final|generic|licen[sc]e|lint|pep8|cosmetic)"
+)
+_REWORKING = re.compile(r"(?i)\b(?:refactor|clean|simplif|optimi[sz]|re-?writ|rework|improv|speed)")
+_FIXING = re.compile(r"(?i)\b(?:fix|bug)")
+
+
+class Circumstances:
+    def __init__(self, facts: Facts, references: References) -> None:
+        self._facts, self._references = facts, references
+        self._traits = cache(self._read_traits)
+        self._words = cache(lambda commit: _words(self._said(commit)))
+        self._day = cache(lambda commit: _days(facts.commits[commit].committed))
+
+    def add_named(
+        self, clues: Clues, fix: Fix, key: str | None, is_suspect: Callable[[int], bool]
+    ) -> None:
+        facts = self._facts
+        own = [key or "", *(t for c in fix.commits for t in tickets(facts.commits[c].message))]
+        for commits, is_exact, is_blamed in self._references.named(self._text(fix, key), own):
+            clue = ("blamed" if is_blamed else "named") + ("_commit" if is_exact else "_issue")
+            for commit in filter(is_suspect, commits):
+                if facts.lines.changes(commit) or is_exact:
+                    clues[clue][commit] = 1
+
+    def add_words(self, clues: Clues, fix: Fix, key: str | None, suspects: Sequence[int]) -> None:
+        rarity, said = self._rarity, _words(self._text(fix, key))
+        whole = sum(rarity.get(word, 0) for word in said)
+        for commit in suspects if whole else ():
+            shared = sum(rarity[word] for word in sorted(said & self._words(commit)))
+            clues["same_words"][commit] = shared / (whole * len(self._words(commit)) + 1) ** 0.5
+
+    def add(self, clues: Clues, fix: Fix, key: str | None, suspects: Sequence[int]) -> None:
+        facts, first = self._facts, fix.originals[0]
+        author = facts.commits[first].author_name
+        fixed = _days(facts.commits[first].authored)
+        for rank, commit in enumerate(sorted(suspects, reverse=True)):
+            age = max(self._day(first) - self._day(commit), 0)
+            clues["age"][commit] = log1p(age)
+            clues["rank_by_age"][commit] = log1p(rank)
+            clues["commits_since"][commit] = log1p(max(first - commit, 0))
+            clues["after_fix_began"][commit] = commit > first or self._day(commit) > fixed + 1
+            clues["same_author"][commit] = facts.commits[commit].author_name == author
+            for name, value in self._traits(commit).items():
+                clues[name][commit] = value
+        if issue := facts.issues.get(key or ""):
+            reported = _days(issue.created)
+            for commit in suspects:
+                written = _days(facts.commits[commit].authored)
+                clues["after_report"][commit] = written > reported
+            self._add_versions(clues, issue.key, suspects)
+
+    def _add_versions(self, clues: Clues, key: str, suspects: Sequence[int]) -> None:
+        facts = self._facts
+        listed = next((p.release for p in facts.listed.get(key, ()) if p.release), None)
+        if not (release := next((r for r in facts.releases if r.name == listed), None)):
+            return
+        if release.date > facts.issues[key].created[:10]:
+            return  # it was reported against code that had not been released
+        earlier = sum(r.bit for r in facts.releases if r.position < release.position)
+        for commit in suspects:
+            shipped = facts.shipped_in[commit]
+            clues["after_listed"][commit] = not shipped & (release.bit | earlier)
+            clues["new_in_listed"][commit] = bool(shipped & release.bit) and not shipped & earlier
+
+    def _read_traits(self, commit: int) -> dict[str, float]:
+        facts = self._facts
+        changes, subject = facts.lines.changes(commit), self._said(commit).partition("\n")[0]
+        added, deleted = sum(c.added or 0 for c in changes), sum(c.deleted or 0 for c in changes)
+        return {
+            "files": log1p(len(changes)),
+            "lines_added": log1p(added),
+            "lines_deleted": log1p(deleted),
+            "is_merge": len(facts.graph.parents[commit]) > 1,
+            "is_root": not facts.graph.parents[commit],
+            "is_tidying": bool(_TIDYING.search(subject)),
+            "is_reworking": bool(_REWORKING.search(subject)),
+            "is_fixing": bool(_FIXING.search(subject)),
+            "has_issue": bool(tickets(subject)),
+            "message_length": log1p(len(self._said(commit))),
+        }
+
+    def _said(self, commit: int) -> str:
+        return own_words(self._facts.commits[commit].message).strip()
+
+    def _text(self, fix: Fix, key: str | None) -> str:
+        issue = self._facts.issues.get(key or "")
+        return "\n".join([issue.summary if issue else "", *map(self._said, fix.originals)])
+
+    @cached_property
+    def _rarity(self) -> dict[str, float]:
+        count = len(self._facts.commits)
+        using = Counter(word for commit in range(count) for word in self._words(commit))
+        return {word: log(count / uses) / log(count + 1) for word, uses in using.items()}
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(word.lower()[:6] for word in _WORD.findall(text[:600]))
+
+
+def _days(time: str) -> float:
+    return datetime.fromisoformat(time).timestamp() / _DAY

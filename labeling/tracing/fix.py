@@ -1,0 +1,70 @@
+"""A bug's fix, as tracing reads it: the commits that are its own work, and what they change."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from labeling.facts import Facts
+from labeling.tracing.spots import Spot, find_spots
+from miner.git.diffs import Change
+from miner.history.hunks import Hunk
+from miner.history.lines import Text
+from miner.history.paths import PathRules
+
+
+class Part(NamedTuple):
+    """What one commit of a fix does to a file that was there before it."""
+
+    commit: int
+    change: Change
+    before: Text
+    spots: list[Spot]
+
+
+class Fix:
+    def __init__(self, facts: Facts, paths: PathRules, commits: Sequence[int]) -> None:
+        self._facts, self._paths = facts, paths
+        graph = facts.graph
+        self.own = set(commits)
+        self.commits: list[int] = []  # those that have changes to read, parents first
+        for commit in sorted(self.own):
+            merged = graph.merged_by(commit) if len(graph.parents[commit]) > 1 else []
+            if not merged or (facts.changes(commit) and self.own.isdisjoint(merged)):
+                self.commits.append(commit)
+            elif not set(merged) & set(commits):
+                self.commits += (c for c in merged if len(graph.parents[c]) == 1)
+            else:
+                continue  # it only brings the fix's other commits
+            self.own.update(merged)
+        self.originals = [
+            commit for commit in self.commits if self.own.isdisjoint(facts.sources.get(commit, ()))
+        ] or self.commits
+
+    @cached_property
+    def parts(self) -> list[Part]:
+        """Of the commits that are not backports. Tests count only where nothing else changes."""
+        return self._parts(self.originals, tests=False) or self._parts(self.originals, tests=True)
+
+    def all_parts(self) -> list[Part]:
+        """Those of the backports too."""
+        tests = any(self._paths.is_test(part.change.path) for part in self.parts)
+        backports = [commit for commit in self.commits if commit not in self.originals]
+        return self.parts + self._parts(backports, tests=tests)
+
+    def changes(self, commits: Sequence[int], *, tests: bool) -> Iterator[tuple[int, Change]]:
+        for commit in commits:
+            for change in self._facts.changes(commit):
+                if change.edited and change.old_blob and self._paths.is_test(change.path) == tests:
+                    yield commit, change
+
+    def _parts(self, commits: Sequence[int], *, tests: bool) -> list[Part]:
+        lines, parts = self._facts.lines, []
+        for commit, change in self.changes(commits, tests=tests):
+            before = lines.before(commit, change)
+            if change.kind == "D":
+                hunks = [Hunk(range(1, len(before.lines) + 1), range(1, 1), before.lines, [])]
+            else:
+                hunks = lines.hunks(change)
+            if before.lines and (spots := find_spots(before, lines.after(commit, change), hunks)):
+                parts.append(Part(commit, change, before, spots))
+        return parts

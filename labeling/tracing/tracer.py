@@ -1,0 +1,90 @@
+"""Tracing a bug's fix to the commit that brought the bug, and to the lines that are the fix."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from typing import NamedTuple, Self
+
+from labeling.facts import Facts
+from labeling.tracing.fix import Fix
+from labeling.tracing.ranking import Candidate, chosen, rank
+from labeling.tracing.suspects import Suspects
+from miner.history.paths import PathRules
+
+
+class FixLine(NamedTuple):
+    """A line that a fix deletes, or one beside a place where it only adds."""
+
+    commit: int
+    path: str  # in the commit's parent
+    file_id: int
+    number: int
+    id: int  # in the line history
+    origin: int  # the commit that wrote it, before it was reformatted or moved
+    is_deleted: bool
+
+
+class Trace:
+    """Each part is worked out on first use."""
+
+    def __init__(
+        self, candidates: Callable[[], list[Candidate]], lines: Callable[[], list[FixLine]]
+    ) -> None:
+        self._candidates, self._lines = candidates, lines
+
+    @cached_property
+    def candidates(self) -> list[Candidate]:
+        """The likeliest few, best first."""
+        return self._candidates()
+
+    @cached_property
+    def inducing(self) -> tuple[int, ...]:
+        """Best first. It is empty if the fix changes nothing that was there, and names nothing."""
+        return chosen(self.candidates)
+
+    @cached_property
+    def lines(self) -> list[FixLine]:
+        return self._lines()
+
+
+class Tracer:
+    """Commits are named by their position in the graph."""
+
+    def __init__(self, facts: Facts, *, messages: bool = True) -> None:
+        """Without `messages`, what a fix and its issue say is not read."""
+        self._facts, self._messages = facts, messages
+        self._paths = PathRules(facts.project)
+        self.suspects = Suspects(facts)
+        self._traces: dict[tuple[tuple[int, ...], str | None], Trace] = {}
+
+    @classmethod
+    def of(cls, facts: Facts) -> Self:
+        """The one that all readers of these facts share."""
+        if "tracer" not in vars(facts):
+            vars(facts)["tracer"] = cls(facts)
+        tracer: Self = vars(facts)["tracer"]
+        return tracer
+
+    def trace(self, commits: Sequence[int], key: str | None = None) -> Trace:
+        """`commits` are all of one bug's fix, with any backports, and `key` is its issue."""
+        own = tuple(sorted(set(commits)))
+        if (own, key) not in self._traces:
+            self._traces[own, key] = Trace(lambda: self._rank(own, key), lambda: self._lines(own))
+        return self._traces[own, key]
+
+    def fix(self, commits: Sequence[int]) -> Fix:
+        return Fix(self._facts, self._paths, commits)
+
+    def _rank(self, commits: Sequence[int], key: str | None) -> list[Candidate]:
+        return rank(*self.suspects.of(self.fix(commits), key, messages=self._messages))
+
+    def _lines(self, commits: Sequence[int]) -> list[FixLine]:
+        facts, found = self._facts, []
+        for commit, change, before, spots in self.fix(commits).all_parts():
+            path = change.renamed_from or change.path
+            for spot in spots:
+                for number in spot.deleted or spot.neighbours:
+                    line = before.ids[number - 1]
+                    origin = facts.lines.writer(facts.origins.origin(line)).commit
+                    where = commit, path, change.file_id, number
+                    found.append(FixLine(*where, line, origin, bool(spot.deleted)))
+        return found
