@@ -14,7 +14,7 @@ from miner.common.progress import counted
 from miner.project import Project
 from miner.store.connection import connect
 from miner.store.projects import projects
-from miner.versions.matching import STRAY_DAYS
+from miner.versions.dating import GRACE
 from miner.versions.names import parse
 
 _LEAST_LINKED = 0.7
@@ -161,7 +161,7 @@ def _tag_dates(subject: _Subject) -> Iterator[Finding]:
     found = False
     for name, tag, day, dated, strays, last in releases:
         late = (date.fromisoformat(last) - date.fromisoformat(day)).days
-        if strays or (dated and not -_EARLY_TAG_DAYS <= late <= STRAY_DAYS):
+        if strays or (dated and not -_EARLY_TAG_DAYS <= late <= GRACE.days):
             found = True
             yield Finding(
                 "tag date",

@@ -1,120 +1,149 @@
 """Matching a tracker's versions to tags, and settling each release's date and last commit."""
 
-import re
-from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
-from datetime import UTC, date, datetime, timedelta
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import date
+from typing import Protocol
 
 from miner.common.errors import InputError
 from miner.common.progress import counted
-from miner.git.graph import Graph
-from miner.git.log import Commit
-from miner.git.repository import Tag
+from miner.git.repository import Repository, Tag
 from miner.project import Project
+from miner.versions.choosing import ERA, choose_tags, name_from_tag, of_another_era
+from miner.versions.dating import GRACE, Ending, Endings
+from miner.versions.former import match_releases as match_releases
+from miner.versions.former import without_strays as without_strays
 from miner.versions.names import Version, parse, pick
 from miner.versions.releases import Place, Release
-
-STRAY_DAYS = 7
-# A tag this much younger than its commit was made again later, as in a move from Subversion.
-_RETAGGED_DAYS = 90
-_PLAIN_PREFIXES = {"", "v", "r", "rel", "release", "version"}
+from miner.versions.series import Claim, Numbered, own_tags, own_versions, stem
+from miner.versions.tags import MAP_TAGS
 
 
-def day(seconds: int) -> date:
-    return datetime.fromtimestamp(seconds, UTC).date()
+class Listed(Protocol):
+    """A version as a tracker lists it."""
+
+    @property
+    def name(self) -> str: ...
+    @property
+    def released(self) -> bool | None: ...
+    @property
+    def release_date(self) -> str | None: ...
 
 
-def own_versions(project: Project, names: Sequence[str]) -> dict[str, Version]:
-    """The versions of the product itself. `core 1.4.3` is a component's; `5.x` is none."""
-    parsed = {name: found for name in names if (found := parse(name))}
-    words = {name: re.sub(r"[\W_]+", "", prefix) for name, (prefix, _) in parsed.items()}
-    counts = Counter(words.values())
-    commonest = min(counts, key=lambda word: (-counts[word], word), default="")
-    own = _PLAIN_PREFIXES | {project.key.lower(), commonest}
-    return {name: version for name, (_, version) in parsed.items() if words[name] in own}
-
-
-def match_releases(
-    project: Project, dates: Mapping[str, date | None], tags: Sequence[Tag]
+def find_releases(
+    project: Project,
+    repository: Repository,
+    tags: Sequence[Tag],
+    listed: Iterable[Listed],
+    end: str | None,
 ) -> tuple[list[Release], dict[str, Place]]:
-    """The releases in version order, and the place of each of the tracker's versions in `dates`."""
-    own = own_versions(project, list(dates))
-    dates = dict.fromkeys(project.tags) | dict(dates or _named_by_tags(project, tags))
-    versions = own_versions(project, sorted(dates))
-    chosen = _match_tags(
-        project, {n: v for n, v in versions.items() if n not in project.tags}, dates, tags
-    )
-    chosen |= _mapped_tags(project, tags)
-    if not chosen:
+    """The releases in version order, and each version's place. The issues reach up to `end`."""
+    said = dict.fromkeys(project.tags, Claim()) | {v.name: _claim(v) for v in listed}
+    parsed = own_versions(project, sorted(said))
+    own = {name: version for name, (_, version) in parsed.items()}
+    claims = {own[name]: said[name] for name in sorted(own, key=lambda n: bool(said[n].day))}
+    mapped = set(project.tags.values())
+    read = {tag: parse(tag.name, project.tag_prefixes) for tag in tags}
+    endings = Endings(repository, [tag for tag in tags if read[tag] or tag.name in mapped])
+    numbered = [Numbered(tag, *found, endings.of(tag).day) for tag, found in read.items() if found]
+    named = {stem(prefix) for prefix, _ in parsed.values()}
+    # The setting adds to the tracker's versions, or to the tags if there are none.
+    has_versions = bool(own.keys() - project.tags.keys())
+    evidence = claims if has_versions else {}
+    best = choose_tags(project, own_tags(project, numbered, evidence, named), evidence, named)
+
+    due = _due_dates(claims, [*best, *claims])
+    days = {version: endings.of(found.tag, due[version]).changed for version, found in best.items()}
+    for version in of_another_era(days, claims):
+        del best[version]
+    unnamed = _unnamed(project, best, claims, end) if has_versions else best.keys() - claims.keys()
+    own |= {name_from_tag(v, best[v]): v for v in sorted(unnamed) if best[v].tag.name not in mapped}
+    by_name = {tag.name: tag for tag in tags}
+    chosen = {n: best[v].tag for n, v in own.items() if v in best and n not in project.tags}
+    chosen |= {name: by_name[tag] for name, tag in project.tags.items() if tag}
+    if project.has_tracker and not chosen:
         raise InputError(
-            f"No tag matches any version of {project.key}. Versions: {counted(sorted(dates))}. "
-            f"Tags: {counted([tag.name for tag in tags])}. Check that the clone has its tags "
-            '(`git fetch --tags`), or map them in a --config file: tags = { "1.0" = "first" }.'
+            f"No tag matches any version of {project.key}. Versions: {counted(sorted(said))}. "
+            f"Tags: {counted(list(by_name))}. {MAP_TAGS}"
         )
-    names_of: defaultdict[Tag, list[str]] = defaultdict(list)
-    for name in sorted(
-        chosen, key=lambda n: (n not in versions, n in project.tags, not dates[n], n)
-    ):
+
+    def standing(name: str) -> tuple[object, ...]:
+        """Of the names of one tag, the first is the release's."""
+        is_final, day = name in own and own[name].is_final, said.get(name, Claim()).day
+        return name not in own, name in project.tags, not is_final, not day, name
+
+    names_of = defaultdict(list)
+    for name in sorted(chosen, key=standing):
         names_of[chosen[name]].append(name)
-    found = {}
-    for tag, names in names_of.items():
-        when = dates[names[0]] or _tag_date(tag)
-        numbered = parse(names[0]) or parse(tag.name, project.tag_prefixes)
-        version = numbered[1] if numbered else Version((when.year, int(f"{when:%m%d}")))
-        found[names[0]] = tag, when
-        own |= dict.fromkeys(names, version)
-    order = {version: index for index, version in enumerate(sorted(set(own.values())))}
+    releases = []
+    for tag, (name, *others) in names_of.items():
+        day = said.get(name, Claim()).day
+        ending = endings.of(tag, day or (due.get(own[name]) if name in own else None))
+        releases.append(_release(name, tag, ending, day))
+        found = parse(name) or read[tag]
+        version = found[1] if found else Version((ending.day.year, int(f"{ending.day:%m%d}")))
+        own |= dict.fromkeys([name, *others], version)
     release_of = {name: names[0] for names in names_of.values() for name in names}
+    order = {version: index for index, version in enumerate(sorted(set(own.values())))}
     places = {n: Place(order[v], v.line, v.is_final, release_of.get(n)) for n, v in own.items()}
     releases = [
-        Release(n, *places[n][:2], tag.name, tag.commit, str(when), str(dates[n] or "") or None)
-        for n, (tag, when) in sorted(found.items(), key=lambda item: (own[item[0]], item[0]))
+        r._replace(position=places[r.name].position, line=own[r.name].line) for r in releases
     ]
-    return _chosen(project, releases, places), places
+    return _chosen(project, sorted(releases, key=lambda r: (r.position, r.name)), places), places
 
 
-def _match_tags(
+def _claim(version: Listed) -> Claim:
+    """The date of an unreleased version is only a plan."""
+    day = version.release_date if version.released is not False else None
+    return Claim(version.released, date.fromisoformat(day) if day else None)
+
+
+def _due_dates(
+    claims: Mapping[Version, Claim], versions: Iterable[Version]
+) -> dict[Version, date | None]:
+    """An undated release cannot be younger than a later release of its line."""
+    due: dict[Version, date | None] = {}
+    soonest: dict[str, date] = {}
+    for version in sorted(set(versions), reverse=True):
+        if day := claims.get(version, Claim()).day:
+            soonest[version.line] = min(day, soonest.get(version.line, day))
+        due[version] = day or soonest.get(version.line)
+    return due
+
+
+def _unnamed(
     project: Project,
-    versions: Mapping[str, Version],
-    dates: Mapping[str, date | None],
-    tags: Sequence[Tag],
-) -> dict[str, Tag]:
-    candidates: defaultdict[Version, list[tuple[str, Tag]]] = defaultdict(list)
-    for tag in tags:
-        if found := parse(tag.name, project.tag_prefixes):
-            candidates[found[1]].append((found[0], tag))
-    matched = set(versions.values())
-    counts = Counter(prefix for version in matched for prefix, _ in candidates[version])
-    known = {prefix.lower() for prefix in project.tag_prefixes}
-    dated = {version: when for name, version in versions.items() if (when := dates[name])}
-
-    def preference(version: Version, prefix: str, tag: Tag) -> tuple[object, ...]:
-        distance = abs((_tag_date(tag) - dated[version]).days) if version in dated else 0
-        foreign = bool(known) and prefix not in known and prefix != ""
-        return foreign, -counts[prefix], distance, -tag.tagged, tag.name
-
-    return {
-        name: min(candidates[version], key=lambda found: preference(version, *found))[1]
-        for name, version in versions.items()
-        if candidates[version]
-    }
-
-
-def _named_by_tags(project: Project, tags: Sequence[Tag]) -> dict[str, None]:
-    """When the tracker names no version at all, the tags say which releases there are."""
-    parsed = ((tag.name, parse(tag.name, project.tag_prefixes)) for tag in tags)
-    return {name[len(found[0]) :].replace("_", "."): None for name, found in parsed if found}
+    best: Mapping[Version, Numbered],
+    claims: Mapping[Version, Claim],
+    end: str | None,
+) -> set[Version]:
+    """The releases that the tracker does not list: each line's first, and those asked for."""
+    wanted = {found[1] for name in project.releases if (found := parse(name))}
+    matched = [found for version, found in best.items() if version in claims]
+    is_dotted = all(found.is_dotted for found in matched)
+    # A date or a build's number is no version of a product that counts 1.0, 1.1.
+    largest = 10 * (max(version.numbers[0] for version in claims) + 2)
+    finals = sorted(
+        version
+        for version, found in best.items()
+        if version.is_final
+        and version.numbers[0] < largest
+        and (found.is_dotted or not is_dotted)
+        and (not end or str(found.day) <= end)
+    )
+    firsts = {version.line: version for version in reversed(finals)}
+    if project.jira:  # it lists every version, so a tag before the first was withdrawn
+        firsts |= {v.line: v for v in finals if v in claims}
+    chosen = finals if "all" in project.releases else firsts.values()
+    return (wanted & best.keys()).union(chosen) - claims.keys()
 
 
-def _mapped_tags(project: Project, tags: Sequence[Tag]) -> dict[str, Tag]:
-    by_name = {tag.name: tag for tag in tags}
-    for name, tag in project.tags.items():
-        if tag and tag not in by_name:
-            raise InputError(
-                f"The setting tags maps {name!r} to {tag!r}, but there is no tag {tag}. Spell it "
-                "as `git tag` does."
-            )
-    return {name: by_name[tag] for name, tag in project.tags.items() if tag}
+def _release(name: str, tag: Tag, ending: Ending, said: date | None) -> Release:
+    """The tracker dates a release, unless its tag shows that to be a plan or a slip."""
+    when = said if said and -ERA <= ending.changed - said <= GRACE else ending.day
+    return Release(
+        name, 0, "", tag.name, ending.commit, str(when), str(said) if said else None, ending.strays
+    )
 
 
 def _chosen(project: Project, releases: list[Release], places: dict[str, Place]) -> list[Release]:
@@ -134,38 +163,8 @@ def _chosen(project: Project, releases: list[Release], places: dict[str, Place])
             opener = release
         studied = release.name in wanted or "all" in project.releases or (openers and opens)
         marked.append(release._replace(previous=previous, opens_line=opens, studied=studied))
-    if not any(release.studied for release in marked):
+    if project.has_tracker and not any(release.studied for release in marked):
         raise InputError(
             f"Only pre-releases have tags: {counted(names)}. Pick some with --release."
         )
     return marked
-
-
-def without_strays(
-    releases: Sequence[Release], commits: Sequence[Commit], graph: Graph
-) -> list[Release]:
-    """Move each release back past the commits that were added to its tag afterwards.
-
-    An undated release cannot be younger than a later release of its line, which bounds it.
-    """
-
-    def moved(release: Release) -> Release:
-        later = (r for r in releases if r.line == release.line and r.position > release.position)
-        dates = [other.tracker_date for other in later if other.tracker_date]
-        if not (bound := release.tracker_date or min(dates, default=None)):
-            return release
-        last = str(date.fromisoformat(bound) + timedelta(STRAY_DAYS))
-        commit, strays = commits[graph.position[release.commit]], 0
-        while commit.parents and commit.committed[:10] > last:
-            commit, strays = commits[graph.position[commit.parents[0]]], strays + 1
-        if not strays or commit.committed[:10] > last:
-            return release
-        when = release.tracker_date or commit.committed[:10]
-        return release._replace(commit=commit.hash, strays=strays, date=when)
-
-    return list(map(moved, releases))
-
-
-def _tag_date(tag: Tag) -> date:
-    retagged = (day(tag.tagged) - day(tag.committed)).days > _RETAGGED_DAYS
-    return day(tag.committed if retagged else tag.tagged)

@@ -7,8 +7,9 @@ from typing import NamedTuple
 from miner.common.errors import InputError
 
 _STAGES = {"dev": 0, "snapshot": 0, "a": 1, "alpha": 1, "b": 2, "beta": 2, "m": 3, "milestone": 3}
-_STAGES |= {"ea": 3, "pre": 3, "preview": 3, "cr": 4, "rc": 4}
+_STAGES |= {"ea": 3, "pre": 3, "preview": 3, "candidate": 4, "cr": 4, "rc": 4}
 _FINAL = 5
+_LONGEST_NAME = 255
 _NAME = re.compile(
     rf"""(?P<prefix>(?:(?!\d[._]\d).)*?)
     (?<!\d)(?P<numbers>\d+(?:(?P<dot>[._-])\d+(?:(?P=dot)\d+)*)?)
@@ -34,12 +35,16 @@ class Version(NamedTuple):
     def is_final(self) -> bool:
         return self.stage == _FINAL
 
+    @property
+    def is_candidate(self) -> bool:
+        return self.stage == _STAGES["rc"]
+
 
 def parse(name: str, prefixes: Iterable[str] = ()) -> tuple[str, Version] | None:
     """The prefix and version in a name. Known `prefixes` may themselves end in digits."""
     name = name.strip().lower()
     known = max((p.lower() for p in prefixes if name.startswith(p.lower())), key=len, default="")
-    if not (match := _NAME.fullmatch(name[len(known) :])):
+    if len(name) > _LONGEST_NAME or not (match := _NAME.fullmatch(name[len(known) :])):
         return None
     numbers = [int(number) for number in re.findall(r"\d+", match["numbers"])]
     while len(numbers) > 1 and numbers[-1] == 0:

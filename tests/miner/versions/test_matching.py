@@ -1,112 +1,106 @@
-from datetime import UTC, date, datetime
-
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 import miner
 from miner.common.errors import InputError
-from miner.git.repository import Tag
 from miner.project import Project
-from miner.versions.matching import match_releases
-from miner.versions.names import parse
 
 
-def tag(name, year=2020):
-    when = int(datetime(year, 6, 1, tzinfo=UTC).timestamp())
-    return Tag(name, f"commit of {name}", when, when)
+def tags_of(releases):
+    return " ".join(release.tag for release in releases.values())
 
 
-def matched(versions, tags, project=None):
-    dates = versions if isinstance(versions, dict) else dict.fromkeys(versions)
-    tags = [tag(name) if isinstance(name, str) else name for name in tags]
-    releases, _ = match_releases(project or Project(key="P"), dates, tags)
-    return {release.name: release.tag for release in releases}
-
-
-def test_lucene_resolves_to_apache_and_its_tags_match():
+def test_lucene_resolves_to_apache_and_its_tags_match(found):
     lucene = Project.named("LUCENE")
     assert (lucene.jira, lucene.github) == ("https://issues.apache.org/jira", "apache/lucene")
-    assert lucene.repo == "https://github.com/apache/lucene.git"
-    expected = {
-        "2.3": "releases/lucene/2.3.0",
-        "4.0-ALPHA": "releases/lucene-solr/4.0.0-alpha",
-        "4.0": "releases/lucene-solr/4.0.0",
-        "9.7": "releases/lucene/9.7.0",
-    }
-    others = ["releases/solr/2.3.0", "history/branches/lucene-solr/branch_4_0", "grafts/lucene-2"]
-    assert matched(list(expected), [*others, *expected.values()], lucene) == expected
+    own = (
+        "releases/lucene/2.3.0 releases/lucene-solr/4.0.0-alpha releases/lucene-solr/4.0.0 "
+        "releases/lucene/9.7.0"
+    )
+    others = "releases/solr/2.3.0 history/branches/lucene-solr/branch_4_0 grafts/lucene-2"
+    assert tags_of(found("2.3, 4.0-ALPHA, 4.0, 9.7", f"{others} {own}", lucene)) == own
 
 
 @pytest.mark.parametrize(
-    ("version", "name"),
-    [("2.3", "lucene_2_3_0"), ("1.9", "lucene_1_9_final"), ("1.6-beta-1", "GROOVY_1_6_BETA_1"),
-     ("4.3 Final", "rel/v4.3"), ("4.0 RC2", "activemq-4.0-RC2"), ("1.2", "log4j-1.2"),
-     ("1.3.0-beta1", "wicket-1.3.0-incubating-beta-1"), ("v2.0", "2-0-0"), ("Release 5", "r5.0"),
-     ("1.7.0.preview1", "1.7.0.preview1"), ("10.5.1.1", "10.5.1.1"), ("3.1", "v3.1.0.RELEASE")],
+    ("versions", "tags", "expected"),
+    [
+        # Near misses
+        ("0.1, 1.10, 1.0, 2.4, 5.x, core 1.4.3", "0.1 1.0-b1 p_2_4_tests x-5.x core-1.4.3", "0.1"),
+        # Two tags for one version
+        ("1.0, 1.1", "app-1.0 app-1.1 app-parent-1.1", "app-1.0 app-1.1"),
+        ("1.0@200", "rel/1.0@1 v1.0@190 r1.0@300", "v1.0"),
+        ("core 1.0, core 1.1", "v1.0 v1.1 core-1.0 core-1.1", "core-1.0 core-1.1"),
+        # Another module's tags
+        ("1.0, 1.1, 2.0", "release-1.0 release-1.1 storage-release-2.0", "release-1.0 release-1.1"),
+        ("1.0, 1.1@9, 1.2@10", "p-1.0 p-cli-1.1@9 p-cli-1.2@10", "p-1.0"),
+        ("1.0@1, 1.1@3, 2.0@no", "v1.0 ui/v1.0 v1.1 ui/v1.1 ui/v2.0", "v1.0 v1.1"),
+        ("1.0, 1.1, 1.2, 1.3", "app-1.0 sdk/1.2 app-1.1 app-1.4 sdk/1.3",
+         "app-1.0 app-1.1 app-1.4"),
+        ("2.0", "v1.0 plugin-2.0", "v1.0"),
+        # The product's other names
+        ("1.0, 2.0, 2.1", "v1.0 shop-2.0 shop-2.1", "v1.0 shop-2.0 shop-2.1"),
+        ("1.0, 1.1, 2.0, 2.1", "ex-1.0 ex-1.1 new-2.0 new-2.1", "ex-1.0 ex-1.1 new-2.0 new-2.1"),
+        ("1.0@no", "acme-1.0", "acme-1.0"),
+        # Another era
+        ("1.0@1, 3.0@30", "v1.0@1 v3.0@1500", "v1.0"),
+        ("1.0@1500, 1.1@1600", "v1.0@1 v1.1@1600", "v1.1"),
+        ("1.0, 3.0@no", "v3.0@1 v4.0@2 v1.0@1500", "v1.0"),
+        ("1.0@1500, 1.1@1500, 1.2@100", "v1.0@1 v1.1@50 v1.2@100", "v1.0 v1.1 v1.2"),
+        # Candidates
+        ("1.0@9", "v1.0-beta3 v1.0-rc2 v1.0-RC10", "v1.0-RC10"),
+        ("1.0@9", "v1.0-rc1 v1.0 v1.0-rc2", "v1.0"),
+        ("1.0, 1.1, 1.2, 1.3", "v1.0 v1.1-rc1 v1.2 v1.3-rc1", "v1.0 v1.1-rc1 v1.2"),
+        ("1.0, 1.1@no, 1.2", "v1.0 v1.1-rc1 v1.2", "v1.0 v1.2"),
+        ("", "1.0-rc1 1.0-rc2 1.1-rc1", "1.0-rc1 1.0-rc2 1.1-rc1"),
+        # Tags that no issue names
+        ("1.0.1, 1.2", "v1.0 v1.0.1 v1.1 v1.1.1 v1.2 v20200104 2020.1.5", "v1.0 v1.0.1 v1.1 v1.2"),
+    ],
 )  # fmt: skip
-def test_any_prefix_and_separator(version, name):
-    assert matched([version, "0.1"], [name, "0.1"])[version] == name
+def test_which_tags_are_releases(found, versions, tags, expected):
+    assert tags_of(found(versions, tags)) == expected
 
 
-def test_near_misses_do_not_match():
-    tags = ["0.1", "1.1", "1.0-rc1", "lucene_2_4_back_compat_tests_20090123", "x-5.x", "core-1.4.3"]
-    assert matched(["0.1", "1.10", "1.0", "2.4", "5.x", "core 1.4.3"], tags) == {"0.1": "0.1"}
+def test_last_candidate_is_one_release_under_the_final_name(found):
+    releases = found("1.0-rc1, 1.0-rc2, 1.0@9", "1.0-rc1 1.0-rc2")
+    assert [(r.name, r.studied) for r in releases.values()] == [("1.0-rc1", False), ("1.0", True)]
 
 
-def test_two_tags_for_one_version_take_the_commoner_prefix():
-    tags = ["app-1.0", "app-1.1", "app-parent-1.1", "app-parent-1.2"]
-    assert matched(["1.0", "1.1"], tags) == {"1.0": "app-1.0", "1.1": "app-1.1"}
-
-
-def test_two_tags_with_equally_common_prefixes_take_the_nearer_date():
-    tags = [tag("a-1.0", 2018), tag("b-1.0", 2015), tag("c-1.0", 2011)]
-    assert matched({"1.0": date(2015, 7, 1)}, tags) == {"1.0": "b-1.0"}
-
-
-def test_first_final_release_of_each_line_is_studied():
-    names = ["1.0-beta1", "1.0", "1.0.1", "1.1.1", "1.1.2", "1.10", "2.0-rc1"]
-    releases, _ = match_releases(Project(key="P"), dict.fromkeys(names), list(map(tag, names)))
-    studied = {release.name: release.previous for release in releases if release.studied}
+def test_first_final_release_of_each_line_is_studied_up_to_the_issues_end(found):
+    tags = "p_1_0_beta1 p_1_0_final p_1_0_1 p_1_1_1 p_1_1_2 p_1_10 p_2_0_rc1 p_3_0@99"
+    releases = found("1.0-beta1, 1.0.1, 1.1.2, 1.10, 2.0-rc1", tags, end="2020-02-01T00:00:00Z")
+    studied = {release.name: release.previous for release in releases.values() if release.studied}
     assert studied == {"1.0": None, "1.1.1": "1.0", "1.10": "1.1.1"}
 
 
-def test_user_maps_and_unmaps_versions():
+def test_tag_that_jiras_whole_list_lacks_does_not_displace_a_release(found):
+    assert list(found("1.2.1", "1.1 1.2 1.2.1", jira="http://127.0.0.1:1")) == ["1.1", "1.2.1"]
+
+
+def test_tag_that_no_issue_names_can_be_asked_for(found):
+    assert found("1.0", "1.0 1.0.1 1.0.2", releases="1.0.2")["1.0.2"].studied
+
+
+def test_user_maps_and_unmaps_versions(found):
     project = Project(key="P", tags={"Apollo": "first", "2.0": "", "core 1.0.1": "1.0"})
-    found = matched(["Apollo", "1.0", "2.0", "core 1.0.1"], ["first", "1.0", "2.0"], project)
-    assert found == {"1.0": "1.0", "Apollo": "first"}
-    with pytest.raises(InputError, match="no tag first"):
-        matched(["Apollo"], ["1.0"], Project(key="P", tags={"Apollo": "first"}))
+    releases = found("Apollo, 1.0, 2.0, core 1.0.1", "first 1.0 2.0", project)
+    assert {name: r.tag for name, r in releases.items()} == {"1.0": "1.0", "Apollo": "first"}
 
 
-def test_tag_made_again_years_later_takes_its_commits_date():
-    retagged = tag("1.0", 2012)
-    retagged = Tag("1.0", "c", tag("", 2016).tagged, retagged.committed)
-    [release], _ = match_releases(Project(key="P"), {"1.0": None}, [retagged])
-    assert release.date == "2012-06-01"
+def test_commits_stand_for_tags(story):
+    story.issue(1, "1.0")
+    first = story.commit("Start", add=["A.java"])
+    story.commit("Fix P-1", edit=["A.java"])
+    with pytest.raises(InputError, match="No tag matches a version such as"):
+        story.fetch(issues=story.folder / "never read")
+    with pytest.raises(InputError, match="no tag abcdef1, nor one such commit"):
+        story.fetch('tags = { "1.0" = "abcdef1" }')
+    story.fetch(f'tags = {{ "1.0" = "{story.hash(first)[:8]}" }}')
+    assert story.defective("1.0") == {"A.java": 1}
 
 
-def test_undated_release_cannot_be_younger_than_its_own_patch(story):
-    story.issue(1)
-    story.commit("P-1", add=["A.java"])
-    story.branch("tagged")
-    story.commit("Patch", edit=["A.java"], day=20)
-    story.release("1.0.1")
-    story.commit("Move to another host", add=["Stray.java"], on="tagged", day=300)
-    story.release("1.0", on="tagged", dated=False)
-    story.fetch()
-    listed = miner.releases(story.db).set_index("version")
-    assert listed.loc["1.0", ["date", "strays"]].tolist() == ["2020-01-02", 1]
-
-
-@given(
-    st.lists(st.integers(0, 30), min_size=2, max_size=4),
-    st.sampled_from("._-"),
-    st.sampled_from(["", "v", "rel/app-", "APP_"]),
-)
-def test_spelling_does_not_change_a_version(numbers, separator, prefix):
-    plain = ".".join(map(str, numbers))
-    assert parse(prefix + plain.replace(".", separator))[1] == parse(f"{plain}.0")[1]
+@pytest.mark.parametrize("tags", ["", "nightly", "1.0-beta1"])
+def test_git_alone_needs_no_release(story, found, tags):
+    story.commit("Start", add=["A.java"])
+    assert not any(release.studied for release in found("", tags, issues="none").values())
 
 
 def test_tags_are_the_releases_when_the_tracker_names_no_version(story, caplog):
