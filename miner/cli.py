@@ -22,7 +22,7 @@ def main() -> None:
 @click.option("--repo", metavar="URL|PATH", help="The git repository.")
 @click.option("--jira", metavar="URL", help="A Jira site: Server, Data Center or Cloud.")
 @click.option("--github", metavar="OWNER/NAME", help="A repository's GitHub Issues.")
-@click.option("--issues", type=_PATH, multiple=True, help="An export, or a folder of them.")
+@click.option("--issues", type=_PATH, multiple=True, help="An export, a folder, or `none`.")
 @click.option(
     "--release",
     "releases",

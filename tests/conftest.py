@@ -1,6 +1,7 @@
 """What every test shares. pyproject.toml blocks all sockets but loopback."""
 
 import os
+import shutil
 import sqlite3
 from contextlib import closing
 from importlib import import_module
@@ -43,6 +44,17 @@ def real_data():
 def real_repos():
     """The folder holding lucene.git, activemq.git and jackrabbit.git."""
     return _folder("DEFECTLAB_REPOS")
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    if not (program := shutil.which("chromium") or shutil.which("chromium-browser")):
+        pytest.skip("Chromium is not on PATH")
+    with sync_playwright() as playwright:
+        no_network = ["--host-resolver-rules=MAP * ~NOTFOUND", "--disable-quic"]
+        yield playwright.chromium.launch(executable_path=program, args=no_network)
 
 
 @pytest.fixture

@@ -3,7 +3,6 @@
 import gc
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from datetime import date
 from pathlib import Path
 from typing import Any
 
@@ -33,8 +32,9 @@ from miner.project import Project, read_settings
 from miner.store.connection import connect, writing
 from miner.store.oracle import follow_bug_types
 from miner.store.rows import frame
-from miner.versions.matching import match_releases
+from miner.versions.matching import find_releases
 from miner.versions.releases import store_releases
+from miner.versions.tags import read_tags
 
 _SOURCES = ("repo", "jira", "github", "issues")
 SUMMARY = """
@@ -54,6 +54,7 @@ _LEFT_OUT = (
     ),
     (
         """select version from version_order where project = ?1
+        and exists (select 1 from issues where project = ?1)
         and version not in (select name from versions where project = ?1)""",
         "Releases that the tracker does not know, so no bug lists them: %s.",
     ),
@@ -164,8 +165,10 @@ def fetch_project(
     db: Database, project: Project, record: Path | None = None, replay: Path | None = None
 ) -> None:
     with _few_cycle_checks(), open_repository(project.repo, project.branch, update=True) as repo:
-        tags, tips = repo.tags(), _tips(project, repo)
-        log.info("Reading the issues of %s", project.key)
+        tags = read_tags(project, repo)
+        tips = _tips(project, repo, tags)
+        if project.has_tracker:
+            log.info("Reading the issues of %s", project.key)
         harvest = trackers.collect(db, project, record=record, replay=replay)
         if holds_refs(db, project, repo, tips, tags) and trackers.is_stored(db, project, harvest):
             log.info("Nothing is new.")
@@ -174,8 +177,10 @@ def fetch_project(
     _report(db, project)
 
 
-def _tips(project: Project, repository: Repository) -> list[str]:
-    return sorted({repository.head, *repository.development})
+def _tips(project: Project, repository: Repository, tags: list[Tag]) -> list[str]:
+    """Without a tracker to say what shipped, every tag and every version's branch may have."""
+    others = () if project.has_tracker else (*repository.maintenance, *(t.commit for t in tags))
+    return sorted({repository.head, *repository.development, *others})
 
 
 def _update(
@@ -186,19 +191,15 @@ def _update(
     tags: list[Tag],
     harvest: trackers.Harvest,
 ) -> None:
-    # The date of an unreleased version is only a plan.
-    dates = {
-        v.name: date.fromisoformat(v.release_date)
-        if v.release_date and v.released is not False
-        else None
-        for v in harvest.versions
-    }
-    releases, places = match_releases(project, dates, tags)
+    releases, places = find_releases(project, repository, tags, harvest.versions, harvest.end)
 
     log.info("Reading the history of %s and %d releases", repository.branch, len(releases))
     key, reuse = project.key, can_reuse(db, project, repository)
     known = stored_diffs(db, key) if reuse else Diffs({}, {}, Patches(db, key, stored=False))
-    history = mine(repository, project, tips, releases, lambda: harvest.issues, known)
+    # A stray commit is no part of its release, but may be a fix.
+    ends = {tag.name: tag.commit for tag in tags}
+    mined = [*tips, *(ends[release.tag] for release in releases)]
+    history = mine(repository, project, mined, releases, lambda: harvest.issues, known)
     _require_source(project, history)
     _require_links(project, history)
     kept = unchanged_releases(db, project, history, altered(known, history)) if reuse else set()
@@ -224,11 +225,12 @@ def _require_source(project: Project, history: History) -> None:
 
 def _require_links(project: Project, history: History) -> None:
     """Without links every file would be labelled not defective, which is no dataset."""
-    if not any(link.known for link in history.links):
+    if project.has_tracker and not any(link.known for link in history.links):
         raise InputError(
             f"No commit cites any issue of {project.key}, so no file can be labelled. Check that "
             "the repository is this project's. If its commits cite issues in another form, "
-            r"describe that in a --config file: key_patterns = ['ticket (\d+)']."
+            r"describe that in a --config file: key_patterns = ['ticket (\d+)']. "
+            "To mine git alone, give --issues none."
         )
 
 

@@ -19,7 +19,6 @@ from miner.history.paths import PathRules
 from miner.history.people import Identity, Person, identify
 from miner.project import Project
 from miner.trackers.model import Issue
-from miner.versions.matching import without_strays
 from miner.versions.releases import Release
 
 
@@ -109,7 +108,7 @@ def mine(
         links,
         people,
         find_backports(commits, graph, _footprints(changes), digests),
-        without_strays(releases, commits, graph),
+        releases,
     )
 
 
