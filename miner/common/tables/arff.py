@@ -55,5 +55,5 @@ def _rows(source: Input, lines: Lines, width: int) -> Rows:
                 f"{source}, line {number}: the row does not hold {width} values between commas. "
                 "If the file is cut short, get it again. Otherwise check its quotes."
             )
-        check_ending(source, number, line, short=False)
+        check_ending(source, number, line, short=not cells[width - 1])
         yield number, cells

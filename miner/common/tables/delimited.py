@@ -63,7 +63,7 @@ def _rows(source: Input, body: Iterator[str], line: int, separator: str, header:
     padding = re.compile(rf'" +(?=[{re.escape(separator)}\r\n]|$)')
     reader = parse(fed := feed())
     width = max(at for at, name in enumerate(header, 1) if name.strip())
-    ragged = False
+    least = 2  # of any row so far: 0 lacks the last cell, 1 leaves it empty, 2 fills it
     while True:
         try:
             cells = next(reader, None)
@@ -79,8 +79,9 @@ def _rows(source: Input, body: Iterator[str], line: int, separator: str, header:
         if cells is None:
             return
         if filled(cells):
-            check_ending(source, line, held[-1], short=len(cells) < width and not ragged)
-            ragged |= len(cells) < width
+            reach = 0 if len(cells) < width else 1 + bool(cells[width - 1].strip())
+            check_ending(source, line, held[-1], short=reach < least)
+            least = min(least, reach)
             yield line, cells
         line += len(held)
         held.clear()

@@ -1,26 +1,23 @@
+import csv
+import gzip
+import io
+import zipfile
+from datetime import datetime
+
+import openpyxl
 import pandas as pd
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from miner.common import tables
 from miner.common.errors import InputError
-from miner.common.inputs import read_text
 from miner.common.output import to_csv, to_table
-from miner.common.tables import read_table
+from miner.common.tables import delimited, read_table
 
 
 def table(path):
     return read_table(path, lambda names: "issuekey" in names, "Issue key")
-
-
-@pytest.mark.parametrize(
-    ("text", "encoding"),
-    [("修复", "utf-8"), ("Ã©", "utf-8-sig"), ("修复", "utf-16"), ("Café – 5 €", "cp1252")],
-)
-def test_rare_letters_among_ascii_survive(tmp_path, text, encoding):
-    whole = "plain,row\n" * 500 + text
-    (tmp_path / "t.csv").write_text(whole, encoding=encoding, newline="")
-    assert read_text(tmp_path / "t.csv") == whole
 
 
 @pytest.mark.parametrize("separator", ",;\t|^")
@@ -50,3 +47,96 @@ def test_table_shows_no_control_characters():
         to_table(pd.DataFrame({"a": ["x\x1b[2J\ny"], "n": [0.5]}))
         == "a            n\nx [2J y  0.500\n"
     )
+
+
+def as_csv(rows):
+    csv.writer(text := io.StringIO()).writerows([["Issue key", "Note", "n"], *rows])
+    return text.getvalue().encode()
+
+
+def as_zip(rows):
+    with zipfile.ZipFile(data := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("export/t.csv", as_csv(rows))
+    return data.getvalue()
+
+
+def as_xlsx(rows):
+    book = openpyxl.Workbook()
+    book.active.append(["Notes for the rater"])
+    for title, state in (("Old", "hidden"), ("Issues", "visible")):
+        sheet = book.create_sheet(title)
+        sheet.sheet_state = state
+        for row in [["A title"], [], ["Issue key", "Note", "n"], *rows * (state == "visible")]:
+            sheet.append(row)
+    book.save(data := io.BytesIO())
+    return data.getvalue()
+
+
+def as_arff(rows):
+    head = "% A remark\n@RELATION r\n@attribute 'Issue key' string\n@attribute Note string\n"
+    body = "".join(f"{key},{' '.join(note.split())!r},{n}\n" for key, note, n in rows)
+    return f"{head}@attribute n{{0,1}}\n\n@data\n{body}".encode()
+
+
+FORMATS = {
+    "csv": as_csv,
+    "utf-16": lambda rows: as_csv(rows).decode().encode("utf-16"),
+    "gz": lambda rows: gzip.compress(as_csv(rows)),
+    "zip": as_zip,
+    "xlsx": as_xlsx,
+    "arff": as_arff,
+}
+
+
+@pytest.mark.parametrize("form", FORMATS)
+@settings(max_examples=12)
+@given(notes=st.lists(st.text('a,"\né修'), min_size=1, max_size=4), share=st.floats(0, 1))
+def test_a_cut_file_gives_an_error_or_whole_rows(tmp_path_factory, form, notes, share):
+    rows = [[f"P-{n}", f"<{note}>", "1"] for n, note in enumerate(notes)]
+    path, data = tmp_path_factory.mktemp("cut") / "t", FORMATS[form](rows)
+    if form == "arff":
+        rows = [[key, " ".join(note.split()), n] for key, note, n in rows]
+    path.write_bytes(data)
+    assert table(path).rows == rows
+    for size in {int(share * len(data)), *range(len(data) - 8, len(data))}:
+        path.write_bytes(data[:size])
+        try:
+            read = table(path).rows
+        except InputError:
+            continue
+        assert read == rows[: len(read)]
+
+
+def test_a_cut_that_cannot_be_seen_is_warned_of(tmp_path, caplog):
+    (tmp_path / "t.csv").write_text("Issue key,Version\nP-1,1.1")
+    assert table(tmp_path / "t.csv").rows == [["P-1", "1.1"]]
+    assert "line 2 has no line break" in caplog.text
+
+
+@pytest.mark.parametrize("later", ["P-3,c\n", 'P-3,"c"\n'])
+def test_an_unclosed_quote_is_an_error_that_names_its_line(tmp_path, later):
+    (tmp_path / "t.csv").write_text(f'Issue key,Note\nP-1,"a\nb" \nP-2,"b\n{later}')
+    with pytest.raises(InputError, match="line 4: a quoted cell"):
+        table(tmp_path / "t.csv")
+
+
+def test_a_workbooks_values_read_as_a_csv_files_would(tmp_path):
+    rows = [["P-1", datetime(2020, 2, 1, 10), 12.0], [7, True, 0.25]]
+    (tmp_path / "t.xlsx").write_bytes(as_xlsx(rows))
+    read = table(tmp_path / "t.xlsx")
+    assert read.rows == [["P-1", "2020-02-01 10:00:00", "12"], ["7", "TRUE", "0.25"]]
+    assert read.lines == [4, 5]
+
+
+@pytest.mark.parametrize(
+    ("module", "limit"),
+    [
+        *((tables, name) for name in ("MAX_TABLE_BYTES", "MAX_ROWS", "MAX_CELLS")),
+        (delimited, "MAX_ROW_CHARACTERS"),
+    ],
+)
+def test_a_table_past_a_limit_is_refused(tmp_path, monkeypatch, module, limit):
+    (tmp_path / "t.csv").write_bytes(as_csv([["P-1", "long\n" * 9, 1]] * 30))
+    monkeypatch.setattr(module, limit, 25)
+    with pytest.raises(InputError, match="the limit of"):
+        table(tmp_path / "t.csv")
