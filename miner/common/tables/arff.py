@@ -7,7 +7,7 @@ from itertools import chain
 
 from miner.common.errors import InputError
 from miner.common.inputs import Input
-from miner.common.tables.delimited import check_ending
+from miner.common.tables.delimited import Ending
 from miner.common.tables.stream import IsHeader, Rows, Stream
 
 _ATTRIBUTE = re.compile(r"""@attribute\s+(?:'(.*?)'|"(.*?)"|([^\s{]+))\s*\S""", re.IGNORECASE)
@@ -39,6 +39,7 @@ def _meant(lines: Iterator[str]) -> Lines:
 
 
 def _rows(source: Input, lines: Lines, width: int) -> Rows:
+    ending = Ending(source, width)
     for number, line in lines:
         if line.lstrip().startswith("{"):
             raise InputError(f"{source}, line {number} is sparse ARFF. Save it dense, or as CSV.")
@@ -55,5 +56,5 @@ def _rows(source: Input, lines: Lines, width: int) -> Rows:
                 f"{source}, line {number}: the row does not hold {width} values between commas. "
                 "If the file is cut short, get it again. Otherwise check its quotes."
             )
-        check_ending(source, number, line, short=not cells[width - 1])
+        ending.check(number, line, cells)
         yield number, cells

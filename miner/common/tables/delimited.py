@@ -14,6 +14,7 @@ from miner.common.tables.stream import ROWS_ABOVE_HEADER, IsHeader, Rows, Stream
 MAX_ROW_CHARACTERS = 2**25
 _SEPARATORS = ",;\t|^"
 _HEAD_CHARACTERS = 2**16
+_VALUES_KEPT = 1000
 
 
 def lines(source: Input, text: TextIO) -> tuple[list[str], Iterator[str]]:
@@ -62,8 +63,7 @@ def _rows(source: Input, body: Iterator[str], line: int, separator: str, header:
 
     padding = re.compile(rf'" +(?=[{re.escape(separator)}\r\n]|$)')
     reader = parse(fed := feed())
-    width = max(at for at, name in enumerate(header, 1) if name.strip())
-    least = 2  # of any row so far: 0 lacks the last cell, 1 leaves it empty, 2 fills it
+    ending = Ending(source, max(at for at, name in enumerate(header, 1) if name.strip()))
     while True:
         try:
             cells = next(reader, None)
@@ -79,26 +79,36 @@ def _rows(source: Input, body: Iterator[str], line: int, separator: str, header:
         if cells is None:
             return
         if filled(cells):
-            reach = 0 if len(cells) < width else 1 + bool(cells[width - 1].strip())
-            check_ending(source, line, held[-1], short=reach < least)
-            least = min(least, reach)
+            ending.check(line, held[-1], cells)
             yield line, cells
         line += len(held)
         held.clear()
 
 
-def check_ending(source: Input, line: int, text: str, *, short: bool) -> None:
-    """Many programs end a file without a line break, so a cut in its last cell cannot be seen."""
-    if text.endswith(("\n", "\r")):
-        return
-    if short:
-        raise InputError(
-            f"{source}, line {line}: the file ends in the middle of a row. If it is cut short, get "
-            "it again. Otherwise complete the row, or end it with a line break."
-        )
-    log.warning(
-        "%s, line %d has no line break. Check that the file is not cut short.", source, line
-    )
+class Ending:
+    """Watches the last column. Many programs end a file without a line break, so a cut in the last
+    row shows only in how it differs from the others."""
+
+    def __init__(self, source: Input, width: int) -> None:
+        self._source, self._width = source, width
+        self._least = 2  # of any row so far: 0 lacks the last cell, 1 leaves it empty, 2 fills it
+        self._values: set[str] = set()
+
+    def check(self, line: int, text: str, cells: list[str]) -> None:
+        last = "".join(cells[self._width - 1 : self._width]).strip()[:50]
+        reach = 0 if len(cells) < self._width else 1 + bool(last)
+        if text.endswith(("\n", "\r")):
+            self._least = min(self._least, reach)
+            if len(self._values) < _VALUES_KEPT:
+                self._values.add(last)
+        elif reach < self._least:
+            raise InputError(
+                f"{self._source}, line {line}: the file ends in the middle of a row. If it is cut "
+                "short, get it again. Otherwise complete the row, or end it with a line break."
+            )
+        elif {value for value in self._values if value.startswith(last)} != {last}:
+            message = "%s, line %d has no line break. Check that the file is not cut short."
+            log.warning(message, self._source, line)
 
 
 def _check_length(source: Input, line: int, size: int) -> None:

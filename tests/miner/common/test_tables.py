@@ -108,9 +108,10 @@ def test_a_cut_file_gives_an_error_or_whole_rows(tmp_path_factory, form, notes, 
 
 
 def test_a_cut_that_cannot_be_seen_is_warned_of(tmp_path, caplog):
-    (tmp_path / "t.csv").write_text("Issue key,Version\nP-1,1.1")
-    assert table(tmp_path / "t.csv").rows == [["P-1", "1.1"]]
-    assert "line 2 has no line break" in caplog.text
+    for last, doubtful in (("1.10", False), ("1.1", True)):
+        (tmp_path / "t.csv").write_text(f"Issue key,Version\nP-1,1.1\nP-2,1.10\nP-3,{last}")
+        assert table(tmp_path / "t.csv").rows[-1] == ["P-3", last]
+        assert ("line 4 has no line break" in caplog.text) == doubtful
 
 
 @pytest.mark.parametrize("later", ["P-3,c\n", 'P-3,"c"\n'])
