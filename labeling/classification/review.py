@@ -9,9 +9,11 @@ from sklearn.metrics import cohen_kappa_score
 from sqlite_utils import Database
 
 from labeling.classification.agreement import combine, estimate_rate
+from labeling.classification.prediction import bug_probabilities
 from labeling.classification.sheets import read_verdicts
 from labeling.classification.truth import typed_issues
 from labeling.classification.verdicts import bug_votes, disputed, stored_verdicts, warn_of_conflicts
+from labeling.facts import Facts
 from miner.common.errors import InputError
 from miner.common.locations import DEFAULT_DB, StrPath
 from miner.common.progress import counted, log
@@ -23,12 +25,20 @@ from miner.store.rows import frame
 
 
 def review_sheet(
-    db: StrPath = DEFAULT_DB, project: str | None = None, *, size: int = 200, seed: int = 0
+    db: StrPath = DEFAULT_DB,
+    project: str | None = None,
+    *,
+    size: int = 200,
+    seed: int = 0,
+    doubtful: bool = False,
 ) -> pd.DataFrame:
     """Draw fixed issues, half of them reported as bugs, as a sheet that hides which.
 
-    With the same seed, a larger sample contains the smaller one.
+    With the same seed, a larger sample contains the smaller one. With `doubtful` it is no sample,
+    but the reported bugs that the model believes least, the likeliest mistake first.
     """
+    if doubtful:
+        return _doubtful_sheet(db, project, size)
     if size < 2:
         raise InputError(f"A sample of {size} cannot cover bugs and non-bugs. Ask for at least 2.")
     with connect(db) as database:
@@ -49,8 +59,27 @@ def review_sheet(
     if len(sample) < size:
         log.warning("%s has only %d fixed issues. All are in the sheet.", found.key, len(sample))
     # Shuffled afresh: in the order of the draw, the two reported types alternate.
-    sheet = _shuffled(sample, f"order {seed}")[["key", "summary", "url"]]
-    return sheet.assign(verdict="").reset_index(drop=True)
+    return _blank(_shuffled(sample, f"order {seed}"))
+
+
+def _doubtful_sheet(db: StrPath, project: str | None, size: int) -> pd.DataFrame:
+    """The random sample is left out: rating its doubtful issues first would bias the estimate."""
+    with connect(db) as database, database.atomic():
+        facts = Facts(database, one_project(database, project))
+        issues = _population(database, facts.project)
+        issues = issues.assign(p_bug=issues["key"].map(bug_probabilities(facts)))
+        taken = facts.rows(
+            "select issue_key from review_sample where project = ?1 "
+            "union select issue_key from verdicts where project = ?1"
+        )
+    issues = issues[issues["p_bug"].notna() & ~issues["key"].isin([key for (key,) in taken])]
+    if issues.empty:
+        log.warning("Every fixed bug of %s is classified, rated or sampled.", facts.project.key)
+    return _blank(issues.sort_values(["p_bug", "key"]).head(max(size, 0)))
+
+
+def _blank(issues: pd.DataFrame) -> pd.DataFrame:
+    return issues[["key", "summary", "url"]].assign(verdict="").reset_index(drop=True)
 
 
 def import_verdicts(

@@ -1,4 +1,4 @@
-"""The commands that import true issue types, or make them by review."""
+"""The commands that import true issue types, predict them, or make them by review."""
 
 from pathlib import Path
 
@@ -34,6 +34,20 @@ def oracle(
         show(oracle_status(db, project), form)
 
 
+@click.command()
+@db_option
+@project_option
+@format_option
+def types(db: Path, project: str | None, form: str) -> None:
+    """Give each reported bug a model's probability that it is a true one.
+
+    Example: labeling types --project LUCENE
+    """
+    from labeling.commands.types import types
+
+    show(types(db, project), form)
+
+
 @click.group()
 def review() -> None:
     """Make an oracle by having a team classify a sample of issues.
@@ -45,16 +59,19 @@ def review() -> None:
 @review.command("export")
 @click.option("--size", type=click.IntRange(min=2), default=200, show_default=True)
 @click.option("--seed", type=int, default=0, show_default=True)
+@click.option(
+    "--doubtful", is_flag=True, help="No sample, but the bugs that a model doubts most, in order."
+)
 @db_option
 @project_option
-def export_sheet(size: int, seed: int, db: Path, project: str | None) -> None:
+def export_sheet(size: int, seed: int, doubtful: bool, db: Path, project: str | None) -> None:
     """Print a stratified sample as a CSV sheet that hides the reported types.
 
     Example: labeling review export --size 200 > sheet.csv
     """
     from labeling.classification.review import review_sheet
 
-    show(review_sheet(db, project, size=size, seed=seed), "csv")
+    show(review_sheet(db, project, size=size, seed=seed, doubtful=doubtful), "csv")
     log.info("Each rater fills in `verdict` with bug, non-bug or a type such as improvement.")
 
 

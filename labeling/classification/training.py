@@ -1,0 +1,43 @@
+"""Trains the shipped model from a database's oracles and a table of project, title and is_bug.
+
+python -m labeling.classification.training defects.db issue-titles.csv > model.json
+"""
+
+import json
+from pathlib import Path
+
+import click
+
+from labeling.classification.features import title_features
+from labeling.classification.model import Example, trained
+from labeling.classification.prediction import examples
+from labeling.facts import Facts
+from miner.common.cells import Cells
+from miner.common.tables import read_table
+from miner.store.connection import connect
+from miner.store.projects import projects
+
+_COLUMNS = ["project", "title", "isbug"]
+
+
+def public_examples(db: Path, titles: Path) -> list[Example]:
+    with connect(db) as store:
+        found = [example for p in projects(store) for example in examples(Facts(store, p))]
+    table = read_table(titles, lambda names: names == _COLUMNS, "project, title and is_bug")
+    return found + [
+        Example(project, title_features(title, None), bool(is_bug))
+        for (project, title, _), is_bug in zip(
+            table.rows, Cells(titles, table).labels(2), strict=True
+        )
+    ]
+
+
+@click.command(help=__doc__)
+@click.argument("db", type=click.Path(exists=True, path_type=Path))
+@click.argument("titles", type=click.Path(exists=True, path_type=Path))
+def main(db: Path, titles: Path) -> None:
+    click.echo(json.dumps(trained(public_examples(db, titles))._asdict(), indent=0))
+
+
+if __name__ == "__main__":
+    main()
