@@ -6,7 +6,16 @@ from tempfile import TemporaryDirectory
 
 import click
 
-NAMES = ("mining", "commands", "scale", "code_metrics", "trackers", "filters", "mislabelling")
+NAMES = (
+    "mining",
+    "commands",
+    "scale",
+    "code_metrics",
+    "trackers",
+    "filters",
+    "mislabelling",
+    "issue_types",
+)
 
 
 @click.command(epilog=f"Names: {', '.join(NAMES)}.")

@@ -13,6 +13,7 @@ from .commands.estimate import estimate as estimate
 from .commands.estimate import score_estimates as score_estimates
 from .commands.export import export as export
 from .commands.landed_fixes import landed_fixes as landed_fixes
+from .commands.types import types as types
 from .judging.causes import Cause as Cause
 from .judging.rules import Rules as Rules
 from .trust.comparison import Labeling as Labeling
