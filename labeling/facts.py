@@ -1,24 +1,30 @@
 """One project's stored facts, in the shapes that judging needs. Each part loads on first use."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache, cached_property, partial, reduce
 from operator import and_
-from typing import Any
+from typing import Any, TypeVar, cast
 
 from sqlite_utils import Database
 
 from miner.common.progress import log
 from miner.git.diffs import Change
 from miner.git.graph import Graph
-from miner.git.log import Commit
+from miner.git.log import Commit, own_words
 from miner.history.lines import LineHistory
 from miner.history.origins import Origins
+from miner.history.paths import PathRules
 from miner.history.records import CHANGE_COLUMNS, stored_commits, stored_lines
+from miner.history.reverts import Revert
 from miner.history.snapshots import File
 from miner.project import Project
-from miner.trackers.model import ISSUE_COLUMNS, Issue
+from miner.trackers.model import Issue
+from miner.trackers.tables import stored_issues
+from miner.versions.coverage import Coverage, read_coverage
 from miner.versions.releases import Place, Release, read_releases
+
+T = TypeVar("T")
 
 
 class Facts:
@@ -27,13 +33,21 @@ class Facts:
     def __init__(self, db: Database, project: Project) -> None:
         self.db, self.project = db, project
         self._changes: dict[int, list[Change]] = {}
+        self._code: dict[int, list[Change]] = {}
         self._files: dict[str, list[File]] = {}
         self._paths: dict[str, dict[int, list[str]]] = {}
+        self._shared: dict[object, object] = {}
         self.warn = cache(partial(log.warning, "%s"))  # however many judges share the facts, once
 
     def rows(self, sql: str, *more: Any) -> list[Any]:
         """Run a query whose first parameter is the project."""
         return self.db.conn.execute(sql, [self.project.key, *more]).fetchall()
+
+    def shared(self, make: Callable[["Facts"], T]) -> T:
+        """What `make` derives from these facts, made once however many judges ask."""
+        if make not in self._shared:
+            self._shared[make] = make(self)
+        return cast(T, self._shared[make])
 
     @cached_property
     def releases(self) -> list[Release]:
@@ -41,11 +55,17 @@ class Facts:
         return read_releases(self.db, self.project.key)
 
     @cached_property
+    def coverage(self) -> Coverage:
+        return read_coverage(self.db, self.project.key)
+
+    @cached_property
     def end(self) -> str:
         """When the mined issues or commits end, whichever is sooner."""
-        return str(
-            self.rows("select min(issues_end, commits_end) from projects where key = ?")[0][0]
-        )
+        return self.coverage.end
+
+    @cached_property
+    def has_tracker(self) -> bool:
+        return bool(self.rows("select 1 from issues where project = ? limit 1"))
 
     @cached_property
     def commits(self) -> list[Commit]:
@@ -65,24 +85,49 @@ class Facts:
         return Origins(self.graph, self.lines)
 
     @cached_property
-    def keys(self) -> dict[int, list[str]]:
-        """The keys that each commit cites, whether or not those issues were mined."""
-        cited = defaultdict(list)
+    def links(self) -> dict[int, dict[str, str]]:
+        """The role of each key that a commit leads to, whether or not that issue was mined."""
+        found: defaultdict[int, dict[str, str]] = defaultdict(dict)
         for table in ("links", "unknown_keys"):
-            query = f"select commit_hash, issue_key from {table} where project = ? and is_change"
-            for commit, key in self.rows(query):
-                cited[self.graph.position[commit]].append(key)
-        return dict(cited)
+            query = f"""select commit_hash, issue_key, role from {table}
+                where project = ? and is_change"""
+            for commit, key, role in self.rows(query):
+                found[self.graph.position[commit]][key] = role
+        return dict(found)
+
+    @cached_property
+    def cited(self) -> dict[int, list[str]]:
+        """The keys in each commit's message."""
+        return self._linked("fix", "mention")
+
+    @cached_property
+    def keys(self) -> dict[int, list[str]]:
+        """The issues that each commit was made for."""
+        return self._linked("fix", "pull")
+
+    @cached_property
+    def mentions(self) -> dict[int, list[str]]:
+        """The issues that each commit only names, as in "caused by P-1"."""
+        return self._linked("mention")
+
+    def _linked(self, *roles: str) -> dict[int, list[str]]:
+        linked = self.links.items()
+        found = ((c, [key for key in keys if keys[key] in roles]) for c, keys in linked)
+        return {commit: keys for commit, keys in found if keys}
+
+    @cached_property
+    def commits_of(self) -> dict[str, list[int]]:
+        """The commits that were made for each key, parents first."""
+        found = defaultdict(list)
+        for commit in sorted(self.keys):
+            for key in self.keys[commit]:
+                found[key].append(commit)
+        return dict(found)
 
     @cached_property
     def fixes(self) -> dict[str, list[int]]:
         """The commits of each mined issue, parents first."""
-        found = defaultdict(list)
-        for commit in sorted(self.keys):
-            for key in self.keys[commit]:
-                if key in self.issues:
-                    found[key].append(commit)
-        return dict(found)
+        return {key: commits for key, commits in self.commits_of.items() if key in self.issues}
 
     @cached_property
     def sources(self) -> dict[int, list[int]]:
@@ -94,10 +139,22 @@ class Facts:
         return dict(found)
 
     @cached_property
+    def reverts(self) -> list[Revert]:
+        query = """select commit_hash, reverted_hash, file_id, is_pure, evidence
+            from reverts where project = ?"""
+        at = self.graph.position
+        return [Revert(at[commit], at[other], *rest) for commit, other, *rest in self.rows(query)]
+
+    @cached_property
+    def ancestor_of(self) -> list[int]:
+        """For each commit, the bits of the releases that descend from it."""
+        return self.graph.containment([release.commit for release in self.releases])
+
+    @cached_property
     def shipped_in(self) -> list[int]:
         """For each commit, the bits of the releases that hold it, itself or as a backport."""
-        masks = self.graph.containment([release.commit for release in self.releases])
-        for merge in self.keys:
+        masks = list(self.ancestor_of)
+        for merge in self.links:
             if merged := self.graph.parents[merge][1:]:
                 masks[merge] |= reduce(and_, (masks[parent] for parent in merged))
         before = None
@@ -111,8 +168,7 @@ class Facts:
 
     @cached_property
     def issues(self) -> dict[str, Issue]:
-        rows = self.rows(f"select {ISSUE_COLUMNS} from issues where project = ?")
-        return {row[0]: Issue(*row) for row in rows}
+        return {issue.key: issue for issue in stored_issues(self.db, self.project.key)}
 
     @cached_property
     def reported_bugs(self) -> set[str]:
@@ -142,9 +198,19 @@ class Facts:
         """Whether each classified issue is truly a bug."""
         return dict(self.rows("select issue_key, is_bug from oracle where project = ?"))
 
-    def cited(self, commit: int) -> Sequence[str | None]:
-        """A commit is judged once for each key that it cites, or once for none."""
-        return self.keys.get(commit) or (None,)
+    def subject(self, commit: int) -> str:
+        return own_words(self.commits[commit].message).strip().partition("\n")[0]
+
+    def original(self, commit: int) -> int:
+        """The commit that a backport repeats, or else the commit itself."""
+        return self.sources.get(commit, [commit])[0]
+
+    def is_past(self, release: Release, fix: Sequence[int]) -> bool:
+        """Whether a release came after a fix that was made on maintenance branches alone. Such a
+        fix never reaches later releases, so their ancestry cannot say."""
+        if any(self.graph.on_default_branch(c) or not self.ancestor_of[c] for c in fix):
+            return False
+        return max(self.commits[commit].committed for commit in fix) < release.date
 
     def changes(self, commit: int) -> list[Change]:
         """A commit's changes to source files."""
@@ -154,6 +220,22 @@ class Facts:
             rows = self.rows(query, self.commits[commit].hash)
             self._changes[commit] = list(map(Change._make, rows))
         return self._changes[commit]
+
+    def code(self, commit: int) -> list[Change]:
+        """A commit's changes to the product's code: no tests, and nothing cosmetic."""
+        if commit not in self._code:
+            self._code[commit] = [
+                change
+                for change in self.changes(commit)
+                if change.edited
+                and not self._path_rules.is_test(change.path)
+                and not self.lines.is_cosmetic(commit, change)
+            ]
+        return self._code[commit]
+
+    @cached_property
+    def _path_rules(self) -> PathRules:
+        return PathRules(self.project)
 
     def files(self, release: Release) -> list[File]:
         if release.name not in self._files:

@@ -1,17 +1,35 @@
 """Opening the projects and releases that a command was asked about."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+
+from sqlite_utils import Database
 
 from labeling.facts import Facts
 from miner.common.errors import InputError
 from miner.common.locations import StrPath
+from miner.project import Project
 from miner.store.connection import connect, writing
 from miner.store.projects import projects
 from miner.versions.names import matching, pick
-from miner.versions.releases import Release
+from miner.versions.releases import Release, read_releases
 
-Selected = list[tuple[Facts, list[Release]]]
+Selected = Iterable[tuple[Facts, list[Release]]]
+_Chosen = list[tuple[Project, list[Release]]]
+
+
+class _OneAtATime:
+    """Each project's facts with its chosen releases. Only the latest project's facts are kept."""
+
+    def __init__(self, db: Database, chosen: _Chosen) -> None:
+        self._db, self._chosen = db, chosen
+        self._latest: Facts | None = None
+
+    def __iter__(self) -> Iterator[tuple[Facts, list[Release]]]:
+        for project, releases in self._chosen:
+            if not self._latest or self._latest.project is not project:
+                self._latest = Facts(self._db, project)
+            yield self._latest, releases
 
 
 @contextmanager
@@ -21,22 +39,24 @@ def selection(
     """Each project with its studied releases, or those named. One transaction covers the whole
     block, so a fetch that ends meanwhile cannot mix its facts with the earlier ones."""
     with connect(db) as store, writing(store) if write else store.atomic():
-        everything = (Facts(store, settings) for settings in projects(store, project))
-        studied = [(facts, [r for r in facts.releases if r.studied]) for facts in everything]
+        studied = [
+            (settings, [r for r in read_releases(store, settings.key) if r.studied])
+            for settings in projects(store, project)
+        ]
         wanted = [releases] if isinstance(releases, str) else releases
-        yield _named(studied, wanted) if len(wanted) else studied
+        yield _OneAtATime(store, _named(studied, wanted) if len(wanted) else studied)
 
 
-def _named(studied: Selected, wanted: Sequence[str]) -> Selected:
+def _named(studied: _Chosen, wanted: Sequence[str]) -> _Chosen:
     names = list(dict.fromkeys(release.name for _, found in studied for release in found))
     for name in wanted:
         if not matching(name, names):
             pick(name, names, f"To study it too, fetch with `--release default --release {name}`")
     chosen = []
-    for facts, found in studied:
+    for project, found in studied:
         picked = {match for name in wanted for match in matching(name, [r.name for r in found])}
         if picked:
-            chosen.append((facts, [release for release in found if release.name in picked]))
+            chosen.append((project, [release for release in found if release.name in picked]))
     return chosen
 
 

@@ -6,13 +6,14 @@ from typing import Any
 import click
 
 import labeling
-from labeling.cli.options import with_rules
+from labeling.cli.options import labels_option, with_rules
 from miner.common.options import format_option, show
 from miner.common.progress import log
 
 
 @click.command()
 @with_rules
+@labels_option
 @click.option(
     "--figure",
     type=click.Path(dir_okay=False, path_type=Path),
@@ -27,6 +28,9 @@ def sweep(figure: Path, form: str, **options: Any) -> None:
     \b
     labeling sweep --project LUCENE --figure sweep.png
     """
+    from labeling.trust.sweep_figure import check_figure
+
+    check_figure(figure)
     table = labeling.sweep(**options)
     labeling.draw_sweep(table, figure)
     show(table, form)

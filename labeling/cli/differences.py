@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import labeling
-from labeling.cli.options import with_rules
+from labeling.cli.options import labels_option, with_rules
 from labeling.judging.causes import Cause
 from labeling.judging.rules import Rules
 from miner.common.options import format_option, show
@@ -21,13 +21,19 @@ noise_level  files labelled differently / all files
 p_to_n       {clean}_only / {clean}: the share of defective files that {noisy} misses
 n_to_p       {noisy}_only / (files - {clean}): the share of the others that it marks
 ir, nir      not defective / defective, by {clean} (ir) and by {noisy} (nir)
-incomplete   the mined issues or commits end before the release's window does
+incomplete   the mined issues or commits do not cover the release's window
 """
 _NEAR_MISSES = 5
+_TITLES = {
+    "heuristic": "Heuristic label",
+    "affected": "Affected-version label",
+    "traced": "Traced label",
+}
 
 
 @click.command()
 @with_rules
+@labels_option
 @click.option("--files", is_flag=True, help="List the files that differ, each with its cause.")
 @click.option(
     "--html",
@@ -41,7 +47,7 @@ _NEAR_MISSES = 5
     "--between",
     nargs=2,
     metavar="NOISY CLEAN",
-    help="Any two labelings, each as [NAME:]heuristic or [NAME:]affected.",
+    help="Any two labelings, each as [NAME:]KIND.",
 )
 @click.option("--oracle", is_flag=True, help="Compare labels from reported and from true types.")
 @format_option
@@ -52,34 +58,40 @@ def diff(
     oracle: bool,
     form: str,
     rules: Rules,
+    labels: tuple[str, ...],
     **where: Any,
 ) -> None:
-    """Count where the two labelings differ, and why.
+    """Count where labelings differ, and why.
 
     \b
     labeling diff --project LUCENE --html
+    labeling diff --labels affected,traced
     labeling diff --between yatish:affected default:affected
     """
-    if between and oracle:
-        raise click.UsageError("Give --between or --oracle, not both.")
+    from labeling.trust import comparison, page
+
+    if between and (oracle or labels):
+        raise click.UsageError("--between names both labelings. Leave out --oracle and --labels.")
     if oracle:
-        noisy, clean = (
-            labeling.Labeling("affected", replace(rules, types=t)) for t in ("reported", "true")
-        )
+        reported, true = (replace(rules, types=types) for types in ("reported", "true"))
+        kind = ("affected", *labels)[-1]
+        pairs = [(labeling.Labeling(kind, reported), labeling.Labeling(kind, true))]
+    elif between:
+        pairs = [(_labeling(between[0], rules, where), _labeling(between[1], rules, where))]
     else:
-        noisy, clean = (
-            _labeling(name, rules, where) for name in between or ("heuristic", "affected")
-        )
+        pairs = comparison.pairs_of(labels, rules)
+    compared = comparison.comparisons(pairs, **where)
     if html:
-        labeling.write_page(html, noisy, clean, **where)
-        log.info("Wrote %s", html)
+        page.write(html, [one for one in compared if one.noisy == pairs[0][0]])
+        log.info("Wrote %s, of %s against %s", html, *pairs[0])
     if files:
-        show(labeling.compare_files(noisy, clean, **where), form)
+        show(comparison.listing(compared), form)
     elif between or oracle:
-        log.info("noisy is %s; clean is %s.", noisy, clean)
-        _show_counts(labeling.compare(noisy, clean, **where), form, "noisy", "clean")
+        log.info("noisy is %s; clean is %s.", *pairs[0])
+        _show_counts(comparison.summary(compared), form, "noisy", "clean")
     else:
-        _show_counts(labeling.diff(rules=rules, **where), form, "heuristic", "affected")
+        names = [side.kind for side in pairs[0]] if len(pairs) == 1 else comparison.SIDES
+        _show_counts(comparison.summary_by_kind(compared), form, *names)
 
 
 def _labeling(name: str, rules: Rules, where: dict[str, Any]) -> "labeling.Labeling":
@@ -96,16 +108,22 @@ def _show_counts(counts: "pd.DataFrame", form: str, noisy: str, clean: str) -> N
     names = {cause.column: cause.value for cause in Cause}
     show(counts.drop(columns=list(names)), form)
     click.echo(_LEGEND.format(noisy=noisy, clean=clean), nl=False)
-    for project, rows in counts.groupby("project"):
+    for (project, *pair), rows in counts.groupby([*counts.filter(["project", "compared"])]):
         causes = rows.set_index("release")[list(names)].rename(columns=names).T
         if (seen := causes.any(axis=1)).any():
             click.echo()
-            show(causes[seen].reset_index(names=f"why {project}'s files differ"), form)
+            show(
+                causes[seen].reset_index(
+                    names=", ".join([f"why {project}'s files differ", *map(str, pair)])
+                ),
+                form,
+            )
 
 
 @click.command()
 @click.argument("path")
 @with_rules
+@labels_option
 @click.option("--all", "everything", is_flag=True, help="Show every near miss.")
 @format_option
 def explain(
@@ -124,7 +142,8 @@ def explain(
         return
     rows = chain.astype(object).fillna("").to_dict("records")
     _say(f"{rows[0]['path']} in {rows[0]['project']} {rows[0]['release']}")
-    for kind, title in (("heuristic", "Heuristic label"), ("affected", "Affected-version label")):
+    for kind in dict.fromkeys(row["labeling"] for row in rows):
+        title = _TITLES[kind]
         steps = [row for row in rows if row["labeling"] == kind and row["commit"]]
         defective = bool(steps and steps[0]["defective"])
         click.secho(f"\n{title}: {'defective' if defective else 'not defective'}", bold=True)

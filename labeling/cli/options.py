@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 import labeling
-from labeling.judging.rules import CHOICES, Rules
+from labeling.judging.rules import CHOICES, Rules, kinds_named
 from miner.common.options import db_option, preset_option, project_option, release_option
 
 Command = Callable[..., None]
@@ -21,6 +21,14 @@ def _choice(name: str, text: str) -> Callable[[Command], Command]:
 def _switch(name: str, text: str) -> Callable[[Command], Command]:
     return click.option(f"--{name}/--no-{name}", default=None, help=text)
 
+
+labels_option = click.option(
+    "--labels",
+    metavar="KIND,...",
+    multiple=True,
+    callback=lambda _context, _option, given: kinds_named(given),
+    help="Any of heuristic, affected and traced.  [default: heuristic,affected]",
+)
 
 _OPTIONS = (
     db_option,
@@ -35,13 +43,25 @@ _OPTIONS = (
     _choice("window_start", "Heuristic: from the release date, or the tag's last commit."),
     _choice("affected", "Which releases a bug's affected versions stand for."),
     _choice("types", "Issue types as reported, or from the oracle."),
+    _switch("count-done", "Count a bug that is done but has no resolution."),
+    _switch("follow-subtasks", "Take a sub-task's commits for its bug's."),
+    _switch("follow-duplicates", "Take a duplicate's versions and commits for its bug's."),
+    _switch("follow-pulls", "Take a pull request's commits for the bug that it closes."),
+    _switch("count-mentions", "Count a commit that only mentions the bug."),
+    _choice("fixes", "Traced: the tracker's bugs, or commits with a keyword."),
     _choice("estimate", "Estimate the releases of bugs that list no version."),
     _choice("commits", "Where fixes are searched for."),
     _switch("count-contained", "Count fixes that the release already contains."),
+    _switch("count-redone", "Count a fix that the release has in another branch's version."),
+    _switch("count-reverted", "Take no notice of reverts."),
     _switch("follow-renames", "Follow a fix back to the release's path."),
     _switch("count-moves", "Count a change of name or mode alone."),
+    _switch("count-cosmetic", "Count a change of comments, layout or imports alone."),
+    click.option("--max-files", type=int, metavar="N", help="A larger fix is sweeping; 0: none."),
     _switch("keep-tests", "Label tests too."),
     _switch("keep-excluded", "Label the project's excluded paths too."),
+    _switch("keep-auxiliary", "Label generated, vendored and sample code too."),
+    _switch("every-language", "Label scripts and less common languages too."),
     click.option("--known-by", metavar="YYYY-MM-DD", help="Use only what was fixed before then."),
 )
 

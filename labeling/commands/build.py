@@ -7,7 +7,7 @@ import pandas as pd
 from sqlite_utils import Database
 
 from labeling.judging.judge import Judge
-from labeling.judging.rules import KINDS, PRESETS, Rules
+from labeling.judging.rules import ALL_KINDS, PRESETS, Rules
 from labeling.selection import selection
 from labeling.tracing.timeline import store_estimates
 from miner.common.errors import InputError
@@ -22,6 +22,7 @@ def build(
     releases: Sequence[str] = (),
     rules: Rules | None = None,
     name: str | None = None,
+    labels: str | Sequence[str] = (),
 ) -> pd.DataFrame:
     """Label every studied release and store the labels. Return the counts of those named."""
     rules = rules or Rules()
@@ -31,23 +32,24 @@ def build(
     with selection(db, project, releases, write=True) as selected:
         for facts, chosen in selected:
             judge, stored_as = Judge(facts, rules), name or rules.name
-            _store(judge, stored_as)
-            query = """select release, sum(heuristic_bugs > 0), sum(affected_bugs > 0)
-                from label_counts where project = ? and labeling = ? group by release"""
-            counts = {release: rest for release, *rest in facts.rows(query, stored_as)}
+            kinds = judge.kinds(labels)
+            _store(judge, stored_as, kinds)
+            query = """select release, kind, count(distinct path)
+                from labels where project = ? and labeling = ? group by release, kind"""
+            counts = {(release, kind): n for release, kind, n in facts.rows(query, stored_as)}
             rows += [
-                (
-                    facts.project.key,
-                    stored_as,
-                    r.name,
-                    len(judge.files(r)),
-                    *counts.get(r.name, (0, 0)),
-                    judge.is_incomplete(r),
-                )
+                {
+                    "project": facts.project.key,
+                    "labeling": stored_as,
+                    "release": r.name,
+                    "files": len(judge.files(r)),
+                    **{kind: counts.get((r.name, kind), 0) for kind in kinds},
+                    "incomplete": judge.is_incomplete(r),
+                }
                 for r in chosen
             ]
-    columns = ["project", "labeling", "release", "files", *KINDS, "incomplete"]
-    return pd.DataFrame(rows, columns=columns)
+    built = pd.DataFrame(rows)
+    return built[[*built.columns.drop("incomplete"), "incomplete"]]
 
 
 def stored_rules(name: str, db: StrPath = DEFAULT_DB, project: str | None = None) -> Rules:
@@ -72,18 +74,25 @@ def _named(db: Database, name: str, project: str | None) -> Rules:
     return Rules.from_json(found[0])
 
 
-def _store(judge: Judge, name: str) -> None:
+def _store(judge: Judge, name: str, kinds: Sequence[str]) -> None:
+    """Labelings that were built before under the same name and rules stay."""
     facts, rules = judge.facts, judge.rules
-    facts.rows("delete from labels where project = ? and labeling = ?", name)
+    stamp = name, rules.to_json(), version("defectlab")
+    query = """select kinds from labelings
+        where project = ? and name = ? and rules = ? and built_by = ?"""
+    kept = {kind for (built,) in facts.rows(query, *stamp) for kind in built.split(",")} - {*kinds}
+    for kind in {*ALL_KINDS} - kept:
+        facts.rows("delete from labels where project = ? and labeling = ? and kind = ?", name, kind)
     facts.rows(
-        "insert or replace into labelings (project, name, rules, built_by) values (?, ?, ?, ?)",
-        *(name, rules.to_json(), version("defectlab")),
+        """insert or replace into labelings (project, name, rules, built_by, kinds)
+        values (?, ?, ?, ?, ?)""",
+        *(*stamp, ",".join(kind for kind in ALL_KINDS if kind in {*kinds, *kept})),
     )
     rows = (
         (name, release.name, kind, path, judge.bug(seen), facts.commits[seen.commit].hash,
          seen.key, seen.changed_path, judge.is_estimated(kind, seen.key))
         for release in facts.releases if release.studied
-        for kind in KINDS
+        for kind in kinds
         for path, reasons in judge.labels(kind, release).items()
         for seen in reasons
     )  # fmt: skip

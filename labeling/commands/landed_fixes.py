@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 
 import pandas as pd
 
-from labeling.facts import Facts
 from labeling.judging.judge import Judge
 from labeling.judging.rules import Rules
 from labeling.selection import selection
@@ -14,23 +13,27 @@ from miner.versions.releases import Release
 
 
 def landed_fixes(
-    db: StrPath = DEFAULT_DB, project: str | None = None, releases: Sequence[str] = ()
+    db: StrPath = DEFAULT_DB,
+    project: str | None = None,
+    releases: Sequence[str] = (),
+    rules: Rules | None = None,
 ) -> pd.DataFrame:
     """The files that each fixed issue changed, in the newest release when its fix began."""
     with selection(db, project, releases) as selected:
-        rows = {row for facts, chosen in selected for row in _landed(facts, chosen)}
+        judges = ((Judge(facts, rules or Rules()), chosen) for facts, chosen in selected)
+        rows = {row for judge, chosen in judges for row in _landed(judge, chosen)}
     return pd.DataFrame(sorted(rows), columns=["project", "release", "issue_key", "path"])
 
 
-def _landed(facts: Facts, chosen: Sequence[Release]) -> Iterator[tuple[str, str, str, str]]:
+def _landed(judge: Judge, chosen: Sequence[Release]) -> Iterator[tuple[str, str, str, str]]:
+    facts = judge.facts
     timeline = [release for release in facts.releases if release.opens_line or release.studied]
     dates = [release.date for release in timeline]
     fixes: dict[Release, list[tuple[int, str]]] = {release: [] for release in timeline}
-    for key, commits in facts.fixes.items():
+    for key, commits in judge.bugs.linked.items():
         began = min(facts.commits[commit].committed for commit in commits)
         if key in facts.fixed and (out := bisect_right(dates, began[:10])):
             fixes[timeline[out - 1]] += [(commit, key) for commit in commits]
-    judge = Judge(facts, Rules())
     for release in chosen:
         for seen in judge.changed_files(release, fixes[release]):
             yield facts.project.key, release.name, seen.key or "", seen.path

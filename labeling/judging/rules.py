@@ -1,13 +1,15 @@
 """The settings that decide a label."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, fields
 from datetime import date
 from typing import Any, Self
 
 from miner.common.errors import InputError
 
-KINDS = ("heuristic", "affected")
+KINDS = ("heuristic", "affected")  # the papers' two, which are the default
+ALL_KINDS = (*KINDS, "traced")
 CHOICES = {
     "match": ("word", "substring"),
     "window_start": ("release", "tag"),
@@ -15,6 +17,21 @@ CHOICES = {
     "commits": ("all", "default-branch"),
     "types": ("reported", "true"),
     "estimate": ("none", "newest", "proportion", "szz"),
+    "fixes": ("issues", "keywords"),
+}
+# What rules mean that were stored without these fields.
+_UNSTATED = {
+    "count_mentions": True,
+    "count_reverted": True,
+    "count_redone": True,
+    "count_cosmetic": True,
+    "max_files": 0,
+    "follow_subtasks": False,
+    "follow_duplicates": False,
+    "follow_pulls": False,
+    "count_done": False,
+    "keep_auxiliary": True,
+    "every_language": False,
 }
 PRESETS: dict[str, dict[str, Any]] = {
     "default": {},
@@ -31,9 +48,20 @@ PRESETS: dict[str, dict[str, Any]] = {
         "count_moves": True,
         "keep_tests": True,
         "keep_excluded": True,
+        **_UNSTATED,
     },
 }
 _LONGEST_WINDOW = 1200
+
+
+def kinds_named(labels: str | Sequence[str]) -> tuple[str, ...]:
+    """Labelings, from a list of them or from text such as "heuristic,traced"."""
+    given = labels if isinstance(labels, str) else ",".join(labels)
+    kinds = tuple(dict.fromkeys(given.lower().replace(",", " ").split()))
+    for kind in kinds:
+        if kind not in ALL_KINDS:
+            raise InputError(f"There is no {kind!r} labeling. Use {', '.join(ALL_KINDS)}.")
+    return kinds
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -58,6 +86,18 @@ class Rules:
     keep_tests: bool = False
     keep_excluded: bool = False
     known_by: str = ""
+    fixes: str = "issues"
+    count_mentions: bool = False
+    count_reverted: bool = False
+    count_redone: bool = False
+    count_cosmetic: bool = False
+    max_files: int = 30
+    follow_subtasks: bool = True
+    follow_duplicates: bool = True
+    follow_pulls: bool = True
+    count_done: bool = True
+    keep_auxiliary: bool = False
+    every_language: bool = True
 
     def __post_init__(self) -> None:
         words = [self.keywords] if isinstance(self.keywords, str) else self.keywords
@@ -71,6 +111,8 @@ class Rules:
             raise InputError("The keywords are empty. Give one or more, such as fix,bug.")
         if not isinstance(self.window, int) or not 1 <= self.window <= _LONGEST_WINDOW:
             raise InputError(f"The window is {self.window!r}. Give 1 to {_LONGEST_WINDOW} months.")
+        if not isinstance(self.max_files, int) or self.max_files < 0:
+            raise InputError(f"max_files is {self.max_files!r}. Give a count, or 0 for no limit.")
         try:
             if self.known_by:
                 object.__setattr__(self, "known_by", str(date.fromisoformat(str(self.known_by))))
@@ -85,7 +127,7 @@ class Rules:
 
     @classmethod
     def from_json(cls, text: str) -> Self:
-        return cls(**json.loads(text))
+        return cls(**_UNSTATED | json.loads(text))
 
     def to_json(self) -> str:
         return json.dumps(asdict(self), sort_keys=True)

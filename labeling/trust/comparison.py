@@ -1,7 +1,7 @@
-"""`labeling diff`: where two labelings differ, and why."""
+"""Comparing two labelings of each release: the counts, the noise, and each file's cause."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -10,12 +10,12 @@ import pandas as pd
 from labeling.facts import Facts
 from labeling.judging.causes import Cause
 from labeling.judging.judge import Evidence, Judge
-from labeling.judging.rules import KINDS, Rules
-from labeling.selection import Selected, selection
+from labeling.judging.rules import ALL_KINDS, KINDS, Rules, kinds_named
+from labeling.selection import selection
 from miner.common.errors import InputError
-from miner.common.locations import DEFAULT_DB, StrPath
+from miner.common.locations import StrPath
 from miner.common.progress import log
-from miner.history.snapshots import File
+from miner.project import Project
 from miner.versions.releases import Release
 
 CAUSE_COLUMNS = [cause.column for cause in Cause]
@@ -24,14 +24,14 @@ SIDES = ("noisy", "clean")
 
 @dataclass(frozen=True)
 class Labeling:
-    """The heuristic or the affected-version labels under a set of rules."""
+    """The heuristic, affected-version or traced labels under a set of rules."""
 
     kind: str
     rules: Rules = Rules()  # noqa: RUF009 (Rules is frozen)
 
     def __post_init__(self) -> None:
-        if self.kind not in KINDS:
-            raise InputError(f"There is no {self.kind!r} labeling. Use heuristic or affected.")
+        if self.kind not in ALL_KINDS:
+            raise InputError(f"There is no {self.kind!r} labeling. Use {', '.join(ALL_KINDS)}.")
 
     def __str__(self) -> str:
         return self.kind if self.rules == Rules() else f"{self.rules.name}:{self.kind}"
@@ -40,11 +40,17 @@ class Labeling:
 class Disagreement(NamedTuple):
     side: str  # the one of SIDES that calls the file defective
     cause: Cause
-    evidence: Evidence
+    path: str
+    key: str | None
+    commit: str
+    about: str  # the issue's summary, or else the commit's subject
+    url: str | None  # the issue's; empty if it has none, and None if it was not mined
 
 
 class Comparison(NamedTuple):
-    facts: Facts
+    noisy: Labeling
+    clean: Labeling
+    project: Project
     release: Release
     files: int
     bugs: int
@@ -77,31 +83,59 @@ def nearest_miss(
     return min(misses, key=lambda miss: (-miss[0].nearness, miss[1].commit, miss[1].key or ""))
 
 
-def comparisons(selected: Selected, noisy: Labeling, clean: Labeling) -> Iterator[Comparison]:
-    for facts, releases in selected:
-        judges = {side.rules: Judge(facts, side.rules) for side in (noisy, clean)}
-        left_out = 0
-        for release in releases:
-            one, other = (set(judges[side.rules].files(release)) for side in (noisy, clean))
-            left_out += len(one ^ other)
-            yield _compare(release, sorted(one & other), judges, noisy, clean)
-        if left_out:
-            log.warning(
-                "%s: files left out, as only one of the two labels them: %d.",
-                facts.project.key,
-                left_out,
-            )
+def both_kinds(rules: Rules | None) -> tuple[Labeling, Labeling]:
+    return pairs_of(KINDS, rules)[0]
+
+
+def pairs_of(labels: str | Sequence[str], rules: Rules | None) -> list[tuple[Labeling, Labeling]]:
+    """Each labeling with the last, which is taken for the truth."""
+    *others, last = (Labeling(kind, rules or Rules()) for kind in compared_kinds(labels))
+    return [(other, last) for other in others]
+
+
+def compared_kinds(labels: str | Sequence[str]) -> tuple[str, ...]:
+    """Two or more. One that is named alone is compared with the heuristic."""
+    kinds = kinds_named(labels)
+    if len(kinds) > 1:
+        return kinds
+    return KINDS if set(kinds) <= set(KINDS) else (KINDS[0], *kinds)
+
+
+def comparisons(
+    pairs: Sequence[tuple[Labeling, Labeling]],
+    db: StrPath,
+    project: str | None,
+    releases: Sequence[str],
+) -> list[Comparison]:
+    """Each (noisy, clean) pair, in each release."""
+    found = []
+    with selection(db, project, releases) as selected:
+        for facts, chosen in selected:
+            found += _of_project(facts, chosen, pairs)
+    return found
+
+
+def _of_project(
+    facts: Facts, releases: Sequence[Release], pairs: Sequence[tuple[Labeling, Labeling]]
+) -> list[Comparison]:
+    judges = {side.rules: Judge(facts, side.rules) for pair in pairs for side in pair}
+    found = [_compare(release, judges, *pair) for pair in pairs for release in releases]
+    if left_out := sum(
+        len({*judges[c.noisy.rules].files(c.release)} ^ {*judges[c.clean.rules].files(c.release)})
+        for c in found
+        if c.noisy.rules != c.clean.rules
+    ):
+        message = "%s: files left out, as only one of the two labels them: %d."
+        log.warning(message, facts.project.key, left_out)
+    return found
 
 
 def _compare(
-    release: Release,
-    files: list[File],
-    judges: dict[Rules, Judge],
-    noisy: Labeling,
-    clean: Labeling,
+    release: Release, judges: dict[Rules, Judge], noisy: Labeling, clean: Labeling
 ) -> Comparison:
-    of_noisy, of_clean = (judges[s.rules].labels(s.kind, release) for s in (noisy, clean))
     judge, disagreements, bugs, both = judges[clean.rules], [], set[str](), 0
+    files = sorted({*judges[noisy.rules].files(release)} & {*judge.files(release)})
+    of_noisy, of_clean = (judges[s.rules].labels(s.kind, release) for s in (noisy, clean))
     for file in files:
         by_noisy, by_clean = of_noisy.get(file.path, []), of_clean.get(file.path, [])
         bugs.update(map(judge.bug, by_clean))
@@ -111,19 +145,29 @@ def _compare(
             side, denier = ("noisy", clean) if by_noisy else ("clean", noisy)
             miss = nearest_miss(judges[denier.rules], denier.kind, release, by_noisy or by_clean)
             assert miss, "a judge cannot disagree with its own labels"
-            disagreements.append(Disagreement(side, *miss))
-    incomplete = any(judge.is_incomplete(release) for judge in judges.values())
-    return Comparison(judge.facts, release, len(files), len(bugs), both, disagreements, incomplete)
+            disagreements.append(_disagreement(judge.facts, side, *miss))
+    incomplete = any(judges[side.rules].is_incomplete(release) for side in (noisy, clean))
+    counts = len(files), len(bugs), both
+    return Comparison(
+        noisy, clean, judge.facts.project, release, *counts, disagreements, incomplete
+    )
+
+
+def _disagreement(facts: Facts, side: str, cause: Cause, seen: Evidence) -> Disagreement:
+    issue = facts.issues.get(seen.key or "")
+    about, url = (issue.summary, issue.url or "") if issue else (facts.subject(seen.commit), None)
+    commit = facts.commits[seen.commit].hash
+    return Disagreement(side, cause, seen.path, seen.key, commit, about, url)
 
 
 def summary(compared: Sequence[Comparison]) -> pd.DataFrame:
     rows = []
-    for facts, release, files, bugs, both, disagreements, incomplete in compared:
+    for _, _, project, release, files, bugs, both, disagreements, incomplete in compared:
         only = Counter(found.side for found in disagreements)
         causes = Counter(found.cause for found in disagreements)
         rows.append(
             {
-                "project": facts.project.key,
+                "project": project.key,
                 "release": release.name,
                 "date": release.date,
                 "files": files,
@@ -140,70 +184,24 @@ def summary(compared: Sequence[Comparison]) -> pd.DataFrame:
     return pd.DataFrame(rows)
 
 
-def listing(compared: Sequence[Comparison], noisy: Labeling, clean: Labeling) -> pd.DataFrame:
-    names = {"noisy": str(noisy), "clean": str(clean)}
+def summary_by_kind(compared: Sequence[Comparison]) -> pd.DataFrame:
+    """`summary` with columns named after the two labelings, or with one that says which."""
+    counts, pairs = summary(compared), [(c.noisy.kind, c.clean.kind) for c in compared]
+    if len(set(pairs)) > 1:
+        counts.insert(2, "compared", [" against ".join(pair) for pair in pairs])
+        return counts
+    named = zip(SIDES, pairs[0], strict=True)
+    return counts.rename(columns={s + end: k + end for s, k in named for end in ("", "_only")})
+
+
+def listing(compared: Sequence[Comparison]) -> pd.DataFrame:
     rows = [
-        (
-            c.facts.project.key,
-            c.release.name,
-            seen.path,
-            names[side],
-            cause.value,
-            seen.key,
-            c.facts.commits[seen.commit].hash,
-        )
+        (c.project.key, c.release.name, d.path, str(getattr(c, d.side)), d.cause.value, d.key,
+         d.commit, f"{c.noisy} against {c.clean}")
         for c in compared
-        for side, cause, seen in c.disagreements
-    ]
-    columns = ["project", "release", "path", "defective_in", "cause", "issue", "commit"]
-    return pd.DataFrame(rows, columns=columns)
-
-
-def both_kinds(rules: Rules | None) -> tuple[Labeling, Labeling]:
-    return Labeling("heuristic", rules or Rules()), Labeling("affected", rules or Rules())
-
-
-def compare(
-    noisy: Labeling,
-    clean: Labeling,
-    db: StrPath = DEFAULT_DB,
-    project: str | None = None,
-    releases: Sequence[str] = (),
-) -> pd.DataFrame:
-    """A row per release: counts, noise measures with `clean` as the truth, and a column a cause."""
-    with selection(db, project, releases) as selected:
-        return summary(list(comparisons(selected, noisy, clean)))
-
-
-def compare_files(
-    noisy: Labeling,
-    clean: Labeling,
-    db: StrPath = DEFAULT_DB,
-    project: str | None = None,
-    releases: Sequence[str] = (),
-) -> pd.DataFrame:
-    """A row for each file that only one of the two calls defective, with the cause."""
-    with selection(db, project, releases) as selected:
-        return listing(list(comparisons(selected, noisy, clean)), noisy, clean)
-
-
-def diff(
-    db: StrPath = DEFAULT_DB,
-    project: str | None = None,
-    releases: Sequence[str] = (),
-    rules: Rules | None = None,
-) -> pd.DataFrame:
-    """`compare` for heuristic against affected-version labels, with columns named after them."""
-    frame = compare(*both_kinds(rules), db, project, releases)
-    pairs = zip(SIDES, KINDS, strict=True)
-    return frame.rename(columns={s + end: k + end for s, k in pairs for end in ("", "_only")})
-
-
-def diff_files(
-    db: StrPath = DEFAULT_DB,
-    project: str | None = None,
-    releases: Sequence[str] = (),
-    rules: Rules | None = None,
-) -> pd.DataFrame:
-    """`compare_files` for heuristic against affected-version labels."""
-    return compare_files(*both_kinds(rules), db, project, releases)
+        for d in c.disagreements
+    ]  # fmt: skip
+    columns = ["project", "release", "path", "defective_in", "cause", "issue", "commit", "compared"]
+    files = pd.DataFrame(rows, columns=columns)
+    is_one_pair = len({(c.noisy, c.clean) for c in compared}) == 1
+    return files.drop(columns="compared") if is_one_pair else files

@@ -7,10 +7,8 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from labeling.judging.causes import Cause
-from labeling.selection import selection
 from labeling.trust.comparison import Comparison, Labeling, both_kinds, comparisons, summary
 from miner.common.locations import DEFAULT_DB, StrPath
-from miner.git.log import own_words
 from miner.git.repository import web_address
 from miner.project import Project, known_projects
 
@@ -25,13 +23,14 @@ def write_page(
 ) -> None:
     """Chart noise and causes per release, over a list of the files that differ."""
     heuristic, affected = both_kinds(None)
-    noisy, clean = noisy or heuristic, clean or affected
-    with selection(db, project, releases) as selected:
-        compared = list(comparisons(selected, noisy, clean))
-        sites = {facts.project.key: _site(facts.project) for facts, _ in selected}
-        files = _files(compared)
+    write(path, comparisons([(noisy or heuristic, clean or affected)], db, project, releases))
+
+
+def write(path: StrPath, compared: Sequence[Comparison]) -> None:
+    """`compared` is of one pair of labelings."""
+    sites = {one.project.key: _site(one.project) for one in compared}
     counts = summary(compared).to_dict("records")
-    page = render(counts, files, sites, noisy, clean)
+    page = render(counts, _files(compared), sites, compared[0].noisy, compared[0].clean)
     Path(path).write_text(page, encoding="utf-8")
 
 
@@ -51,14 +50,10 @@ def _known_issue(project: Project, key: str) -> str:
 def _files(compared: Sequence[Comparison]) -> list[list[Any]]:
     """Rows for the page's script: positions keep a page of 50,000 files small."""
     rows = []
-    for index, (facts, *_, disagreements, _) in enumerate(compared):
-        for side, cause, seen in disagreements:
-            commit, issue = facts.commits[seen.commit], facts.issues.get(seen.key or "")
-            about = issue.summary if issue else own_words(commit.message).strip().partition("\n")[0]
-            url = issue.url or _known_issue(facts.project, seen.key or "") if issue else ""
-            rows.append(
-                [index, seen.path, side, cause.value, seen.key or "", url, about, commit.hash]
-            )
+    for index, one in enumerate(compared):
+        for side, cause, path, key, commit, about, url in one.disagreements:
+            link = "" if url is None else url or _known_issue(one.project, key or "")
+            rows.append([index, path, side, cause.value, key or "", link, about, commit])
     return rows
 
 

@@ -1,43 +1,57 @@
 """Drawing a sweep: a row of panels for each project, a panel for each setting."""
 
+from io import BytesIO
 from pathlib import Path
 
 import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
+from miner.common.destinations import check_file, write_file
 from miner.common.errors import InputError
 from miner.common.locations import StrPath
 
+_ENDINGS = (".pdf", ".svg", ".png")
 _TITLES = {
     "window": "Window (months)",
     "keywords": "Keywords",
     "affected": "Affected-version rule",
     "estimate": "Estimates",
+    "fixes": "Fixes from",
+    "max_files": "Largest fix (files)",
     "tests": "Tests",
 }
 _SERIES = (
     ("heuristic", "Defective, heuristic", "#D55E00", "o"),
     ("affected", "Defective, affected versions", "#0072B2", "s"),
+    ("traced", "Defective, traced", "#009E73", "^"),
     ("differ", "Labelled differently", "#555555", "x"),
 )
 
 
+def check_figure(path: StrPath) -> None:
+    if Path(path).suffix.lower() not in _ENDINGS:
+        raise InputError(f"Cannot tell what to draw {path} as. End it in .pdf, .svg or .png.")
+    check_file(path, _ENDINGS)
+
+
 def draw_sweep(table: pd.DataFrame, path: StrPath) -> None:
     """Save the result of `sweep` as PDF, SVG or PNG, by the path's ending."""
-    if Path(path).suffix.lower() not in (".pdf", ".svg", ".png"):
-        raise InputError(f"Cannot tell what to draw {path} as. End it in .pdf, .svg or .png.")
+    check_figure(path)
     table = table.assign(differ=table["noise_level"] * table["files"])
     projects = list(table.groupby("project"))
-    figure = Figure(figsize=(11, 0.9 + 2.5 * len(projects)), layout="constrained")
+    figure = Figure(figsize=(12, 0.9 + 2.5 * len(projects)), layout="constrained")
+    titles = {name: title for name, title in _TITLES.items() if name in set(table["setting"])}
+    series = [one for one in _SERIES if one[0] in table]
+    widths = [table.loc[table["setting"] == name, "value"].nunique() + 1 for name in titles]
     grid = figure.subplots(
-        len(projects), len(_TITLES), sharey="row", squeeze=False, width_ratios=[6, 5, 4, 4, 2.5]
+        len(projects), len(titles), sharey="row", squeeze=False, width_ratios=widths
     )
     for panels, (project, rows) in zip(grid, projects, strict=True):
-        for axes, (setting, title) in zip(panels, _TITLES.items(), strict=True):
+        for axes, (setting, title) in zip(panels, titles.items(), strict=True):
             part = rows[rows["setting"] == setting].reset_index(drop=True)
             ordered = setting == "window"
-            for shift, (column, label, colour, marker) in enumerate(_SERIES, start=-1):
+            for shift, (column, label, colour, marker) in enumerate(series, start=-1):
                 style = marker + ("-" if ordered else "")
                 places = part.index + (0 if ordered else 0.2 * shift)
                 axes.plot(places, part[column] / part["files"], style, color=colour, label=label)
@@ -54,5 +68,6 @@ def draw_sweep(table: pd.DataFrame, path: StrPath) -> None:
         panels[0].set_ylabel(f"{project}: share of files")
         panels[0].yaxis.set_major_formatter(PercentFormatter(1, decimals=1))
     handles, labels = grid[0][0].get_legend_handles_labels()
-    figure.legend(handles, labels, loc="outside upper center", ncols=4, frameon=False)
-    figure.savefig(path, dpi=150)
+    figure.legend(handles, labels, loc="outside upper center", ncols=5, frameon=False)
+    figure.savefig(drawn := BytesIO(), format=Path(path).suffix[1:].lower(), dpi=150)
+    write_file(path, drawn.getvalue(), _ENDINGS)

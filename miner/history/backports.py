@@ -1,7 +1,6 @@
 """Finding the commits that repeat another commit's change on another branch."""
 
 import re
-from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
@@ -9,19 +8,14 @@ from typing import NamedTuple
 from miner.common.times import seconds
 from miner.git.graph import Graph
 from miner.git.log import Commit, own_words
+from miner.history.references import References
 
 # For each commit that edits source files: their identities, with the lines added and deleted.
 Footprints = Mapping[int, Mapping[int, tuple[int, int]]]
 
 _PICKED = re.compile(r"(?:cherry.?pick|back.?port)\w*(?: \w+){0,2}?:? ([0-9a-f]{7,64})\b", re.I)
-_OWN_REVISION = re.compile(r"git-svn-id: \S+@(\d+)")
 _MERGING = re.compile(r"\b(?:merg(?:e|ed|es|ing)|(?:back.?)?port(?:ed|ing|s)?)\b", re.I)
 _UNDOING = re.compile(r"\W*(?:\S+: )?(?:revert|undo|back(?:ing|ed)? out|roll)", re.I)
-_REVISIONS = re.compile(
-    r"(?:(?:(?<![a-z])r|\brev(?:ision)?s?[ .=#]*|-[cr] ?)(\d+)|(?<![\w.-])(\d{5,}))"
-    r"(?:([:-])r?(\d+))?\b",
-    re.I,
-)
 
 
 class Backport(NamedTuple):
@@ -100,20 +94,12 @@ def _apart(graph: Graph, one: int, other: int) -> bool:
 
 
 def _named(commits: Sequence[Commit]) -> Iterator[Backport]:
-    hashes = sorted((commit.hash, position) for position, commit in enumerate(commits))
-    own = {p: int(m[1]) for p, c in enumerate(commits) if (m := _OWN_REVISION.search(c.message))}
-    revisions = sorted((revision, position) for position, revision in own.items())
+    references = References(commits)
     for position, commit in enumerate(commits):
         words = own_words(commit.message)
         if _UNDOING.match(words):
             continue
-        for start in _PICKED.findall(words):
-            matches = hashes[bisect_left(hashes, (start,)) : bisect_left(hashes, (f"{start}~",))]
-            yield from (Backport(position, source, "cherry-pick") for _, source in matches)
-        if position in own and _MERGING.search(words):
-            for marked, bare, sign, last in _REVISIONS.findall(words):
-                # Subversion's A:B leaves A out; A-B includes it.
-                low, high = int(marked or bare) + (sign == ":"), int(last or marked or bare)
-                end = bisect_right(revisions, (min(high, own[position] - 1), len(commits)))
-                for _, source in revisions[bisect_left(revisions, (low,)) : end]:
-                    yield Backport(position, source, "merged revision")
+        for source in references.by_hash(" ".join(_PICKED.findall(words)).lower()):
+            yield Backport(position, source, "cherry-pick")
+        for source in references.by_revision(position, words) if _MERGING.search(words) else ():
+            yield Backport(position, source, "merged revision")

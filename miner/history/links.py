@@ -1,20 +1,26 @@
 """Finding issue keys in commit messages, as people type them."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from miner.common.times import seconds
 from miner.git.graph import Graph
 from miner.git.log import Commit, own_words
+from miner.history.mentions import Claim, claims
 from miner.project import Project
 from miner.trackers.model import Issue, aliases_of
 
+_WEEK = 7 * 86400
 _YEAR = 365 * 86400
 # Not a version (2.0, 5.x, 1_4), and not part of a name (jcr2spi, AMQ2149Test).
 _END = r"(?![^\W_]|\.\d|\.x\b|_\d)"
 # "Merge branch 'main' into P-1" brings other people's work to that branch, not P-1's change.
 _MERGED_INTO = re.compile(r"\A(Merge .*(?:branch|tag|commit|main|master|trunk)\b.*) into \S+")
+# How a subject names its own pull request: "Title (#1)", "Merge pull request #1", "Merge #1: ".
+_OWN_PULL = re.compile(r"(?<=\()#\d+(?=\)(?: *\(#\d+\))*\.? *$)")
+_MERGED_PULL = re.compile(r"Merged? (?:pull request |PR |[\w.-]+/[\w.-]+)?(#\d+)\b")
 
 
 class Link(NamedTuple):
@@ -23,6 +29,16 @@ class Link(NamedTuple):
     written: str
     known: bool  # the key is that of a mined issue
     is_change: bool  # false for a merge, unless what it merged is linked through it alone
+    role: str = "fix"  # or "mention", or "pull" if it cites only a pull request that closes it
+
+
+class _Cited(NamedTuple):
+    written: str
+    claim: Claim
+    is_pull: bool = False
+
+
+_Matches = dict[str, list[re.Match[str]]]
 
 
 class Linker:
@@ -32,6 +48,10 @@ class Linker:
     def __init__(self, project: Project, issues: Iterable[Issue]) -> None:
         self._project, self._issues = project, {issue.key: issue for issue in issues}
         self._aliases = aliases_of(self._issues.values())
+        self._closes = defaultdict(list)
+        for issue in self._issues.values():
+            for pull in issue.pulls:
+                self._closes[pull].append(issue.key)
         prefixes = {key.rpartition("-")[0] for key in self._aliases if "-" in key} | {project.key}
         self._keys = re.compile(
             rf"(?<![^\W\d_])({'|'.join(map(re.escape, sorted(prefixes)))})"
@@ -40,36 +60,66 @@ class Linker:
         )
         home = re.escape(project.github)
         self._numbers = re.compile(
-            rf"(?:(?<![\w/&])(?:{home}|github|gh)?#|\bgh-|/{home}/issues/)(\d+){_END}",
+            rf"(?:(?<![\w/&])(?:{home}|github|gh)?#|\b(?:gh|github)-|/{home}/(?:issues|pull)/)(\d+){_END}",
             re.IGNORECASE,
         )
         self._patterns = [re.compile(pattern, re.IGNORECASE) for pattern in project.key_patterns]
 
     def keys(self, message: str, committed: str) -> dict[str, str]:
         """Each key that a message cites, with its spelling there."""
-        message = own_words(message)
-        sure: dict[str, str] = {}
-        loose: dict[str, str] = {}
-        doubtful: dict[str, str] = {}
+        found = self._matches(own_words(message), committed)
+        return {key: matches[0][0] for key, matches in found.items()}
+
+    def _matches(self, message: str, committed: str) -> _Matches:
+        sure: _Matches = defaultdict(list)
+        loose: _Matches = defaultdict(list)
+        doubtful: _Matches = defaultdict(list)
         for match in self._keys.finditer(message):
             prefix, separator, number = match.groups()
             key = f"{prefix.upper()}-{number.lstrip('0')}"
             if separator == "-":
-                sure.setdefault(key, match[0])
+                sure[key].append(match)
             elif len(number) > 1 or match.start() == 0:
                 # Beside a proper key, AMQ2832 is usually the name of a test.
-                (loose if separator else doubtful).setdefault(key, match[0])
+                (loose if separator else doubtful)[key].append(match)
         for pattern in self._patterns:
             for match in pattern.finditer(message):
-                sure.setdefault(f"{self._project.key}-{(match[1] or '').lstrip('0')}", match[0])
-        for match in self._numbers.finditer(message) if self._project.github else ():
+                sure[f"{self._project.key}-{(match[1] or '').lstrip('0')}"].append(match)
+        for key, match in self._numbered(message):
             # Beside a Jira key, an imported issue's number is usually an older pull request's.
-            key = f"#{match[1]}"
-            (doubtful if key in self._aliases else loose).setdefault(key, match[0])
-        found = {self._aliases.get(key, key): written for key, written in sure.items()}
-        for key, written in (loose if sure else loose | doubtful).items():
-            if self._was_current(key := self._aliases.get(key, key), committed):
-                found.setdefault(key, written)
+            (doubtful if key in self._aliases else loose)[key].append(match)
+        found: _Matches = defaultdict(list)
+        for group in (sure, loose) if sure else (loose, doubtful):
+            for cited, matches in group.items():
+                key = self._aliases.get(cited, cited)
+                if group is sure or self._was_current(key, committed):
+                    found[key] += matches
+        return found
+
+    def _numbered(self, message: str) -> list[tuple[str, re.Match[str]]]:
+        matches = self._numbers.finditer(message) if self._project.github else ()
+        return [(f"#{match[1]}", match) for match in matches]
+
+    def _cited(self, message: str, committed: str) -> dict[str, _Cited]:
+        """The keys in a message, and the issues that its pull request closes."""
+        named = self._matches(message, committed)
+        pulls = [(key, match) for key, match in self._numbered(message) if key in self._closes]
+        placed = [*pulls, *((key, match) for key in named for match in named[key])]
+        own = _own_pulls(message) if self._project.github else []
+        # A commit's own pull request says nothing of how it speaks of the other keys.
+        spans = sorted({match.span() for key, match in placed if key not in own})
+        said = claims(message, spans, is_pull=bool(own)) if spans else []
+        claimed = dict(zip(spans, said, strict=True))
+
+        def claim(matches: Iterable[re.Match[str]]) -> Claim:
+            return max(claimed.get(match.span(), Claim.FIRM) for match in matches)
+
+        found = {key: _Cited(matches[0][0], claim(matches)) for key, matches in named.items()}
+        closing = [pull for pull, match in pulls if claim([match]) is Claim.FIRM]
+        for pull in dict.fromkeys([*own, *closing]):
+            for key in self._closes.get(pull, ()):
+                cited = found.get(key)
+                found[key] = (cited or _Cited(pull, Claim.FIRM, True))._replace(claim=Claim.FIRM)
         return found
 
     def _was_current(self, key: str, committed: str) -> bool:
@@ -78,17 +128,48 @@ class Linker:
         now, end = seconds(committed), seconds(issue.resolved or committed)
         return seconds(issue.created) - _YEAR <= now <= end + _YEAR
 
+    def _was_closed_about(self, key: str, committed: str) -> bool:
+        resolved = self._issues[key].resolved if key in self._issues else None
+        return bool(resolved and abs(seconds(resolved) - seconds(committed)) <= _WEEK)
+
     def links(self, commits: Sequence[Commit], graph: Graph) -> Iterator[Link]:
-        cited: list[dict[str, str]] = []
+        cited: list[dict[str, _Cited]] = []
+        passed_on: set[tuple[int, str]] = set()  # the merges that are not their key's change
         for position, commit in enumerate(commits):
             is_merge = len(commit.parents) > 1
             message = _MERGED_INTO.sub(r"\1", commit.message) if is_merge else commit.message
-            cited.append(keys := self.keys(message, commit.committed))
+            cited.append(keys := self._cited(own_words(message), commit.committed))
             merged = graph.merged_by(position) if is_merge and keys else []
-            carried = {key for other in merged for key in cited[other]}
-            for key, written in keys.items():
-                is_change = key not in carried and not (merged and _catches_up(graph, position))
-                yield Link(position, key, written, key in self._issues, is_change)
+            for key, (_, claim, _) in keys.items():
+                carriers = [other for other in merged if key in cited[other]]
+                if carriers or (merged and _catches_up(graph, position)):
+                    passed_on.add((position, key))
+                if all(cited[other][key].claim < Claim.POINTER for other in carriers):
+                    for other in carriers if claim >= Claim.POINTER else ():
+                        cited[other][key] = cited[other][key]._replace(claim=claim)
+
+        claimed = {key for keys in cited for key in keys if keys[key].claim >= Claim.POINTER}
+        for position, keys in enumerate(cited):
+            for key, (written, claim, is_pull) in keys.items():
+                is_own = claim >= Claim.POINTER or (
+                    key not in claimed and self._may_fix(key, claim, commits[position])
+                )
+                role = "pull" if is_pull else "fix" if is_own else "mention"
+                is_change = (position, key) not in passed_on
+                yield Link(position, key, written, key in self._issues, is_change, role)
+
+    def _may_fix(self, key: str, claim: Claim, commit: Commit) -> bool:
+        """Whether a weak claim is enough, for an issue that no commit claims outright."""
+        if claim is Claim.PASSING:
+            return self._was_closed_about(key, commit.committed)
+        return claim is Claim.DOUBTFUL
+
+
+def _own_pulls(message: str) -> list[str]:
+    """A revert's subject quotes another commit's pull request, which is not its own."""
+    subject = message.strip().partition("\n")[0]
+    merged = _MERGED_PULL.match(subject)
+    return [merged[1]] if merged else _OWN_PULL.findall(subject)
 
 
 def _catches_up(graph: Graph, merge: int) -> bool:

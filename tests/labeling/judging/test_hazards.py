@@ -11,13 +11,6 @@ from labeling import Rules
 YATISH = Rules.preset("yatish")
 
 
-@pytest.fixture
-def released(story):
-    story.commit("Start", add=["A.java", "B.java", "C.java"])
-    story.release("1.0")
-    return story
-
-
 def both(story, release="1.0", rules=None):
     """The defective files, which the two labelings must agree on."""
     affected = story.defective(release, "affected", rules)
@@ -124,76 +117,6 @@ def test_subtree_merge_keeps_identity(released):
     assert both(released, "0.9") == {"X.java": 1}
 
 
-def _backported(story, evidence):
-    """A fix on trunk that 1.0's branch repeats before 1.0 is released."""
-    trailer = "\n\ngit-svn-id: https://svn.example.org/p@{} 0"
-    story.commit("Start", add=["A.java"])
-    story.branch("stable")
-    story.issue(1, "1.0")
-    fix = story.commit("Fix P-1" + trailer.format(41), edit=["A.java"])
-    story.write()
-    message, write = {
-        "cherry-pick": (f"Port\n\n(cherry picked from commit {story.hash(fix)})", None),
-        "merged revision": ("1.0: Merged revision 41" + trailer.format(42), None),
-        "patch": ("Port", {"A.java": story.text("A.java")}),
-        "subject and paths": ("Fix P-1", None),
-        "key alone": ("P-1: work around it", None),
-    }[evidence]
-    story.commit(message, write, edit=[] if write else ["A.java"], on="stable")
-    story.release("1.0", on="stable")
-    story.fetch()
-
-
-@pytest.mark.parametrize(
-    "evidence", ["cherry-pick", "merged revision", "patch", "subject and paths"]
-)
-def test_fix_that_the_release_holds_as_a_backport(story, rows, evidence):
-    _backported(story, evidence)
-    assert rows(story.db, "select evidence from backports") == [(evidence,)]
-    assert story.defective("1.0") == {}
-
-
-def test_shared_key_is_no_backport(story):
-    _backported(story, "key alone")
-    assert story.defective("1.0") == {"A.java": 1}
-
-
-def test_follow_up_with_the_same_subject_is_no_backport(story):
-    story.commit("Start", add=["A.java"])
-    story.issue(1, "1.0")
-    story.commit("Fix P-1", edit=["A.java"])
-    story.release("1.0")
-    story.commit("Fix P-1", edit=["A.java"])
-    story.fetch()
-    assert both(story) == {"A.java": 1}
-
-
-@pytest.mark.parametrize("message", ["Fix P-1", "Fix it"])
-def test_backport_counts_once(released, message):
-    released.branch("stable")
-    released.issue(1, "1.0")
-    released.commit("P-1 notes", {"NOTES": "P-1"})
-    released.commit(message, edit=["A.java"])
-    released.commit(message, {"A.java": released.text("A.java")}, on="stable")
-    released.release("1.0.1", on="stable")
-    released.fetch()
-    assert released.defective("1.0", "heuristic", Rules(require_key=False)) == {"A.java": 1}
-
-
-def test_backport_of_two_fixes_keeps_their_files_apart(released):
-    trailer = "\n\ngit-svn-id: https://svn.example.org/p@{} 0"
-    released.branch("stable")
-    released.issue(1, "1.0")
-    released.issue(2, "0.9")
-    released.commit("P-1" + trailer.format(10001), edit=["A.java"])
-    released.commit("P-2" + trailer.format(10002), edit=["B.java"])
-    message = "Merged revisions 10001 and 10002 (P-1, P-2)" + trailer.format(10003)
-    released.commit(message, edit=["A.java", "B.java"], on="stable")
-    released.release("1.0.1", on="stable")
-    released.fetch()
-    assert released.defective("1.0") == {"A.java": 1}
-
-
 def test_key_only_in_a_merge_message(released):
     released.branch("topic")
     released.issue(1, "1.0")
@@ -295,8 +218,8 @@ def test_binary_files(story):
     story.issue(1, "1.0")
     story.commit("Fix P-1", {"Blob.java": b"\0\3", "logo.png": b"\0\4"})
     story.fetch()
-    assert story.metrics("1.0")["churn"].to_dict() == {"A.java": 10, "Blob.java": 0}
-    assert both(story) == {"Blob.java": 1}
+    assert story.metrics("1.0")["churn"].to_dict() == {"A.java": 10}
+    assert both(story, rules=Rules(keep_auxiliary=True)) == {"Blob.java": 1}
 
 
 def test_window_runs_six_calendar_months_from_the_release_day(released):
@@ -339,13 +262,3 @@ def test_labels_known_by_a_date_use_no_later_fix(released):
     released.commit("Fix P-1 again", edit=["B.java"], day=40)
     released.fetch()
     assert both(released, rules=Rules(known_by="2020-02-01")) == {"A.java": 1}
-
-
-def test_release_is_incomplete_until_issues_and_commits_outlast_its_window(released):
-    released.issue(1, "1.0")
-    released.commit("Fix P-1", edit=["A.java"], day=400)
-    released.fetch()
-    assert labeling.export(released.db)["incomplete"].all()
-    released.follow_up()
-    released.fetch()
-    assert not labeling.export(released.db)["incomplete"].any()

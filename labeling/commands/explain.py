@@ -1,6 +1,6 @@
 """`labeling explain`: why one file is, or is not, defective."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
 from itertools import takewhile
 from typing import Any
@@ -10,13 +10,12 @@ import pandas as pd
 from labeling.facts import Facts
 from labeling.judging.causes import Cause
 from labeling.judging.judge import Evidence, Judge
-from labeling.judging.rules import KINDS, Rules
+from labeling.judging.rules import Rules
 from labeling.selection import only, selection
 from miner.common.errors import GitError, InputError
 from miner.common.locations import DEFAULT_DB, StrPath
 from miner.common.progress import log
 from miner.common.threads import in_threads
-from miner.git.log import own_words
 from miner.git.repository import open_repository
 from miner.history.methods import changed_methods
 from miner.history.snapshots import File
@@ -27,6 +26,12 @@ COLUMNS = [
     *("issue", "type", "affects", "estimated", "summary"),
     *("commit", "committed", "subject", "changed_path", "renames", "methods"),
 ]
+_LEFT_OUT = {
+    "keep_tests": "a test",
+    "keep_excluded": "excluded",
+    "keep_auxiliary": "generated, vendored or a sample",
+    "every_language": "in a less common language",
+}
 
 
 def explain(
@@ -35,6 +40,7 @@ def explain(
     db: StrPath = DEFAULT_DB,
     project: str | None = None,
     rules: Rules | None = None,
+    labels: str | Sequence[str] = (),
 ) -> pd.DataFrame:
     """For each labeling, the changes that make the file defective, or else the near misses.
 
@@ -45,20 +51,21 @@ def explain(
         facts, found = only(selected)
         judge = Judge(facts, rules or Rules())
         file = _file(judge, found, path)
-        rows = [row for kind in KINDS for row in _rows(judge, kind, found, file)]
+        rows = [row for kind in judge.kinds(labels) for row in _rows(judge, kind, found, file)]
         _add_methods(facts, [row for row in rows if row["counts"]])
     return pd.DataFrame(rows, columns=COLUMNS)
 
 
-def _changes_to(facts: Facts, file: File) -> list[Evidence]:
-    """Every mined change to a file or to its path, once for each key that the commit cites."""
+def _changes_to(judge: Judge, kind: str, file: File) -> list[Evidence]:
+    """Every mined change to a file or to its path, once for each issue that it may be for."""
+    facts = judge.facts
     query = """select commit_hash, path from changes
         where project = ? and is_source and (file_id = ? or ? in (path, old_path))"""
     changes = facts.rows(query, file.file_id, file.path)
     return [
         Evidence(file.path, commit, key, path)
         for commit, path in sorted((facts.graph.position[c], path) for c, path in changes)
-        for key in facts.cited(commit)
+        for key in judge.keys(kind, commit)
     ]
 
 
@@ -80,15 +87,18 @@ def _file(judge: Judge, release: Release, path: str) -> File:
     if len(found) > 1:
         paths = ", ".join(file.path for file in found[:10])
         raise InputError(f"{path} could be any of {paths}. Give more of the path.")
-    if found[0] not in judge.files(release):
-        what, option = ("excluded", "excluded") if found[0].is_excluded else ("a test", "tests")
-        raise InputError(f"{found[0].path} is {what}, so it has no label. Add --keep-{option}.")
+    if rule := judge.leaves_out(found[0]):
+        option = rule.replace("_", "-")
+        raise InputError(
+            f"{found[0].path} is {_LEFT_OUT[rule]}, so it has no label. Add --{option}."
+        )
     return found[0]
 
 
 def _rows(judge: Judge, kind: str, release: Release, file: File) -> Iterator[dict[str, Any]]:
     facts = judge.facts
-    judged = [(judge.objection(kind, release, seen), seen) for seen in _changes_to(facts, file)]
+    changes = _changes_to(judge, kind, file)
+    judged = [(judge.objection(kind, release, seen), seen) for seen in changes]
     shown = [pair for pair in judged if not pair[0]]
     defective = bool(shown)
     if not defective:
@@ -113,23 +123,28 @@ def _rows(judge: Judge, kind: str, release: Release, file: File) -> Iterator[dic
         commit = facts.commits[seen.commit]
         yield {
             **verdict,
-            **_issue(facts, seen.key),
+            **_issue(judge, kind, seen.key),
             "cause": cause and cause.value,
             "estimated": judge.is_estimated(kind, seen.key),
             "commit": commit.hash,
             "committed": commit.committed,
-            "subject": own_words(commit.message).strip().partition("\n")[0],
+            "subject": facts.subject(seen.commit),
             "changed_path": seen.changed_path,
             "renames": "; ".join(_renames(facts, release, file, seen)),
         }
 
 
-def _issue(facts: Facts, key: str | None) -> dict[str, Any]:
+def _issue(judge: Judge, kind: str, key: str | None) -> dict[str, Any]:
+    facts = judge.facts
     if not key or key not in facts.issues:
         return {"issue": key}
     query = """select version from issue_versions left join version_order using (project, version)
         where project = ? and issue_key = ? and relation = 'affects' order by position"""
-    affects = ", ".join(version for (version,) in facts.rows(query, key))
+    affects = ", ".join(
+        version if other == key else f"{version} (by {other})"
+        for other in ([key] if kind == "heuristic" else judge.bugs.reporters(key))
+        for (version,) in facts.rows(query, other)
+    )
     issue = facts.issues[key]
     return {"issue": key, "type": issue.type, "affects": affects, "summary": issue.summary}
 

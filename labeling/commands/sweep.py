@@ -6,16 +6,17 @@ from dataclasses import replace
 import pandas as pd
 
 from labeling.judging.judge import Judge
-from labeling.judging.rules import CHOICES, KINDS, Rules
+from labeling.judging.rules import CHOICES, Rules
 from labeling.selection import selection
 from labeling.tracing.timeline import METHODS, Timeline
-from labeling.trust.comparison import rates
+from labeling.trust.comparison import compared_kinds, rates
 from miner.common.errors import InputError
 from miner.common.locations import DEFAULT_DB, StrPath
 from miner.common.progress import log
 from miner.versions.releases import Release
 
 _WINDOWS = (1, 3, 6, 9, 12, 18, 24)
+_MOST_FILES = (10, 30, 100)
 Files = set[tuple[str, str]]
 
 
@@ -24,13 +25,15 @@ def sweep(
     project: str | None = None,
     releases: Sequence[str] = (),
     rules: Rules | None = None,
+    labels: str | Sequence[str] = (),
 ) -> pd.DataFrame:
     """A row for each project and variant of the rules, pooled over the complete releases.
 
     `moved` counts the labels that differ from those under `rules`; `incomplete` counts the
-    releases whose window, under the variant, outlasts the mined data.
+    releases whose window, under the variant, outlasts the mined data. The noise is that of the
+    first of `labels` against the last.
     """
-    rows = []
+    rows, kinds = [], compared_kinds(labels)
     with selection(db, project, releases) as selected:
         for facts, chosen in selected:
             base = Judge(facts, rules or Rules())
@@ -38,10 +41,11 @@ def sweep(
             log.info(
                 "%s: pooling %d of %d releases.", facts.project.key, len(complete), len(chosen)
             )
-            at_base = _defective(base, complete)
-            for setting, value, varied in _variants(base) if complete else ():
+            at_base = _defective(base, kinds, complete)
+            for setting, value, varied in _variants(base, kinds) if complete else ():
                 judge = Judge(facts, varied)
-                noisy, clean = at_base if varied == base.rules else _defective(judge, complete)
+                found = at_base if varied == base.rules else _defective(judge, kinds, complete)
+                noisy, clean = found[kinds[0]], found[kinds[-1]]
                 files = sum(len(judge.files(release)) for release in complete)
                 measures = rates(files, len(noisy & clean), len(noisy - clean), len(clean - noisy))
                 rows.append(
@@ -51,9 +55,8 @@ def sweep(
                         "value": value,
                         "baseline": varied == base.rules,
                         "files": files,
-                        "heuristic": len(noisy),
-                        "affected": len(clean),
-                        "moved": len(noisy ^ at_base[0]) + len(clean ^ at_base[1]),
+                        **{kind: len(found[kind]) for kind in kinds},
+                        "moved": sum(len(found[kind] ^ at_base[kind]) for kind in kinds),
                         **{name: measures[name] for name in ("noise_level", "p_to_n", "n_to_p")},
                         "incomplete": sum(map(judge.is_incomplete, complete)),
                     }
@@ -63,14 +66,14 @@ def sweep(
     return pd.DataFrame(rows)
 
 
-def _defective(judge: Judge, releases: Sequence[Release]) -> list[Files]:
-    return [
-        {(r.name, seen.path) for r in releases for seen in judge.evidence(kind, r)}
-        for kind in KINDS
-    ]
+def _defective(judge: Judge, kinds: Sequence[str], releases: Sequence[Release]) -> dict[str, Files]:
+    return {
+        kind: {(r.name, seen.path) for r in releases for seen in judge.evidence(kind, r)}
+        for kind in kinds
+    }
 
 
-def _variants(base: Judge) -> Iterator[tuple[str, str, Rules]]:
+def _variants(base: Judge, kinds: Sequence[str]) -> Iterator[tuple[str, str, Rules]]:
     rules = base.rules
     for months in sorted({*_WINDOWS, rules.window}):
         yield "window", str(months), replace(rules, window=months)
@@ -89,6 +92,21 @@ def _variants(base: Judge) -> Iterator[tuple[str, str, Rules]]:
     }
     yield from (("keywords", value, varied) for value, varied in keywords.items())
 
+    if "affected" in kinds:
+        yield from _version_variants(base)
+
+    if "traced" in kinds and base.facts.has_tracker:
+        yield from (("fixes", found, replace(rules, fixes=found)) for found in CHOICES["fixes"])
+
+    for most in (*sorted({*_MOST_FILES, rules.max_files} - {0}), 0):
+        yield "max_files", str(most or "any"), replace(rules, max_files=most)
+
+    for keep in (False, True):
+        yield "tests", "kept" if keep else "left out", replace(rules, keep_tests=keep)
+
+
+def _version_variants(base: Judge) -> Iterator[tuple[str, str, Rules]]:
+    rules = base.rules
     for rule in CHOICES["affected"]:
         yield "affected", rule, replace(rules, affected=rule)
 
@@ -99,6 +117,3 @@ def _variants(base: Judge) -> Iterator[tuple[str, str, Rules]]:
     for method in ("none", *METHODS):
         if method != "szz" or traced:
             yield "estimate", method, replace(rules, estimate=method)
-
-    for keep in (False, True):
-        yield "tests", "kept" if keep else "left out", replace(rules, keep_tests=keep)

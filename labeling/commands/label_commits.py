@@ -1,0 +1,40 @@
+"""The commits behind each label, for asking how much of a dataset rests on one of them."""
+
+from collections.abc import Sequence
+
+import pandas as pd
+
+from labeling.judging.judge import Judge
+from labeling.judging.rules import Rules
+from labeling.selection import selection
+from miner.common.locations import DEFAULT_DB, StrPath
+
+
+def label_commits(
+    db: StrPath = DEFAULT_DB,
+    project: str | None = None,
+    releases: Sequence[str] = (),
+    rules: Rules | None = None,
+    labels: str | Sequence[str] = (),
+) -> pd.DataFrame:
+    """A row for each commit that makes a file defective. A backport stands as its original."""
+    rows = set()
+    with selection(db, project, releases) as selected:
+        for facts, chosen in selected:
+            judge = Judge(facts, rules or Rules())
+            rows |= {
+                (
+                    facts.project.key,
+                    r.name,
+                    kind,
+                    seen.path,
+                    facts.commits[at].hash,
+                    facts.subject(at),
+                )
+                for r in chosen
+                for kind in judge.kinds(labels)
+                for seen in judge.evidence(kind, r)
+                for at in [facts.original(seen.commit)]
+            }
+    columns = ["project", "release", "labeling", "path", "commit", "subject"]
+    return pd.DataFrame(sorted(rows), columns=columns)

@@ -1,0 +1,54 @@
+"""The heuristic labeling: a commit that looks like a fix, soon after the release."""
+
+import re
+from collections.abc import Iterator, Sequence
+from datetime import datetime, timedelta
+
+from dateutil.relativedelta import relativedelta
+
+from labeling.facts import Facts
+from labeling.judging.causes import Cause
+from labeling.judging.rules import Rules
+from miner.common.times import utc
+from miner.git.log import own_words
+from miner.versions.releases import Release
+
+
+class Heuristic:
+    def __init__(self, facts: Facts, rules: Rules) -> None:
+        self._facts, self._rules = facts, rules
+        self.windows = {release: self._window(release) for release in facts.releases}
+        words = "|".join(map(re.escape, rules.keywords))
+        whole = rf"(?i)(?<!\w)(?:{words})(?!\w)"
+        self._keyword = re.compile(whole if rules.match == "word" else words)
+
+    def has_keyword(self, commit: int) -> bool:
+        return bool(self._keyword.search(own_words(self._facts.commits[commit].message)))
+
+    def keys(self, commit: int) -> Sequence[str | None]:
+        """Every key in the message counts, even a mention."""
+        return self._facts.cited.get(commit) or (None,)
+
+    def candidates(self, release: Release) -> Iterator[tuple[int, str | None]]:
+        start, end = self.windows[release]
+        for at, commit in enumerate(self._facts.commits):
+            if start <= commit.committed < end:
+                yield from ((at, key) for key in self.keys(at))
+
+    def objection(self, release: Release, commit: int, key: str | None) -> Cause | None:
+        facts, (start, end) = self._facts, self.windows[release]
+        if facts.commits[commit].committed < start:
+            return Cause.BEFORE_WINDOW
+        if facts.commits[commit].committed >= end:
+            return Cause.AFTER_WINDOW
+        if not self.has_keyword(commit):
+            return Cause.NO_KEYWORD
+        needs_key = self._rules.require_key and facts.has_tracker
+        return Cause.NO_ISSUE if needs_key and commit not in facts.cited else None
+
+    def _window(self, release: Release) -> tuple[str, str]:
+        if self._rules.window_start == "release":
+            start = datetime.fromisoformat(f"{release.date}T00:00Z")
+        else:
+            start = datetime.fromisoformat(release.tag_committed) + timedelta(seconds=1)
+        return utc(start), utc(start + relativedelta(months=self._rules.window))
