@@ -17,6 +17,7 @@ from miner.history.links import Link, Linker
 from miner.history.moves import with_split_moves
 from miner.history.paths import PathRules
 from miner.history.people import Identity, Person, identify
+from miner.history.reverts import Revert, find_reverts
 from miner.project import Project
 from miner.trackers.model import Issue
 from miner.versions.releases import Release
@@ -45,6 +46,7 @@ class History:
     links: list[Link]
     people: dict[Identity, Person]
     backports: list[Backport]
+    reverts: list[Revert]
     releases: Sequence[Release]
 
 
@@ -87,7 +89,7 @@ def mine(
             c: _completed(graph.position[c], changes[c], lineage, paths, counts) for c in changes
         }
 
-    own, merges = completed(own), completed(merges)
+    own, brought, merges = completed(own), completed(brought), completed(merges)
     changes = [own.get(commit.hash, []) for commit in commits]
     lines = LineHistory(
         graph, known.patches, lambda: [own.get(c.hash) or merges.get(c.hash, []) for c in commits]
@@ -96,18 +98,21 @@ def mine(
     def digests(hashes: list[str]) -> dict[str, bytes]:
         return {commit: known.patches.digest(own[commit]) for commit in hashes}
 
+    backports = find_backports(commits, graph, _footprints(changes), digests)
+    carried = [own.get(commit.hash) or brought.get(commit.hash, []) for commit in commits]
     return History(
         repository,
         paths,
         commits,
         graph,
         lineage,
-        Diffs(own | completed(brought), merges, known.patches),
+        Diffs(own | brought, merges, known.patches),
         changes,
         lines,
         links,
         people,
-        find_backports(commits, graph, _footprints(changes), digests),
+        backports,
+        find_reverts(commits, graph, carried, links, backports, lines.hunks),
         releases,
     )
 

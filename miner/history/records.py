@@ -108,14 +108,17 @@ def store_history(db: Database, key: str, history: History, known: Diffs) -> Non
     commits, stale = history.commits, altered(known, history)
     for table, is_known in (("links", True), ("unknown_keys", False)):
         links = (link for link in history.links if link.known == is_known)
-        rows = ((commits[k.commit].hash, k.key, k.written, k.is_change) for k in links)
-        update_rows(db, table, key, "commit_hash, issue_key, written, is_change", rows)
+        rows = ((commits[k.commit].hash, k.key, k.written, k.is_change, k.role) for k in links)
+        update_rows(db, table, key, "commit_hash, issue_key, written, is_change, role", rows)
     _store_changes(db, key, history.diffs, known, stale)
     known.patches.store(prune=bool(stale))
     logged = ((c.hash, " ".join(c.parents), *c[2:], at) for at, c in enumerate(commits))
     update_rows(db, "commits", key, f"{_COMMIT_COLUMNS}, position", logged)
     pairs = ((commits[c].hash, commits[source].hash, why) for c, source, why in history.backports)
     update_rows(db, "backports", key, "commit_hash, source_hash, evidence", pairs)
+    undone = ((commits[c].hash, commits[other].hash, *rest) for c, other, *rest in history.reverts)
+    columns = "commit_hash, reverted_hash, file_id, is_pure, evidence"
+    update_rows(db, "reverts", key, columns, undone)
     people = ((*who, *person) for who, person in history.people.items())
     update_rows(db, "people", key, "name, email, person, is_bot", people)
 
