@@ -1,113 +1,64 @@
 """The one place that builds HTTP sessions: timeouts, retries, credentials and their limits."""
 
 import os
-import time
 from base64 import b64encode
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from typing import Any, Self
+from contextlib import contextmanager, nullcontext, suppress
+from pathlib import Path
+from typing import Any
 from urllib.parse import urlsplit
 
 import requests
 from requests.adapters import HTTPAdapter
-from urllib3 import BaseHTTPResponse, Retry
-from urllib3.exceptions import InvalidHeader, MaxRetryError, ProtocolError
+from urllib3 import HTTPResponse, Retry
+from urllib3.exceptions import MaxRetryError, ProtocolError, ReadTimeoutError
 
 from miner.common.errors import InputError, TrackerError
-from miner.common.progress import log
+from miner.trackers import retries
+from miner.trackers.addresses import new_home, origin
 from miner.trackers.model import Job
 from miner.trackers.recordings import Recording, recording
+from miner.trackers.turns import turn_at
 
-_TIMEOUT = (15, 180)  # seconds to connect, and between two bytes of an answer
-_LONGEST_WAIT = 900
 _USER_AGENT = "defectlab (research tool for mining defect data)"
+_ADDRESS_SETTINGS = {"jira": "--jira {}", "github": "GITHUB_API_URL={}"}
+_PROXY = "Check HTTPS_PROXY, HTTP_PROXY and NO_PROXY."
 GO_ON = "Run the same command later: it goes on from the last page."
 
 
 class RefusalError(TrackerError):
-    """The tracker answered with an error status."""
+    """The tracker answered with an error status, or with none (0)."""
 
     def __init__(self, status: int, message: str) -> None:
         super().__init__(message)
         self.status = status
 
 
-class _Policy(Retry):
-    """urllib3's retries, taught the ways in which trackers say "slow down"."""
-
-    def get_retry_after(self, response: BaseHTTPResponse) -> float | None:
-        headers = response.headers
-        with suppress(InvalidHeader):
-            if (asked := super().get_retry_after(response)) is not None:
-                return asked
-        reset = headers.get("X-RateLimit-Reset", "")
-        if headers.get("X-RateLimit-Remaining") == "0" and reset.isdecimal():
-            return max(int(reset) - time.time(), 0) + 1
-        return 60 if response.status == 429 else None
-
-    def increment(self, *args: Any, **kwargs: Any) -> Self:
-        if (response := kwargs.get("response")) is not None:
-            wait = self.get_retry_after(response)
-            forbidden = response.status == 403 and not wait
-            if forbidden or (wait or 0) > _LONGEST_WAIT:
-                raise MaxRetryError(kwargs["_pool"], "")
-            if (wait or 0) >= 5:
-                log.info("The server asks for a pause of %d seconds.", wait)
-        return super().increment(*args, **kwargs)
-
-
-_POLICY = _Policy(
-    total=6,
-    connect=2,
-    other=1,
-    allowed_methods=None,  # nothing sent here changes anything on the server
-    status_forcelist=(403, 429, 500, 502, 503, 504),
-    backoff_factor=1,
-    backoff_jitter=0.5,
-    raise_on_status=False,
-)
+class LoginError(TrackerError):
+    """The tracker wants a token, or another one."""
 
 
 class _Site(HTTPAdapter):
     """Talks to one origin and no other, and takes secrets out of whatever comes back."""
 
-    def __init__(self, site: str, secrets: list[str], tape: Recording | None) -> None:
-        super().__init__(max_retries=_POLICY)
-        self._site, self._tape = site, tape
+    def __init__(self, name: str, site: str, secrets: list[str], tape: Recording | None) -> None:
+        super().__init__(max_retries=retries.POLICY)
+        self._name, self._site, self._tape = name, site, tape
         # Replacing a very short secret would damage ordinary text.
         self._secrets = [secret.encode() for secret in secrets if len(secret) >= 8]
-
-    def _whole(
-        self, request: requests.PreparedRequest, options: dict[str, Any], policy: Retry
-    ) -> requests.Response:
-        # requests reads the body after urllib3 has returned, so a cut there needs the policy too.
-        response = super().send(request, **options)
-        try:
-            _ = response.content
-        except (requests.exceptions.ChunkedEncodingError, requests.ConnectionError) as error:
-            try:
-                policy = policy.increment(request.method, error=ProtocolError())
-            except MaxRetryError:
-                raise error from None
-            policy.sleep()
-            return self._whole(request, options, policy)
-        return response
 
     def send(
         self, request: requests.PreparedRequest, *args: Any, **kwargs: Any
     ) -> requests.Response:
         if origin(request.url or "") != origin(self._site):
-            raise TrackerError(
-                f"{self._site} points to another server, {origin(request.url or '')}, which is "
-                "not followed. If the tracker has moved, give its new address. If that is a "
-                "sign-on page, set a token."
-            )
+            raise self._elsewhere(request.url or "")
         if self._tape and self._tape.replaying:
             return self._tape.play(request)
         try:
-            response = self._whole(request, kwargs | {"timeout": _TIMEOUT}, _POLICY)
+            response = self._whole(request, kwargs | {"timeout": retries.TIMEOUT}, retries.POLICY)
         except requests.RequestException as error:
-            raise TrackerError(f"No answer from {self._site}: {_cause(error)}. {GO_ON}") from None
+            cause = _cause(error, self._name)
+            raise RefusalError(0, f"No answer from {self._site}: {cause}. {GO_ON}") from None
         for secret in self._secrets:
             response._content = response.content.replace(secret, b"***")
             for name, value in response.headers.items():
@@ -116,13 +67,48 @@ class _Site(HTTPAdapter):
             self._tape.keep(request, response)
         return response
 
+    def _whole(
+        self, request: requests.PreparedRequest, options: dict[str, Any], policy: Retry
+    ) -> requests.Response:
+        # requests reads the body after urllib3 has returned, so a fault there needs the policy too.
+        response, pause = super().send(request, **options), None
+        try:
+            _ = response.content
+        except (requests.exceptions.ChunkedEncodingError, requests.ConnectionError) as error:
+            cause = (
+                error.args[0] if isinstance(error.args[0], ReadTimeoutError) else ProtocolError()
+            )
+            try:
+                policy = policy.increment(request.method, request.url, error=cause)
+            except MaxRetryError:
+                raise error from None
+        else:
+            if not retries.is_secondary_limit(response) or "Retry-After" in response.headers:
+                return response
+            try:
+                policy = policy.increment(response=(pause := HTTPResponse(status=429)))
+            except MaxRetryError:
+                return response
+        policy.sleep(pause)
+        return self._whole(request, options, policy)
+
+    def _elsewhere(self, url: str) -> TrackerError:
+        said = f"{self._site} points to another server, {origin(url)}, which is not followed."
+        if home := new_home(url):
+            setting = _ADDRESS_SETTINGS[self._name].format(home)
+            return TrackerError(f"{said} If the tracker has moved there, give {setting}")
+        variable = f"{self._name.upper()}_TOKEN"
+        return TrackerError(f"{said} That is a sign-on page, so put a token in {variable}.")
+
 
 class Session(requests.Session):
     """Every request gives a JSON answer or raises TrackerError."""
 
-    def __init__(self, site: str, variable: str, authorization: str) -> None:
+    def __init__(self, name: str, site: str, authorization: str) -> None:
         super().__init__()
-        self.site, self._variable, self.signed_in = site, variable, bool(authorization)
+        self.site, self.signed_in = site, bool(authorization)
+        self._variable = f"{name.upper()}_TOKEN"
+        self.advice = ""  # added to whatever may be a refused login
         self.headers.update({"User-Agent": _USER_AGENT, "Accept": "application/json"})
 
         def sign(request: requests.PreparedRequest) -> requests.PreparedRequest:
@@ -150,8 +136,9 @@ class Session(requests.Session):
         )
         said = f"{self.site} answered {status}{_complaint(response)}."
         if status == 401 or failed_login:
-            raise TrackerError(
-                f"{self.site} did not accept the token in {self._variable}. Make a new one."
+            raise LoginError(
+                f"{self.site} did not accept the token in {self._variable}."
+                + (self.advice or " Make a new one.")
                 if self.signed_in
                 else f"{self.site} needs a login. Put a token in {self._variable}."
             )
@@ -159,16 +146,18 @@ class Session(requests.Session):
         limited = (
             headers.get("Retry-After", "0") != "0" or headers.get("X-RateLimit-Remaining") == "0"
         )
-        if status == 429 or (status == 403 and limited):
+        if status == 429 or (status == 403 and limited) or retries.is_secondary_limit(response):
             token = "" if self.signed_in else f" A token in {self._variable} may raise the limit."
             raise RefusalError(status, f"{said} Its rate limit is used up. {GO_ON}{token}")
+        if status == 407:
+            raise RefusalError(status, f"The proxy wants a login. {_PROXY}")
         if status >= 500:
             raise RefusalError(status, f"{said} {GO_ON}")
         if status >= 400:
             raise RefusalError(
                 status,
                 f"{said} Check the address and the project, and that {self._variable} holds a "
-                "token that may read it.",
+                f"token that may read it.{self.advice}",
             )
         if not response.content[:200].lstrip().startswith((b"{", b"[")):
             raise TrackerError(
@@ -179,9 +168,10 @@ class Session(requests.Session):
 
 @contextmanager
 def tracker_session(
-    job: Job, name: str, site: str, variable: str, token: str, user: str = ""
+    job: Job, name: str, site: str, token: str, user: str = ""
 ) -> Iterator[Session]:
-    """A session with one tracker. `variable` is where the token comes from, for messages."""
+    """A session with one tracker. Its environment variables start with `name`."""
+    variable = f"{name.upper()}_TOKEN"
     if job.replay:
         token = ""
     parts = urlsplit(site)
@@ -193,11 +183,34 @@ def tracker_session(
         raise InputError(f"{site} would receive {variable} unencrypted. Use its https address.")
     secret = b64encode(f"{user}:{token}".encode()).decode() if user and token else token
     authorization = token and f"{'Basic' if user else 'Bearer'} {secret}"
-    with recording(job, name, site) as tape, Session(site, variable, authorization) as session:
-        adapter = _Site(site, [token, secret], tape)
+    with (
+        nullcontext() if job.replay else turn_at.get()(parts.hostname or ""),
+        recording(job, name, site) as tape,
+        Session(name, site, authorization) as session,
+    ):
+        if not job.replay:
+            _use_certificates(session, name.upper())
+        adapter = _Site(name, site, [token, secret], tape)
         for scheme in ("http://", "https://"):
             session.mount(scheme, adapter)
         yield session
+
+
+def _use_certificates(session: Session, prefix: str) -> None:
+    """requests itself reads the first two variables, and the proxies'."""
+    authorities = ("REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE", "SSL_CERT_FILE")
+    if authority := next(filter(None, map(_path_in, authorities)), None):
+        session.verify = authority
+    if certificate := _path_in(f"{prefix}_CLIENT_CERT"):
+        key = _path_in(f"{prefix}_CLIENT_KEY")
+        session.cert = (certificate, key) if key else certificate
+
+
+def _path_in(variable: str) -> str:
+    path = os.environ.get(variable, "")
+    if path and not Path(path).exists():
+        raise InputError(f"{variable} names {path}, which does not exist. Name a PEM file.")
+    return path
 
 
 def token_in(variable: str) -> str:
@@ -207,42 +220,32 @@ def token_in(variable: str) -> str:
     return token
 
 
-def site_address(text: str, setting: str) -> str:
-    """A server's address, checked, without a trailing slash."""
-    try:
-        parts = urlsplit(text.strip())
-        usable = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
-    except ValueError:
-        usable = False
-    if not usable or "@" in parts.netloc or parts.query:
-        # The text is not repeated, since it may hold a password.
-        raise InputError(
-            f"{setting} must be a plain address such as https://example.org/jira, with no "
-            "password or query in it. Tokens are read from the environment."
-        )
-    return f"{parts.scheme}://{parts.netloc.lower()}{parts.path}".rstrip("/")
-
-
-def origin(url: str) -> str:
-    parts = urlsplit(url)
-    port = "" if parts.port in (None, {"http": 80, "https": 443}.get(parts.scheme)) else parts.port
-    return f"{parts.scheme}://{parts.hostname}{port and f':{port}'}"
-
-
 def _complaint(response: requests.Response) -> str:
     if response.ok:
         return ""
     with suppress(ValueError, AttributeError, TypeError):
         body = response.json()
-        text = " ".join(body.get("errorMessages") or [body.get("message") or ""])
+        text = " ".join(
+            body.get("errorMessages") or [body.get("message") or body.get("error") or ""]
+        )
         if text := "".join(filter(str.isprintable, text))[:300].rstrip(". "):
             return f" ({text})"
     return ""
 
 
-def _cause(error: requests.RequestException) -> str:
-    if isinstance(error, requests.exceptions.SSLError):
+def _cause(error: requests.RequestException, name: str) -> str:
+    """Never the error's own text, which may hold a proxy's password."""
+    text, certificate = str(error), f"{name.upper()}_CLIENT_CERT"
+    if isinstance(error, requests.exceptions.ProxyError):
+        return f"the proxy refused, or cannot be reached. {_PROXY.rstrip('.')}"
+    if "CERTIFICATE_VERIFY_FAILED" in text:
         return "its certificate is not trusted (REQUESTS_CA_BUNDLE can name your own authority)"
-    if isinstance(error, requests.Timeout) or "timed out" in str(error):
+    if isinstance(error, requests.exceptions.SSLError):
+        return (
+            f"no secure connection was made. If it wants a client certificate, {certificate} and "
+            f"{name.upper()}_CLIENT_KEY name PEM files without a password. Check "
+            "REQUESTS_CA_BUNDLE too"
+        )
+    if isinstance(error, requests.Timeout) or "timed out" in text:
         return "it timed out"
-    return "the connection failed, so check the address and the network"
+    return f"the connection failed, so check the address, the network and any {certificate}"

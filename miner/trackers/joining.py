@@ -71,16 +71,16 @@ def _respelled(issues: list[Issue], project: Project) -> list[Issue]:
     types = spellings({issue.type for issue in issues}, project.bug_types)
     endings = spellings({issue.resolution or "" for issue in issues}, project.fixed_resolutions)
     refusals = {s: s for s in {i.status for i in issues} if _NOT_FIXED.search(plain(s))}
-    return [
-        issue._replace(
-            type=types[issue.type],
-            resolution=endings[issue.resolution or ""]
-            or (refusals.get(issue.status) if issue.done else None),
-            # JSON can carry half of an emoji, and SQLite cannot.
-            summary=issue.summary.encode(errors="replace").decode(),
-        )
-        for issue in issues
-    ]
+
+    def respelled(issue: Issue) -> Issue:
+        refusal = refusals.get(issue.status) if issue.done else None
+        kind, ending = types[issue.type], endings[issue.resolution or ""] or refusal
+        summary = rest.storable(issue.summary)
+        if (kind, ending, summary) == (issue.type, issue.resolution, issue.summary):
+            return issue  # a copy of every issue would double the memory
+        return issue._replace(type=kind, resolution=ending, summary=summary)
+
+    return list(map(respelled, issues))
 
 
 def _check_words(issues: list[Issue], project: Project) -> None:

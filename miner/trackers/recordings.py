@@ -20,8 +20,8 @@ from miner.trackers.model import Job
 
 _HEADERS = ("Link", "Location")  # no cookie, and nothing about who asked
 _SITE = "{site}"
-# Left out of a file's name, so that a recording made without these fields still replays.
 _LATER_FIELDS = ",parent,issuelinks"
+_PAGE_SIZE = re.compile(r"(expand=changelog.*&maxResults=)\d+")
 
 
 class Recording:
@@ -52,7 +52,7 @@ class Recording:
         try:
             first_line, _, body = path.read_bytes().partition(b"\n")
             head = json.loads(first_line)
-            self.lacks_fields |= head["request"] != question
+            self.lacks_fields |= _LATER_FIELDS in question and _LATER_FIELDS not in head["request"]
             response.status_code = head["status"]
             for name, value in head["headers"].items():
                 response.headers[name] = value.replace(_SITE, self._site)
@@ -69,10 +69,15 @@ class Recording:
         body = request.body.decode() if isinstance(request.body, bytes) else request.body or ""
         question = f"{request.method} {target} {body}".strip()
         topic = re.sub(r"\W", "", target.partition("?")[0].rpartition("/")[2])[:30]
-        name = f"{topic}-{sha256(question.replace(_LATER_FIELDS, '').encode()).hexdigest()[:16]}"
+        name = f"{topic}-{sha256(_general(question).encode()).hexdigest()[:16]}"
         with self._lock:
             self._asked[name] += 1
             return question, self._folder / f"{name}-{self._asked[name]}.txt"
+
+
+def _general(question: str) -> str:
+    """A page answers whatever size was asked for, and with or without the later fields."""
+    return _PAGE_SIZE.sub(r"\g<1>500", question.replace(_LATER_FIELDS, ""))
 
 
 def folder(root: Path, job: Job, name: str) -> Path:

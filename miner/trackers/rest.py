@@ -12,6 +12,8 @@ FIELDS = (
     "summary,issuetype,status,resolution,reporter,created,updated,resolutiondate,versions,"
     "fixVersions,comment,parent,issuelinks"
 )
+KEY = re.compile(r"[A-Za-z]\w*-\d+")
+GATEWAY_PATH = re.compile(r"/ex/jira/[\w-]+$")  # where Cloud takes scoped tokens
 _DUPLICATE = re.compile("dupli|dublet|doublon", re.IGNORECASE)
 _DONE_STATUSES = ("done", "closed", "resolved", "fixed", "completed", "released", "verified")
 
@@ -28,10 +30,20 @@ class Link(NamedTuple):
 def issue(raw: Json, when: Callable[[str], str], site: str = "") -> Issue:
     """One issue. `when` reads its times, and `site` is its Jira's address if that is known."""
     fields, key = raw["fields"], raw["key"].strip().upper()
-    site = site or (raw.get("self") or "").partition("/rest/")[0]
+    if not site and GATEWAY_PATH.search(site := (raw.get("self") or "").partition("/rest/")[0]):
+        site = ""  # it serves no pages
+
+    def time(holder: Json, name: str) -> str | None:
+        at = holder.get(name)
+        return (
+            when(at["$date"] if isinstance(at, dict) else at) if at else None
+        )  # as MongoDB has it
+
+    # The Public Jira Dataset keeps a bare list, under another name.
+    said = fields.get("comments") or fields.get("comment") or ()
     comments = [
-        (_account(comment.get("author")), when(at) if (at := comment.get("created")) else None)
-        for comment in (fields.get("comment") or {}).get("comments") or ()
+        (_account(comment.get("author")), time(comment, "created"))
+        for comment in (said.get("comments") or () if isinstance(said, dict) else said)
     ]
     old_keys = {
         item["fromString"].upper()
@@ -51,6 +63,8 @@ def issue(raw: Json, when: Callable[[str], str], site: str = "") -> Issue:
         if link.get(f"{side}Issue")
     ]
     kind, status = fields["issuetype"], fields.get("status")
+    if not (created := time(fields, "created")):
+        raise KeyError("created")
     category = (status.get("statusCategory") or {}) if isinstance(status, dict) else {}
     # Cloud also calls an issue's epic its parent.
     is_standard = isinstance(kind, dict) and kind.get("subtask") is False
@@ -58,18 +72,18 @@ def issue(raw: Json, when: Callable[[str], str], site: str = "") -> Issue:
         key=key,
         tracker="jira",
         id=str(raw.get("id") or ""),
-        summary=str(fields.get("summary") or "").strip(),
+        summary=storable(str(fields.get("summary") or "").strip()),
         type=_name(kind),
         status=_name(status),
         resolution=resolution(_name(fields.get("resolution"))),
         reporter=_account(fields.get("reporter")),
-        created=when(fields["created"]),
-        updated=when(at) if (at := fields.get("updated")) else None,
-        resolved=when(at) if (at := fields.get("resolutiondate")) else None,
+        created=created,
+        updated=time(fields, "updated"),
+        resolved=time(fields, "resolutiondate"),
         url=web_address(f"{site}/browse/{key}"),
         affects=names(map(_name, fields.get("versions") or ())),
         fixes=names(map(_name, fields.get("fixVersions") or ())),
-        comments=comments,
+        comments=tuple(comments),
         aliases=names(old_keys - {key}),
         done=is_done(_name(status), category.get("key") or _name(category)),
         parent=None if is_standard else _key(fields.get("parent")) or None,
@@ -117,20 +131,28 @@ def names(texts: Iterable[str]) -> tuple[str, ...]:
     return tuple(sorted({intern(text) for text in texts if text}))
 
 
-def is_cut_short(listing: Json | None, items: str) -> bool:
+def is_cut_short(listing: Any, items: str) -> bool:
     """Whether an embedded list of comments or changes holds fewer than its total."""
-    return bool(listing and len(listing.get(items) or ()) < int(listing.get("total") or 0))
+    return isinstance(listing, dict) and len(listing.get(items) or ()) < int(
+        listing.get("total") or 0
+    )
+
+
+def storable(text: str) -> str:
+    """JSON can carry half of an emoji, and SQLite cannot."""
+    return text if text.isascii() else text.encode(errors="replace").decode()
 
 
 def _name(value: Any) -> str:
-    return intern(str((value.get("name") if isinstance(value, dict) else value) or "").strip())
+    name = value.get("name") if isinstance(value, dict) else value
+    return intern(storable(str(name or "").strip()))
 
 
 def _key(other: Any) -> str:
     key = (other.get("key") or other.get("id")) if isinstance(other, dict) else other
-    return str(key or "").strip().upper()
+    return _name(key).upper()
 
 
 def _account(person: Json | None) -> str | None:
     name = person and (person.get("name") or person.get("accountId") or person.get("key"))
-    return intern(str(name)) if name and name != "unknown" else None
+    return _name(name) if name and name != "unknown" else None

@@ -1,17 +1,19 @@
 """Jira's "CSV (all fields)" export, where a field with several values repeats its column."""
 
 import re
-from collections import defaultdict
-from pathlib import Path
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from itertools import compress
 from sys import intern
 
 from miner.common.errors import InputError
+from miner.common.inputs import Input
 from miner.common.progress import log
-from miner.common.tables import plain, read_table
+from miner.common.tables import open_table, plain
 from miner.project import Project
 from miner.trackers import rest
 from miner.trackers.dates import Dates
-from miner.trackers.exports.found import Found
+from miner.trackers.exports.found import Found, check_count
 from miner.trackers.model import Comment, Issue
 
 _SYNONYMS = {
@@ -25,49 +27,90 @@ _SYNONYMS = {
     "comments": "comment",
 }
 _REQUIRED = {"issuekey": "Issue key", "issuetype": "Issue Type", "created": "Created"}
+_DECISIVE = (*_REQUIRED, "resolution", "status", "affectsversions", "fixversions")
 _EXPORT_CAPS = (1000, 10000)
-_KEY = re.compile(r"[A-Za-z]\w*-\d+")
 _LINK = re.compile(r"(inward|outward)(?:issue|workitem)link(.+)")
 _COMMENT = re.compile(r"([^;\n]{1,40}\d:\d\d[^;\n]{0,15});([^;\n]*);")
 
 Row = dict[str, list[str]]
 
 
-def read(path: Path, project: Project, found: Found) -> None:
-    table = read_table(
-        path,
-        lambda names: {_SYNONYMS.get(name, name) for name in names} >= {*_REQUIRED, "resolution"},
-        "Issue key, Issue Type, Resolution and Created (export all fields, in English)",
-    )
-    names = [_column(title) for title in table.header]
-    rows: dict[int, Row] = {}
-    for line, cells in zip(table.lines, table.rows, strict=True):
-        row: Row = defaultdict(list)
-        for name, cell in zip(names, cells, strict=True):
-            if cell:
-                row[name].append(cell)
-        if row["issuetype"] or row["created"] or _KEY.fullmatch("".join(row["issuekey"][:1])):
-            rows[line] = row
-        else:
-            log.warning("%s, line %d is not an issue, and is left out.", path, line)
-    times = ("created", "updated", "resolved")
-    line = table.lines[0] if table.lines else 1
+def read(source: Input, project: Project, found: Found) -> None:
+    issues, lines = _issues(source)
+    line = lines[0] if lines else 1
     try:
-        when = Dates(project, (at for row in rows.values() for name in times for at in row[name]))
+        # Only the whole file shows whether the day or the month comes first.
+        when = Dates(
+            project, (at for i in issues for at in (i.created, i.updated, i.resolved) if at)
+        )
         # A spreadsheet respells the date columns, but not the dates inside comments.
-        said = (text for row in rows.values() for text in row["comment"] if _COMMENT.match(text))
+        said = (at for issue in issues for _, at in issue.comments if at)
         when_said = Dates(project, said, otherwise=when.order)
-        for line in rows:
-            found.issues.append(_issue(rows[line], when, when_said))
+        issues.reverse()
+        for line in lines:  # noqa: B007
+            found.add(_dated(issues.pop(), when, when_said))
     except InputError as error:
-        raise InputError(f"{path}, line {line}: {error}") from error
-    if len(rows) in _EXPORT_CAPS:
+        raise InputError(f"{source}, line {line}: {error}") from error
+    if len(lines) in _EXPORT_CAPS:
         log.warning(
             "%s holds exactly %d issues, where Jira stops an export, so it may be cut short. "
             "If so, export the other pages and give them too.",
-            path,
-            len(rows),
+            source,
+            len(lines),
         )
+
+
+def _issues(source: Input) -> tuple[list[Issue], list[int]]:
+    """With their times as they are written, and the line of each."""
+    issues: list[Issue] = []
+    lines: list[int] = []
+    last_cells: Counter[str] = Counter()
+    with open_table(
+        source,
+        lambda names: {_SYNONYMS.get(name, name) for name in names} >= {*_REQUIRED, "resolution"},
+        "Issue key, Issue Type, Resolution and Created (export all fields, in English)",
+    ) as table:
+        names = [_column(title) for title in table.header]
+        for line, cells in table.rows:
+            row: Row = defaultdict(list)
+            for name, cell in compress(zip(names, cells, strict=True), cells):
+                row[name].append(cell)
+            if not (row["issuetype"] or row["created"] or _keys(row["issuekey"])):
+                log.warning("%s, line %d is not an issue, and is left out.", source, line)
+                continue
+            try:
+                check_count(len(issues))
+                issues.append(_issue(row))
+            except InputError as error:
+                raise InputError(f"{source}, line {line}: {error}") from error
+            lines.append(line)
+            last_cells[last := cells[-1] if names[-1] in _DECISIVE else ""] += 1
+    if table.separator and issues and last_cells[last] == 1:
+        _check_last_cell(source, lines[-1], last, last_cells)
+    return issues, lines
+
+
+def _check_last_cell(source: Input, line: int, cell: str, column: Iterable[str]) -> None:
+    """With no line break after it, `1.1` may be all that is left of `1.10`."""
+    if not (longer := next((c for c in column if c != cell and c.startswith(cell)), None)):
+        return
+    with source.bytes() as stream:
+        stream.seek(max(source.size - 4, 0))
+        if not stream.read().rstrip(b"\0").endswith((b"\n", b"\r", b'"')):
+            raise InputError(
+                f"{source}, line {line}: the file ends in {cell!r}, which may be the start of "
+                f"{longer!r}. If it is cut short, get it again. Otherwise end it with a line break."
+            )
+
+
+def _dated(issue: Issue, when: Dates, when_said: Dates) -> Issue:
+    comments = ((author, at and when_said(at)) for author, at in issue.comments)
+    return issue._replace(
+        created=when(issue.created),
+        updated=issue.updated and when(issue.updated),
+        resolved=issue.resolved and when(issue.resolved),
+        comments=tuple(sorted(comments, key=lambda comment: comment[1] or "")),
+    )
 
 
 def _column(title: str) -> str:
@@ -76,14 +119,14 @@ def _column(title: str) -> str:
     return _SYNONYMS.get(name, name)
 
 
-def _issue(row: Row, when: Dates, when_said: Dates) -> Issue:
+def _issue(row: Row) -> Issue:
     def cell(name: str) -> str:
         return row[name][0] if row[name] else ""
 
     for name, title in _REQUIRED.items():
         if not cell(name):
             raise InputError(f"{title} is empty. Fill it in, or export the file again.")
-    if not _KEY.fullmatch(cell("issuekey")):
+    if not rest.KEY.fullmatch(cell("issuekey")):
         raise InputError(f"{cell('issuekey')!r} is not an issue key. Write it as in ABC-123.")
     links = [
         rest.Link(side[2], "", side[1] == "outward", key)
@@ -100,16 +143,14 @@ def _issue(row: Row, when: Dates, when_said: Dates) -> Issue:
         type=intern(cell("issuetype")),
         status=intern(cell("status")),
         resolution=rest.resolution(cell("resolution")),
-        reporter=cell("reporterid") or cell("reporter") or None,
-        created=when(cell("created")),
-        updated=when(at) if (at := cell("updated")) else None,
-        resolved=when(at) if (at := cell("resolved")) else None,
+        reporter=intern(cell("reporterid") or cell("reporter")) or None,
+        created=cell("created"),
+        updated=cell("updated") or None,
+        resolved=cell("resolved") or None,
         url=None,
         affects=_versions(row["affectsversions"]),
         fixes=_versions(row["fixversions"]),
-        comments=sorted(
-            (_comment(text, when_said) for text in row["comment"]), key=lambda c: c[1] or ""
-        ),
+        comments=tuple(map(_comment, row["comment"])),
         done=rest.is_done(cell("status"), cell("statuscategory")),
         parent=parent or None,
         subtasks=_keys(row["subtasks"]),
@@ -124,7 +165,7 @@ def _id(cell: str) -> str:
 
 
 def _keys(cells: list[str]) -> tuple[str, ...]:
-    return rest.names(key.upper() for cell in cells for key in _KEY.findall(cell))
+    return rest.names(key.upper() for cell in cells for key in rest.KEY.findall(cell))
 
 
 def _versions(cells: list[str]) -> tuple[str, ...]:
@@ -139,6 +180,6 @@ def _versions(cells: list[str]) -> tuple[str, ...]:
     return rest.names(names)
 
 
-def _comment(text: str, when: Dates) -> Comment:
+def _comment(text: str) -> Comment:
     found = _COMMENT.match(text)
-    return (intern(found[2].strip()) or None, when(found[1])) if found else (None, None)
+    return (intern(found[2].strip()) or None, found[1]) if found else (None, None)

@@ -1,82 +1,80 @@
 """Saved REST answers: search pages, arrays, single issues, JSON Lines and version lists."""
 
-import json
-import re
-from collections.abc import Iterator
-from pathlib import Path
-from typing import Any, TextIO
+from collections.abc import Iterable
+from typing import Any
 
-from miner.common.errors import InputError
+from miner.common.inputs import Input
+from miner.common.progress import log
 from miner.project import Project
 from miner.trackers import rest
 from miner.trackers.dates import Dates
-from miner.trackers.exports.found import Found
+from miner.trackers.exports.found import Found, NoIssues
+from miner.trackers.exports.json_stream import Values
 from miner.trackers.model import Json
 
-_NEXT_VALUE = re.compile(r"[^\s,]")
+
+def read(source: Input, project: Project, found: Found) -> None:
+    before, reader = found.records, _Reader(source, Dates(project), found)
+    with source.text() as text:
+        reader.take(Values(text, "issues"))
+    if found.records == before:
+        raise NoIssues(
+            "this JSON holds no Jira issues. Give answers of /rest/api/2/search or "
+            "/rest/api/2/issue, with their fields."
+        )
+    if reader.others:
+        log.warning("%s: left out %d values that are not issues.", source, reader.others)
 
 
-def read(path: Path, text: TextIO, project: Project, found: Found) -> None:
-    when = Dates(project)
-    for document in _documents(text):
-        for raw in _issues(document, path, when, found):
-            try:
-                issue = rest.issue(raw, when)
-                fields = raw["fields"]
-                for named in (*(fields.get("versions") or ()), *(fields.get("fixVersions") or ())):
-                    if isinstance(named, dict):
-                        found.add_version(rest.version(named, when.day), issue.key)
-                found.partial_comments += rest.is_cut_short(fields.get("comment"), "comments")
-            except (KeyError, TypeError, AttributeError, ValueError) as error:
-                fault = f"has no {error}" if isinstance(error, KeyError) else "is not in REST form"
-                raise InputError(
-                    f"issue {raw.get('key', raw.get('id'))} {fault}. Save the search with "
-                    f"fields={rest.FIELDS}."
-                ) from error
-            found.issues.append(issue)
+class _Reader:
+    def __init__(self, source: Input, when: Dates, found: Found) -> None:
+        self._source, self._when, self._found = source, when, found
+        self.others = 0
 
+    def take(self, values: Iterable[Any], owner: str = "") -> None:
+        found = self._found
+        for value in values:
+            match value:
+                case {"key": str(key), "fields": _} if rest.KEY.fullmatch(key.strip()):
+                    self._issue(value)
+                case {"issues": list(issues)}:
+                    self._page(value)
+                    self.take(issues)
+                case {"name": str(), "released": bool()}:
+                    version = rest.version(value, self._when.day)
+                    found.add_version(version, owner or str(value.get("projectId") or ""))
+                case {"key": str(key), "versions": list(versions)}:  # a project
+                    self.take(versions, key.upper())
+                case list(items) | {"versions": list(items)} | {"values": list(items)}:
+                    self.take(items, owner)
+                case _:
+                    self.others += 1
 
-def _documents(text: TextIO) -> Iterator[Any]:
-    """One line at a time while lines are whole values, so that a large dump is never in memory."""
-    number = 0
-    for line in text:
-        number += 1
-        if line.strip():
-            try:
-                yield json.loads(line)
-            except json.JSONDecodeError:
-                break
-    else:
-        return
-    remainder, end = line + text.read(), 0
-    while start := _NEXT_VALUE.search(remainder, end):
+    def _page(self, page: Json) -> None:
+        totals, place = self._found.totals, str(self._source)
+        if isinstance(total := page.get("total"), int):
+            totals[place] = max(total, totals.get(place, 0))
+        if "isLast" in page or "nextPageToken" in page:
+            self._found.last_pages.append(not page.get("nextPageToken"))
+        self._found.records += not page["issues"] and page.keys() != {"issues"}  # a last, empty one
+
+    def _issue(self, raw: Json) -> None:
+        found, fields = self._found, raw["fields"]
         try:
-            document, end = json.JSONDecoder().raw_decode(remainder, start.start())
-        except json.JSONDecodeError as error:
-            raise InputError(
-                f"line {number + error.lineno - 1} is not valid JSON ({error.msg}). If the file "
-                "was cut off, save it again."
-            ) from error
-        yield document
-
-
-def _issues(document: Any, path: Path, when: Dates, found: Found) -> Iterator[Json]:
-    match document:
-        case list():
-            for item in document:
-                yield from _issues(item, path, when, found)
-        case {"issues": list(issues)}:
-            if isinstance(total := document.get("total"), int):
-                found.totals[path] = max(total, found.totals.get(path, 0))
-            if "isLast" in document or "nextPageToken" in document:
-                found.last_pages.append(not document.get("nextPageToken"))
-            yield from _issues(issues, path, when, found)
-        case {"fields": _} | {"key": _}:
-            yield document
-        case {"name": str(), "released": bool()}:
-            found.add_version(rest.version(document, when.day))
-        case _:
-            raise InputError(
-                "this JSON holds no Jira issues. Give answers of /rest/api/2/search or "
-                "/rest/api/2/issue, and keep other files out of the folder."
+            issue = rest.issue(raw, self._when)
+            key = issue.key.rpartition("-")[0]
+            for named in (*(fields.get("versions") or ()), *(fields.get("fixVersions") or ())):
+                if isinstance(named, dict):
+                    found.add_version(rest.version(named, self._when.day), key)
+            if isinstance(home := fields.get("project"), dict):
+                found.project_ids[str(home.get("id"))] = key
+            found.partial_comments += rest.is_cut_short(fields.get("comment"), "comments")
+        except (KeyError, TypeError, AttributeError, ValueError) as error:
+            fault = f"has no {error}" if isinstance(error, KeyError) else "is not in REST form"
+            found.faults[raw["key"].strip().upper()] = (
+                f"{self._source}: issue {raw['key']} {fault}. Save the search with "
+                f"fields={rest.FIELDS}."
             )
+            found.records += 1
+        else:
+            found.add(issue)

@@ -1,107 +1,51 @@
 """Reading `--issues`: any number of files and folders, which may overlap."""
 
-import io
 from collections import Counter
-from collections.abc import Iterable, Iterator
 from functools import partial
 from hashlib import file_digest, sha256
 from pathlib import Path
-from typing import TextIO
 
 from miner.common.errors import InputError
 from miner.common.progress import log
-from miner.common.tables import read_text
 from miner.project import Project
 from miner.trackers import rest
-from miner.trackers.exports import jira_csv, jira_json, jira_xml
+from miner.trackers.exports import files
 from miner.trackers.exports.found import Found
 from miner.trackers.model import Contents, Issue, Job, Reading, Version, merged_versions
 
-_SUFFIXES = (".json", ".jsonl", ".ndjson", ".xml", ".csv", ".tsv")
-_STREAMED_BYTES = 2**25  # larger JSON and XML is read piece by piece, and must be UTF-8
-
 
 def read(job: Job) -> Reading:
-    paths, stamp = list(_files(job.project.issues)), sha256()
-    for path in paths:
-        try:
-            with path.open("rb") as file:
-                stamp.update(file_digest(file, "sha256").digest())
-        except OSError as error:
-            raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
-    return Reading(partial(_contents, paths, job.project), stamp.hexdigest())
+    stamp = sha256()
+    for path in map(Path, job.project.issues):
+        for file in files.files_in(path):
+            if file == path or files.may_hold_issues(file):
+                stamp.update(_digest(file))
+    return Reading(partial(_contents, job.project), stamp.hexdigest())
 
 
-def _contents(paths: list[Path], project: Project) -> Contents:
-    found = Found()
-    for path in paths:
-        _read_file(path, project, found)
-    everything = _newest(found.issues)
-    found.warn_of_gaps(len(everything))
-    issues = _of_project(everything, project)
-    versions = [version for version, keys in found.versions.items() if keys & {"", project.key}]
-    names = {name for issue in issues for name in (*issue.affects, *issue.fixes)}
-    return Contents(
-        issues,
-        versions=merged_versions([*versions, *map(Version, names)]),
-        end=max(issue.created for issue in issues),
-    )
-
-
-def _files(names: Iterable[str]) -> Iterator[Path]:
-    for path in map(Path, names):
-        if path.is_file():
-            yield path
-            continue
-        if not path.is_dir():
-            raise InputError(f"There is no file or folder {path}. Check --issues.")
-        inside = [
-            file
-            for file in sorted(path.rglob("*"))
-            if file.is_file() and not any(p.startswith(".") for p in file.relative_to(path).parts)
-        ]
-        exports = [file for file in inside if file.suffix.lower() in _SUFFIXES]
-        if not exports:
-            raise InputError(f"{path} holds no JSON, XML or CSV file. Check --issues.")
-        if others := len(inside) - len(exports):
-            log.warning("%s: left out %d files that are not JSON, XML or CSV.", path, others)
-        yield from exports
-
-
-def _read_file(path: Path, project: Project, found: Found) -> None:
-    with _open(path) as text:
-        try:
-            head = text.read(4096)
-            text.seek(0)
-            text.read(len(head) - len(head.lstrip()))
-            match head.lstrip()[:1]:
-                case "{" | "[":
-                    return jira_json.read(path, text, project, found)
-                case "<":
-                    return jira_xml.read(path, text, project, found)
-                case "":
-                    raise InputError("the file is empty. Export it again.")
-                case _ if path.suffix.lower() not in ("", ".csv", ".tsv", ".txt"):
-                    raise InputError(
-                        f"it starts with {head.strip()[:20]!r}, which is neither JSON nor XML. "
-                        "Remove what precedes the data, or end a CSV file's name in .csv."
-                    )
-        except InputError as error:
-            raise InputError(f"{path}: {error}") from error
-        except UnicodeDecodeError as error:
-            raise InputError(f"{path} is not UTF-8. Save a file this large as UTF-8.") from error
-        except RecursionError as error:
-            raise InputError(f"{path} is nested too deeply to be an export. Check it.") from error
-    return jira_csv.read(path, project, found)
-
-
-def _open(path: Path) -> TextIO:
-    if path.stat().st_size <= _STREAMED_BYTES:
-        return io.TextIOWrapper(io.BytesIO(read_text(path).encode()), "utf-8-sig")
+def _digest(path: Path) -> bytes:
     try:
-        return path.open(encoding="utf-8-sig")
+        with path.open("rb") as file:
+            return file_digest(file, "sha256").digest()
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
+
+
+def _contents(project: Project) -> Contents:
+    found = Found(project.key)
+    for path in map(Path, project.issues):
+        files.read(path, project, found)
+    everything = _newest(found.issues)
+    for issue in everything:
+        found.faults.pop(issue.key, None)
+    for key, fault in found.faults.items():
+        if key.rpartition("-")[0] == project.key:
+            raise InputError(fault)
+    found.warn_of_gaps(len(everything) + len(found.faults))
+    issues = _of_project(everything, project)
+    names = {name for issue in issues for name in (*issue.affects, *issue.fixes)}
+    versions = merged_versions([*found.own_versions(), *map(Version, names)])
+    return Contents(issues, versions, max(issue.created for issue in issues))
 
 
 def _newest(copies: list[Issue]) -> list[Issue]:

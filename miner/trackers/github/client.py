@@ -1,6 +1,7 @@
 """Listings of one GitHub repository."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from datetime import datetime, timedelta
 
 from miner.common.errors import TrackerError
@@ -15,6 +16,7 @@ class Client:
     def __init__(self, session: Session, repository: str) -> None:
         session.headers["Accept"] = "application/vnd.github+json"
         self._session, self._repository = session, repository
+        self._counts = True
         self._base = f"{session.site}/repos/{repository}"
 
     def all(self, path: str, **parameters: str) -> list[Json]:
@@ -65,13 +67,14 @@ class Client:
     def count(self) -> int | None:
         """How many issues GitHub's search knows, without pull requests, if it will say."""
         query = {"q": f"repo:{self._repository} is:issue", "per_page": "1"}
-        try:
-            answer = self._session.get(f"{self._session.site}/search/issues", params=query)
-        except RefusalError as error:
-            if error.status not in (404, 422):  # search does not follow a renamed repository
-                raise
-            return None
-        return int(answer.json()["total_count"])
+        if self._counts:
+            # Search has limits of its own, and does not follow a renamed repository.
+            with suppress(TrackerError, KeyError, TypeError, ValueError, AttributeError):
+                answer = self._session.get(f"{self._session.site}/search/issues", params=query)
+                if not answer.json().get("incomplete_results"):
+                    return int(answer.json()["total_count"])
+        self._counts = False
+        return None
 
     def _linked(self, path: str, parameters: Json) -> Iterator[tuple[list[Json], bool]]:
         """Each page, and whether another follows."""

@@ -9,10 +9,11 @@ from itertools import starmap
 from miner.common.errors import InputError
 from miner.project import Project
 from miner.trackers import recordings
+from miner.trackers.addresses import site_address
 from miner.trackers.github.client import Client
 from miner.trackers.github.issues import Record, Remark, translated, under_jira_keys
 from miner.trackers.github.sync import Sync
-from miner.trackers.http import site_address, token_in, tracker_session
+from miner.trackers.http import token_in, tracker_session
 from miner.trackers.mirror import Mirror, expecting
 from miner.trackers.model import Contents, Job, Pull, Reading, Version, merged_versions
 
@@ -34,7 +35,7 @@ def read(job: Job) -> Reading:
     skipped = bool(project.jira or project.issues) and not available
     if not skipped:
         with (
-            tracker_session(job, "github", site, "GITHUB_TOKEN", token) as session,
+            tracker_session(job, "github", site, token) as session,
             expecting("GitHub", site),
         ):
             # A replay may be of another site, so a live fetch never builds on it.

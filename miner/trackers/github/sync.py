@@ -3,12 +3,10 @@
 from collections import defaultdict
 from datetime import datetime, timedelta
 
-from miner.common.errors import TrackerError
-from miner.common.progress import progress
+from miner.common.progress import log, progress
 from miner.common.times import utc
 from miner.trackers.github.client import Client
 from miner.trackers.github.issues import Record, Remark
-from miner.trackers.http import GO_ON
 from miner.trackers.mirror import Mirror, near
 from miner.trackers.model import FORMAT
 
@@ -40,15 +38,19 @@ class Sync:
             self._comments()
             count, held = self._client.count(), mirror.count("issue")
             quiet, listed_all = changes == self._changes(), listed_all or relisting
-            if relisting and quiet and count is not None and count == earlier and near(count, held):
+            if relisting and quiet and count is not None and count == earlier:
                 state["uncounted"] = held - count  # search leaves some out, such as spam
             whole = listed_all if count is None else count + state.get("uncounted", 0) == held
             if whole and quiet:
                 break
             if quiet:  # No listing shows a deletion, so every issue must be listed again.
                 state["stale"] = True
-        if not whole:  # A busy repository never stands still, but its count must agree.
-            raise TrackerError(f"GitHub counts {count} issues, but sent {held}. {GO_ON}")
+        if count is not None and not near(count, held):
+            log.warning(
+                "GitHub's search counts %d issues, and its listing gave %d, which are used.",
+                count,
+                held,
+            )
         state["end"] = True  # it has been read to the end
         mirror.save()
 

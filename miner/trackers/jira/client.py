@@ -8,6 +8,7 @@ from typing import Any, cast
 from jira import JIRA
 
 from miner.common.errors import InputError
+from miner.common.progress import log
 from miner.trackers import rest
 from miner.trackers.http import RefusalError, Session
 from miner.trackers.model import Json
@@ -15,6 +16,8 @@ from miner.trackers.model import Json
 PAGE_SIZE = 500
 _IDS_PAGE_SIZE = 5000
 _SPARE_ANCHORS = 3
+_OVERLOADED = (0, 500, 502, 504, 524)
+_PAGES_BEFORE_GROWING = 20
 
 
 @dataclass(frozen=True)
@@ -55,6 +58,7 @@ class Client:
             }
         )
         self.site, self.project, self.cloud = session.site, project, cloud
+        self._size, self._answered = PAGE_SIZE, 0
         self._session, self._jira = session, _Library(session, cloud=cloud)
         # Cloud's pages are a fifth the size, and it is not one team's own machine.
         self.turns = Semaphore(8 if cloud else 4)
@@ -84,12 +88,11 @@ class Client:
         if cursor and not self.cloud:
             jql += f' AND key > "{cursor}"'
         try:
-            answer = self._search(
-                f"{jql} ORDER BY key ASC",
-                "id" if ids_only else rest.FIELDS,
-                _IDS_PAGE_SIZE if ids_only else PAGE_SIZE,
-                expand=None if ids_only else "changelog",
-                token=cursor,
+            jql += " ORDER BY key ASC"
+            answer = (
+                self._search(jql, "id", _IDS_PAGE_SIZE, token=cursor)
+                if ids_only
+                else self._whole_issues(jql, cursor)
             )
         except RefusalError as error:
             if cursor and error.status == 400:
@@ -107,6 +110,23 @@ class Client:
             more = len(issues) < answer["total"]
             cursors = [_checked_key(raw["key"]) for raw in issues[-_SPARE_ANCHORS:] if more]
         return Page(issues if ids_only else list(filter(self._completed, issues)), cursors)
+
+    def _whole_issues(self, jql: str, token: str | None) -> Json:
+        """A page that is too much for the server is asked for again, smaller."""
+        while True:
+            size = self._size
+            try:
+                answer = self._search(jql, rest.FIELDS, size, "changelog", token)
+            except RefusalError as error:
+                if size == 1 or error.status not in _OVERLOADED:
+                    raise
+                self._size, self._answered = min(self._size, max(size // 5, 1)), 0
+                log.info("No answer to a page of %d issues. Asking for %d.", size, self._size)
+            else:
+                self._answered += 1
+                if self._answered % _PAGES_BEFORE_GROWING == 0:
+                    self._size = min(2 * size, PAGE_SIZE)
+                return answer
 
     def _get(self, path: str, **parameters: Any) -> Any:
         """An endpoint's raw answer: the package's objects leave out the totals."""

@@ -1,39 +1,77 @@
 """Reading `--jira`."""
 
 import os
+from contextlib import suppress
 from multiprocessing.pool import ThreadPool
 from urllib.parse import urlsplit
+from uuid import UUID
 
 from miner.common.errors import TrackerError
 from miner.common.progress import log
 from miner.project import APACHE_JIRA
 from miner.trackers import rest
-from miner.trackers.http import (
-    Session,
-    origin,
-    site_address,
-    token_in,
-    tracker_session,
-)
+from miner.trackers.addresses import origin, site_address
+from miner.trackers.http import LoginError, Session, token_in, tracker_session
 from miner.trackers.jira.client import Client
 from miner.trackers.jira.sync import Sync
 from miner.trackers.mirror import Mirror, expecting
-from miner.trackers.model import Contents, Issue, Job, Json, Reading, merged_versions
+from miner.trackers.model import Contents, Issue, Job, Json, Reading, Version, merged_versions
 
 _THREADS = 8
 _THREADS_AT_APACHE = 1  # volunteers run it, and it throttles by the CPU time that a client uses
+_CLOUD_DOMAIN = ".atlassian.net"
+_GATEWAY = "https://api.atlassian.com"
 
 
 def read(job: Job) -> Reading:
-    site, key = site_address(job.project.jira, "--jira"), job.project.key
-    mirror = Mirror(job, f"jira {site}")
-    user = token_in("JIRA_EMAIL") or token_in("JIRA_USER")
+    site = site_address(job.project.jira, "--jira")
+    mirror, token = Mirror(job, f"jira {site}"), token_for(site)
+    try:
+        known = _fetch(job, mirror, site, token)
+    except LoginError:
+        if not (token and (gateway := _gateway_of(job, site))):
+            raise
+        log.info("%s refused the token, which may have scopes. Trying %s.", site, _GATEWAY)
+        known = _fetch(job, mirror, gateway, token)
+
+    def contents() -> Contents:
+        issues = [Issue(*record) for record in mirror.records("issue")]
+        return Contents(issues, known, max(issue.created for issue in issues))
+
+    return Reading(contents, repr(known), mirror.source)
+
+
+def _gateway_of(job: Job, site: str) -> str | None:
+    """Where Atlassian takes a Cloud site's scoped tokens, which the site itself refuses."""
+    if not (_user() and (urlsplit(site).hostname or "").endswith(_CLOUD_DOMAIN)):
+        return None
+    with (
+        suppress(TrackerError, KeyError, TypeError, ValueError),
+        tracker_session(Job(job.db, job.project), "jira", site, "") as session,
+    ):
+        cloud_id = session.get(f"{origin(site)}/_edge/tenant_info").json()["cloudId"]
+        return f"{_GATEWAY}/ex/jira/{UUID(cloud_id)}"
+    return None
+
+
+def _user() -> str:
+    return token_in("JIRA_EMAIL") or token_in("JIRA_USER")
+
+
+def _fetch(job: Job, mirror: Mirror, site: str, token: str) -> list[Version]:
+    """Bring the copy up to date, and give the project's versions."""
+    key = job.project.key
     # The threads are daemons, so Ctrl-C does not wait for a slow answer.
     with (
-        tracker_session(job, "jira", site, "JIRA_TOKEN", token_for(site), user) as session,
+        tracker_session(job, "jira", site, token, _user()) as session,
         ThreadPool(threads_for(site)) as pool,
         expecting("Jira", site),
     ):
+        if session.signed_in and not _user():
+            session.advice = (
+                " On Jira Cloud, also set JIRA_EMAIL to your account's address. Elsewhere, the "
+                "token may have expired."
+            )
         same_view = mirror.state.get("signed_in") == session.signed_in
         usable = same_view and not (job.afresh or mirror.outdated)
         versions = _update(session, key, mirror, pool) if usable else None
@@ -46,13 +84,7 @@ def read(job: Job) -> Reading:
                 f"{site} shows no issue in {key}. Check the key, and put a token that may read "
                 "the project in JIRA_TOKEN."
             )
-        known = merged_versions(map(rest.version, versions))
-
-    def contents() -> Contents:
-        issues = [Issue(*record) for record in mirror.records("issue")]
-        return Contents(issues, known, max(issue.created for issue in issues))
-
-    return Reading(contents, repr(known), mirror.source)
+        return merged_versions(map(rest.version, versions))
 
 
 def token_for(site: str) -> str:

@@ -124,9 +124,11 @@ class Sync:
         return self._client.cloud and listed == held and near(count, len(listed))
 
     def _keep(self, page: list[Json]) -> None:
-        records = {}
+        records, site = {}, self._client.site
+        if rest.GATEWAY_PATH.search(site):  # links must point at the site behind it
+            site = self._info()["baseUrl"].rstrip("/")
         for raw in page:
-            issue = rest.issue(raw, dates.iso, self._client.site)
+            issue = rest.issue(raw, dates.iso, site)
             aliases = set(issue.aliases)
             if earlier := self._mirror.get("issue", issue.id):
                 aliases |= {Issue(*earlier).key, *Issue(*earlier).aliases}

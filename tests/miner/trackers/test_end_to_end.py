@@ -115,6 +115,7 @@ def test_a_disk_that_fills_between_pages_is_explained_and_loses_nothing(tmp_path
         for n in range(2, 100):
             jira.records.add(issue(f"P-{n}"))
         with pytest.raises(StoreError, match="disk is full"), connect(db) as store:
+            store.execute("vacuum")
             store.execute("pragma max_page_count = 1")  # no more pages than it has
             trackers.collect(store, Project(key="P", jira=jira.url))
         assert defective(db) == ["F0.java"]
