@@ -1,6 +1,7 @@
 """The columns, named as in the datasets of Yatish et al. (ICSE 2019), and how methods add up."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 LINES = ("Line", "LineBlank", "LineCode", "LineComment")
 DECLARATIONS = (
@@ -21,7 +22,24 @@ COLUMNS: tuple[str, ...] = (
     *(f"{name}_{how}" for name in ("MaxNesting", "CountPath") for how in ("Min", "Mean", "Max")),
 )
 
+METHOD_COLUMNS = (
+    *(f"Count{name}" for name in LINES),
+    *(*_CYCLOMATIC, "Essential", "CountPath", "MaxNesting", "CountParameters"),
+)
+
 Values = dict[str, float]
+
+
+class Method(NamedTuple):
+    name: str
+    signature: str  # with what encloses it, as in Shop.Cart.add(Item,int)
+    first: int  # its lines, counted from 1
+    last: int
+    values: tuple[int | None, ...]  # in the order of METHOD_COLUMNS
+
+
+class UnparsedError(Exception):
+    """Why a file has no counts from its syntax."""
 
 
 def complexity(name: str, methods: Sequence[int], implicit: int = 0) -> Values:

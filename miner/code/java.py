@@ -5,21 +5,38 @@ member, and recent members are remembered. Whatever cannot be cut up that way is
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from typing import NamedTuple
 
-import tree_sitter_java
+import tree_sitter_java_orchard
 from tree_sitter import Language, Node, Parser
 
-from miner.code.columns import DECLARATIONS, LINES, Values, average_lines, complexity, spread
-from miner.code.java_syntax import Method, UnparsedError, Walk
+from miner.code.columns import (
+    DECLARATIONS,
+    LINES,
+    Method,
+    UnparsedError,
+    Values,
+    average_lines,
+    complexity,
+    spread,
+)
+from miner.code.java_names import parameter_types, signature
+from miner.code.java_syntax import Tally, Walk
 from miner.code.java_text import Lines, mask, split_class
 
-_JAVA = Language(tree_sitter_java.language())
-# Ordinary names until Java 5 and Java 1.4.
-_LATER_KEYWORDS = (re.compile(rb"\benum\b"), re.compile(rb"\b(?:enum|assert)\b"))
+_JAVA = Language(tree_sitter_java_orchard.language())
+# Valid Java that the grammar lacks, and how to spell it, at the same length, for the grammar.
+_RESPELLINGS: Sequence[tuple[bytes, Callable[[re.Match[bytes]], bytes]]] = (
+    (rb"\\u+[0-9a-fA-F]{4}", lambda escape: b"X" * len(escape[0])),
+    (rb"(?<![\w.])0\d+(?=[.eEfFdD])", lambda digits: b"1" * len(digits[0])),
+    (rb"\bvalue(?=\s+(?:class|record)\s+\w)", lambda _: b"final"),
+    # Ordinary names until Java 5 and Java 1.4.
+    (rb"\benum\b", lambda _: b"ENUM"),
+    (rb"\bassert\b", lambda _: b"ASSERT"),
+)
 _LARGEST_REMEMBERED = 2**15
 
 _COUNTS = (
@@ -46,6 +63,20 @@ def measure(source: bytes) -> tuple[Values, str]:
         return found | _add_up(_parts(code)), ""
     except UnparsedError as error:
         return found, str(error)
+
+
+def methods(source: bytes) -> list[Method]:
+    try:
+        root = _parse(code := mask(source, ascii_names=False))
+    except UnparsedError:
+        root = _parse(code := mask(source))
+    walk, lines = Walk(code).run(root), Lines(code)
+    found = []
+    for node, tally in zip(walk.method_nodes, walk.methods, strict=True):
+        name, whole = signature(code, node)
+        values = *_per_method(tally, lines), len(parameter_types(code, node))
+        found.append(Method(name, whole, tally.first_line + 1, tally.last_line + 1, values))
+    return found
 
 
 def _parts(code: bytes) -> list[_Part]:
@@ -78,10 +109,10 @@ def _parse(code: bytes) -> Node:
     root = parser.parse(code).root_node
     if not root.has_error:
         return root
-    for keywords in _LATER_KEYWORDS:
-        renamed, found = keywords.subn(lambda word: word[0].upper(), code)
-        if found and not (older := parser.parse(renamed).root_node).has_error:
-            return older
+    for pattern, respell in _RESPELLINGS:
+        code, found = re.subn(pattern, respell, code)
+        if found and not (respelt := parser.parse(code).root_node).has_error:
+            return respelt
     while broken := next((child for child in root.children if child.has_error), None):
         root = broken
     raise UnparsedError(f"Java syntax error near line {root.start_point[0] + 1}")
@@ -96,7 +127,7 @@ def _part(walk: Walk, lines: Lines) -> _Part:
     return _Part(counts, [_per_method(m, lines) for m in walk.methods], walk.class_nesting)
 
 
-def _per_method(method: Method, lines: Lines) -> tuple[int, ...]:
+def _per_method(method: Tally, lines: Lines) -> tuple[int, ...]:
     """A method's lines take in the comments above it, but not its annotations."""
     size, blank, code, comment = lines.count(method.name_line, method.last_line + 1)
     above = lines.comments_above(method.first_line)

@@ -9,7 +9,7 @@ from typing import Self
 
 from tree_sitter import Node
 
-from miner.code.columns import DECLARATIONS
+from miner.code.columns import DECLARATIONS, UnparsedError
 from miner.code.flow import BREAK, CONTINUE, RETURN, STRAIGHT, Flow, either, loop
 
 MAX_DEPTH = 5000
@@ -18,12 +18,10 @@ _MAY_BRANCH = re.compile(rb"\?|\{|&&|\|\|")
 _ACCESS = {"public": "MethodPublic", "protected": "MethodProtected", "private": "MethodPrivate"}
 
 
-class UnparsedError(Exception):
-    """Why a file has no counts from its syntax."""
-
-
 @dataclass(slots=True)
-class Method:
+class Tally:
+    """What the walk has counted in one method."""
+
     first_line: int = 0  # that of its annotations, if any
     name_line: int = 0
     last_line: int = 0
@@ -39,7 +37,8 @@ class Walk:
     """The counts of a tree that has no errors and no comments."""
 
     def __init__(self, code: bytes) -> None:
-        self.methods: list[Method] = []
+        self.methods: list[Tally] = []
+        self.method_nodes: list[Node] = []
         self.class_nesting: list[int] = []
         self.declared = dict.fromkeys(DECLARATIONS, 0)
         self.declarations = self.statements = 0
@@ -47,7 +46,7 @@ class Walk:
         self.executing_lines = self.declaring_lines.copy()
         self._code = code
         self._branch_marks = [match.start() for match in _MAY_BRANCH.finditer(code)] + [len(code)]
-        self._method = Method()  # takes what lies outside any method
+        self._method = Tally()  # takes what lies outside any method
         self._nesting = self._deepest = self._depth = 0
 
     def run(self, root: Node) -> Self:
@@ -99,7 +98,7 @@ class Walk:
 
     def _class_body(self, body: Node) -> Flow:
         method, nesting, deepest = self._method, self._nesting, self._deepest
-        self._method, self._nesting, self._deepest = Method(), 0, 0
+        self._method, self._nesting, self._deepest = Tally(), 0, 0
         self._block(body)
         self.declared["Class"] += 1
         self.class_nesting.append(self._deepest)
@@ -113,8 +112,9 @@ class Walk:
         scope = "ClassMethod" if "static" in modifiers else "InstanceMethod"
         for kind in ("Function", "Method", access, scope):
             self.declared[kind] += 1
-        method = Method(node.start_point[0], _field(node, "name").start_point[0], node.end_point[0])
+        method = Tally(node.start_point[0], _field(node, "name").start_point[0], node.end_point[0])
         self.methods.append(method)
+        self.method_nodes.append(node)
         if body:
             outer, self._method = self._method, method
             method.flow = self._block(body)
@@ -262,7 +262,11 @@ def _field(node: Node, name: str) -> Node:
 
 def _modifiers(node: Node) -> list[str]:
     first = node.children[0]
-    return [word.type for word in first.children] if first.type == "modifiers" else []
+    return (
+        [(word.children or [word])[0].type for word in first.children]
+        if first.type == "modifiers"
+        else []
+    )
 
 
 def _mark(lines: bytearray, node: Node, body: Node | None = None) -> None:

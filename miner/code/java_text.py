@@ -19,11 +19,12 @@ _COMMENT = b"\f"  # white space to the parser
 _ALL_BUT_COMMENTS = bytes(set(range(256)) - set(b"\f\n"))
 # Outside comments and literals, a byte past ASCII is part of a name, in whatever encoding.
 _ASCII = bytes.maketrans(bytes(range(128, 256)) + b"\f\x1a", b"X" * 128 + b"  ")
+_SPACES = bytes.maketrans(b"\f\x1a", b"  ")
 
 
-def mask(source: bytes) -> bytes:
+def mask(source: bytes, *, ascii_names: bool = True) -> bytes:
     """The same lines, with comments blanked and literals emptied."""
-    return _COMMENT_OR_LITERAL.sub(_mask, source.translate(_ASCII))
+    return _COMMENT_OR_LITERAL.sub(_mask, source.translate(_ASCII if ascii_names else _SPACES))
 
 
 def _mask(match: re.Match[bytes]) -> bytes:

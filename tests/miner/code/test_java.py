@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from miner.code import COLUMNS, MAX_BYTES, measure
+from miner.code import COLUMNS, MAX_BYTES, METHOD_COLUMNS, measure, methods
 
 SHOP = b"""\
 package shop;
@@ -248,3 +248,45 @@ def test_any_damage_gives_all_values_or_a_reason(at, length, junk):
 def test_importing_the_columns_loads_no_parser():
     check = "import sys, miner.code; sys.exit(bool({'lizard', 'tree_sitter'} & set(sys.modules)))"
     assert subprocess.run([sys.executable, "-c", check]).returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("member", "cyclomatic"),
+    [
+        ("void f(String @A [] @B(1) ... names) { }", 1),
+        ("int f(Object o) { return o instanceof a.Box<?>(a.Ball(int w)) ? w : 0; }", 2),
+        ("void f(Object o) { switch (o) { case final String s when a -> { } default -> { } } }", 2),
+        ("void f(Object o) { switch (o) { case Box _, Ball _ -> { } case null -> { } } }", 3),
+        ("A(int a) { if (a < 0) throw new E(); super(a); }", 2),
+        ("void f() { double \\u0061 = 09.5; }", 1),
+        ("value record R() { void f() { } }", 1),
+    ],
+)
+def test_modern_java_is_measured(member, cyclomatic):
+    found = metrics(f"import module java.base;\nclass A {{\n{member}\n}}\n")
+    assert (found["CountDeclMethod"], found["SumCyclomatic"]) == (1, cyclomatic)
+
+
+def test_methods_have_signatures_lines_and_values():
+    found = methods("A.java", SHOP.replace(b"\n", b"\r\n"))
+    assert [(m.signature, m.first) for m in found] == [
+        ("Shop.Shop()", 10),
+        ("Shop.count(List)", 14),
+        ("Shop.task()", 26),
+        ("Shop.task().Runnable.run()", 28),
+    ]
+    count = dict(zip(METHOD_COLUMNS, found[1].values, strict=True))
+    assert (found[1].name, found[1].last) == ("count", 24)
+    assert [count[n] for n in ("CountLineCode", "Cyclomatic", "CountParameters")] == [9, 4, 1]
+
+
+def test_signatures_are_unique_and_ignore_names_and_annotations():
+    source = """class Café {
+        enum E { X { void f(final @A Map<K, V[]> [] a, int b[], T @B ... c) {} } }
+        Object a = new R<>() { void é() {} }, b = new R() { void é() {} }; }"""
+    assert [method.signature for method in methods("A.java", source.encode())] == [
+        "Café.E.X.f(Map[],int[],T...)",
+        "Café.R.é()",
+        "Café.R.é()#2",
+    ]
+    assert methods("A.java", b"class A { void f( }") == []

@@ -1,6 +1,6 @@
 import pytest
 
-from miner.code import COLUMNS, measure
+from miner.code import COLUMNS, measure, methods
 
 
 def known(path, source):
@@ -44,3 +44,10 @@ def test_lizards_subset_and_nothing_else(path, source):
 )
 def test_half_counts_are_never_given(path, source, problem):
     assert known(path, source) == ({"CountLine": 1, "CountLineBlank": 0}, problem)
+
+
+def test_methods_come_from_lizard():
+    found = methods("a.pyw", b"def f(a, b):\n    return a or b\n\ndef f(a, b):\n    pass")
+    assert [m[:4] for m in found] == [("f", "f(a,b)", 1, 2), ("f", "f(a,b)#2", 4, 5)]
+    assert [value for value in found[0].values if value is not None] == [2, 2, 2, 2]
+    assert methods("a.hs", b"f x = x\n") == []
