@@ -11,8 +11,6 @@ from miner.git.repository import Repository, Tag
 from miner.project import Project
 from miner.versions.choosing import ERA, choose_tags, name_from_tag, of_another_era
 from miner.versions.dating import GRACE, Ending, Endings
-from miner.versions.former import match_releases as match_releases
-from miner.versions.former import without_strays as without_strays
 from miner.versions.names import Version, parse, pick
 from miner.versions.releases import Place, Release
 from miner.versions.series import Claim, Numbered, own_tags, own_versions, stem
