@@ -24,6 +24,7 @@ from miner.history.records import (
     holds_refs,
     store_history,
     store_refs,
+    store_unmerged,
     stored_diffs,
 )
 from miner.metrics.files import measure_files, store_files, unchanged_releases
@@ -178,8 +179,8 @@ def fetch_project(
 
 
 def _tips(project: Project, repository: Repository, tags: list[Tag]) -> list[str]:
-    """Without a tracker to say what shipped, every tag and every version's branch may have."""
-    others = () if project.has_tracker else (*repository.maintenance, *(t.commit for t in tags))
+    """Git alone is mined whole, since a fix to be traced may lie anywhere."""
+    others = () if project.has_tracker else (*repository.branches, *(t.commit for t in tags))
     return sorted({repository.head, *repository.development, *others})
 
 
@@ -208,6 +209,7 @@ def _update(
     with writing(db):
         trackers.store(db, project, harvest)
         store_history(db, key, history, known)
+        store_unmerged(db, key, history, mined if project.has_tracker else ends.values())
         store_files(db, project, measured, reuse=reuse)
         store_releases(db, key, history.releases, places)
         store_refs(db, project, history, tips, tags, harvest.end)

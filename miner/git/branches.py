@@ -48,5 +48,9 @@ def maintenance_tips(refs: Refs) -> tuple[str, ...]:
     return tuple(sorted({tip for name, tip in refs.items() if _MAINTENANCE.fullmatch(name)}))
 
 
+def all_tips(refs: Refs) -> tuple[str, ...]:
+    return tuple(sorted({tip for name, tip in refs.items() if name.startswith(_PLACES)}))
+
+
 def _tips(refs: Refs, name: str) -> list[str]:
     return [refs[place + name] for place in _PLACES if place + name in refs]

@@ -24,6 +24,14 @@ class Graph:
                 masks[parent] |= masks[commit]
         return masks
 
+    def behind(self, tips: Iterable[str]) -> set[int]:
+        """The commits that any of these contains."""
+        held = {self.position[tip] for tip in tips}
+        for commit in reversed(range(len(self.parents))):
+            if commit in held:
+                held.update(self.parents[commit])
+        return held
+
     def contains(self, commit: int, ancestor: int) -> bool:
         """Whether `ancestor` is `commit` or lies behind it."""
         if ancestor >= commit:

@@ -13,7 +13,7 @@ from tempfile import NamedTemporaryFile, TemporaryDirectory
 
 from miner.common.errors import GitError
 from miner.common.progress import log
-from miner.git.branches import default_branch, development_tips, maintenance_tips
+from miner.git.branches import all_tips, default_branch, development_tips, maintenance_tips
 from miner.git.clones import clone_of, is_url, origin_of, update_clone
 from miner.git.process import ask, complaint, git, require_git
 from miner.git.process import text as text
@@ -53,6 +53,7 @@ class Repository:
     replacements: str
     development: tuple[str, ...]  # the tips of the branches on which releases are prepared
     maintenance: tuple[str, ...]
+    branches: tuple[str, ...]  # the tips of all of them
 
     def environment(self) -> dict[str, str]:
         """What keeps the user's and the system's git settings out."""
@@ -179,5 +180,5 @@ def open_repository(location: str, branch: str = "", *, update: bool) -> Iterato
         (path / "packed-refs").write_bytes("".join(kept).encode())
         (path / "HEAD").write_bytes(f"{head}\n".encode())
         (path / "config").write_text(_SCRATCH_CONFIG.format(hashes=hashes))
-        tips = development_tips(refs, branch), maintenance_tips(refs)
+        tips = development_tips(refs, branch), maintenance_tips(refs), all_tips(refs)
         yield Repository(path, branch, head, replacements, *tips)

@@ -141,6 +141,15 @@ def _store_changes(db: Database, key: str, now: Diffs, known: Diffs, stale: set[
     add_rows(db, "merge_changes", key, f"commit_hash, position, {CHANGE_COLUMNS}", rows)
 
 
+def store_unmerged(db: Database, key: str, history: History, shipped: Iterable[str]) -> None:
+    """The commits that only topic branches hold."""
+    repository, graph = history.repository, history.graph
+    tips = {repository.head, *repository.development, *repository.maintenance, *shipped}
+    held = graph.behind(tips & graph.position.keys())
+    rows = ((commit.hash,) for at, commit in enumerate(history.commits) if at not in held)
+    update_rows(db, "unmerged", key, "commit_hash", rows)
+
+
 def store_refs(
     db: Database,
     project: Project,
@@ -154,10 +163,8 @@ def store_refs(
     update_rows(
         db, "tags", project.key, "name, commit_hash, tagged, committed", map(_tag_row, tags)
     )
-    developed = graph.containment([repository.head, *repository.development])
-    end = max(
-        commit.committed for commit, held in zip(history.commits, developed, strict=True) if held
-    )
+    developed = graph.behind([repository.head, *repository.development])
+    end = max(history.commits[commit].committed for commit in developed)
     refs = repository.branch, repository.head, " ".join(tips)
     db.execute(
         """insert or replace into projects

@@ -210,15 +210,15 @@ def test_kinds_of_source_can_change_between_fetches(told, tmp_path, dump):
         assert dump(told.db) == dump(fresh)
 
 
-def test_git_alone_needs_no_tag_and_takes_versions_branches(story, rows):
+def test_git_alone_needs_no_tag_and_marks_topic_branches(story, rows):
     story.issue(1)
     story.commit("Start", add=["A.java"])
     for branch in ("release/1.x", "topic"):
         story.branch(branch)
         story.commit(f"Fix on {branch}", edit=["A.java"], on=branch)
     assert story.fetch(issues="none")[["issues", "releases"]].to_numpy().tolist() == [[0, 0]]
-    mined = rows(story.db, "select message from commits order by position")
-    assert mined == [("Start",), ("Fix on release/1.x",)]
+    assert rows(story.db, "select count(*) from commits") == [(3,)]
+    assert rows(story.db, "select commit_hash from unmerged") == [(story.hash(3),)]
 
 
 def test_interrupted_fetch_changes_nothing(told, tmp_path, monkeypatch, dump):

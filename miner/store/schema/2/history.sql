@@ -22,6 +22,13 @@ create table merge_changes (
     primary key (project, commit_hash, position)
 ) without rowid;
 
+-- Commits that only topic branches hold. They are mined to be traced, and label nothing.
+create table unmerged (
+    project text not null,
+    commit_hash text not null,
+    primary key (project, commit_hash)
+) without rowid;
+
 -- How one version of a source file differs from another: git's hunks, packed by Zstandard.
 create table patches (
     project text not null,
