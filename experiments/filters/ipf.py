@@ -5,10 +5,10 @@ from typing import Any, ClassVar
 import numpy as np
 from numpy.typing import NDArray
 from sklearn.model_selection import StratifiedKFold
-from sklearn.tree import DecisionTreeClassifier
 from sklearn.utils import check_random_state
 
 from experiments.filters.base import Filter, Rows
+from experiments.models.tree import Tree
 
 
 class IPF(Filter):
@@ -20,7 +20,6 @@ class IPF(Filter):
 
     balances = False
     _limits: ClassVar = {"n_partitions": (2, np.inf), "patience": (1, np.inf), "tolerance": (0, 1)}
-    _tree: ClassVar[dict[str, Any]] = {"max_depth": 2}
 
     def __init__(
         self,
@@ -54,6 +53,8 @@ class IPF(Filter):
         count = min(self.n_partitions, rows.fewest)
         errors = np.zeros(len(rows), dtype=int)
         for _, part in StratifiedKFold(count, shuffle=True, random_state=random).split(X, y):
-            tree = DecisionTreeClassifier(random_state=random, **self._tree)
-            errors += tree.fit(X[part], y[part], check_input=False).predict(X, False) != y
+            errors += self._votes(X[part], y[part], X, random) != y
         return 2 * errors > count
+
+    def _votes(self, X: Any, y: Any, asked: Any, random: np.random.RandomState) -> Any:
+        return Tree(random, max_depth=2).fit(X, y).shares(asked) > 0.5

@@ -1,6 +1,9 @@
 """SMOTE-IPF."""
 
-from typing import Any, ClassVar
+from typing import Any
+
+import numpy as np
+from sklearn.tree import DecisionTreeClassifier
 
 from experiments.filters.base import Rows
 from experiments.filters.ipf import IPF
@@ -11,7 +14,6 @@ class SMOTEIPF(IPF):
     """SMOTE, then IPF over real and synthetic rows alike (Sáez et al., 2015)."""
 
     balances = True
-    _tree: ClassVar[dict[str, Any]] = {"criterion": "entropy", "min_samples_leaf": 2}  # as C4.5
 
     def __init__(
         self,
@@ -30,3 +32,7 @@ class SMOTEIPF(IPF):
 
     def _resample(self, rows: Rows) -> Rows:
         return super()._resample(SMOTE(random_state=self.random_state).apply(rows))
+
+    def _votes(self, X: Any, y: Any, asked: Any, random: np.random.RandomState) -> Any:
+        tree = DecisionTreeClassifier(criterion="entropy", min_samples_leaf=2, random_state=random)
+        return tree.fit(X, y, check_input=False).predict(asked, check_input=False)  # as C4.5

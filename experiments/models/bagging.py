@@ -4,13 +4,13 @@
 repeated rows, and fails when a bootstrap sample misses the minority class.
 """
 
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from sklearn.naive_bayes import GaussianNB
-from sklearn.tree import DecisionTreeClassifier
 
 from experiments.datasets import Indices, Matrix
+from experiments.models.tree import Tree
 
 MEMBERS = 10
 _SEEDS = np.iinfo(np.int32).max
@@ -26,7 +26,7 @@ class BalancedBagging:
         self.trees, self.seed = trees, seed
 
     def fit(self, X: Matrix, y: Indices) -> Self:
-        self.members = []
+        self.members: list[Any] = []
         random = np.random.RandomState(self.seed)
         for seed in random.randint(_SEEDS, size=MEMBERS):
             # Seeding one generator again is much cheaper than making another.
@@ -45,9 +45,7 @@ class BalancedBagging:
                 # A row with weight 3 gives the same tree as three copies, and is sorted once.
                 rows, weights = np.unique(rows, return_counts=True)
                 random.seed(tree_seed)
-                tree = DecisionTreeClassifier(random_state=random)
-                columns = np.asfortranarray(X[rows], dtype=np.float32)
-                self.members.append(tree.fit(columns, y[rows], weights, check_input=False))
+                self.members.append(Tree(random).fit(X[rows], y[rows], weights))
             else:
                 self.members.append(GaussianNB().fit(X[rows], y[rows]))
         lost = len(self.members) < MEMBERS

@@ -1,7 +1,6 @@
 """A forest with Breiman's importances: each tree's loss of out-of-bag accuracy, as in bigrf."""
 
 import math
-import warnings
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
@@ -9,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from experiments.datasets import Labels, Matrix
-from experiments.models.forests import forest
+from experiments.models.forests import forest, out_of_bag
 
 TREES = 50
 Features = NDArray[np.float32]
@@ -47,10 +46,7 @@ def out_of_bag_chances(backend: str, seed: int, x: Features, y: Labels) -> Matri
         min_samples_leaf=5,  # a few trees with pure leaves would rank rare positives coarsely
         oob_score=True,
     )
-    with warnings.catch_warnings():
-        # scikit-learn-intelex says this whenever some row's chance is 0.
-        warnings.filterwarnings("ignore", "Some inputs do not have OOB scores")
-        return np.asarray(model.fit(x, y.astype(int)).oob_decision_function_[:, 1])
+    return out_of_bag(model, x, y.astype(int))[:, 1]
 
 
 def with_each_shuffled(x: Features, random: np.random.Generator) -> Features:
@@ -62,10 +58,10 @@ def with_each_shuffled(x: Features, random: np.random.Generator) -> Features:
 
 
 def _losses_of_accuracy(model: Any, x: Features, y: Labels, seed: int) -> Matrix | None:
-    random, losses = np.random.default_rng(seed), []
-    for tree, seen in zip(model.estimators_, model.estimators_samples_, strict=True):
-        if (unseen := np.bincount(seen, minlength=len(y)) == 0).any():
-            votes = tree.predict(with_each_shuffled(x[unseen], random), check_input=False)
+    random, rows, losses = np.random.default_rng(seed), model.binned(x), []
+    for tree, unseen in zip(model.trees_, model.unseen_, strict=True):
+        if unseen.any():
+            votes = tree.shares(with_each_shuffled(rows[unseen], random)) > 0.5
             accuracy = (votes.reshape(-1, unseen.sum()) == y[unseen]).mean(axis=1)
             losses.append(accuracy[0] - accuracy[1:])
     return np.mean(losses, axis=0) if losses else None
@@ -91,6 +87,7 @@ def _grow_in_onedal(model: Any, x: Features, y: Labels) -> Grown:
         nClasses=2,
         fptype="float",
         method="hist",
+        maxBins=model.max_bins,
         minBinSize=1,
         bootstrap=True,
         nTrees=model.n_estimators,
