@@ -27,6 +27,7 @@ from experiments.datasets import read_datasets
 from experiments.engine.folds import Fold, make_folds
 from experiments.engine.runner import compute, on_cores
 from experiments.engine.storage import open_storage
+from experiments.engine.study import Inputs
 from experiments.engine.treatments import scoring_units
 from experiments.filters import BALANCERS, FILTERS
 from experiments.models.forests import forest
@@ -98,14 +99,18 @@ def _on_workers(function: Any, arguments: list[Any]) -> list[Any]:
 def _warm(fold: Fold) -> None:
     split = fold.split()
     forest("sklearnex", 0).fit(split.train, split.noisy)
-    for unit in scoring_units([fold], "noisy", Settings()):
+    for unit in scoring_units([fold], "noisy", Inputs([])):
         unit.function(*unit.arguments)
 
 
 def _ours(
     folds: list[Fold], treatments: tuple[str, ...], backend: str, out: Path
 ) -> tuple[float, pd.DataFrame]:
-    units = [u for t in treatments for u in scoring_units(folds, t, Settings(backend=backend))]
+    units = [
+        u
+        for t in treatments
+        for u in scoring_units(folds, t, Inputs([], Settings(backend=backend)))
+    ]
     with open_storage(out) as storage:
         seconds = measure.timed(lambda: compute(units, storage, CORES))
         return seconds, storage.table([(unit.key, dict(unit.tags)) for unit in units])

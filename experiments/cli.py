@@ -5,18 +5,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
+from click.core import ParameterSource
 
 import experiments
 from experiments.settings import CHOICES, DEFAULT_OUT, Settings
 from experiments.studies.registry import STUDIES
-from miner.common.options import (
-    Program,
-    db_option,
-    format_option,
-    preset_option,
-    project_option,
-    release_option,
-)
+from labeling.cli.options import with_rules
+from miner.common.options import Program, format_option
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -34,7 +29,14 @@ _AREA_HELP = "How to measure the area under the precision-recall curve."
 def _setting(name: str, text: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
     kind = click.Choice(CHOICES[name]) if name in CHOICES else int
     default = getattr(Settings, name)
-    return click.option(f"--{name}", type=kind, default=default, show_default=True, help=text)
+    option = f"--{name.replace('_', '-')}"
+    return click.option(option, type=kind, default=default, show_default=True, help=text)
+
+
+def _own(role: str, text: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    text += " Also MODULE:OBJECT. Repeatable."
+    metavar = "[NAME=]FILE.py:OBJECT"
+    return click.option(f"--{role}", f"{role}s", metavar=metavar, multiple=True, help=text)
 
 
 @click.group(cls=Program)
@@ -45,26 +47,40 @@ def main() -> None:
 
 @main.command(epilog=f"\b\nStudies: {' '.join(STUDIES)}")
 @click.argument("studies", nargs=-1, type=click.Choice(list(STUDIES)), metavar="[STUDY]...")
-@db_option
-@project_option
-@release_option
-@preset_option
+@with_rules
+@_setting("noisy", "The labels of mined releases to train on.")
+@_setting("clean", "The labels of mined releases to test on.")
 @click.option(
     "--data",
     metavar="FILE|DIR|yatish",
     multiple=True,
-    help="CSV datasets to study in place of mined releases. Repeatable.",
+    help="Datasets to study in place of mined releases, or with --db beside them. Repeatable.",
 )
 @click.option("--noisy-column", metavar="NAME", help="The noisy labels in --data files.")
 @click.option("--clean-column", metavar="NAME", help="The clean labels in --data files.")
 @click.option("--ignore-column", metavar="NAME", multiple=True, help="Not a metric. Repeatable.")
+@_own("model", "A scikit-learn classifier of your own.")
+@_own("filter", "An imbalanced-learn sampler of your own.")
+@click.option(
+    "--baselines",
+    metavar="NAME,...|none",
+    help="The built-in classifiers and filters to run beside yours.  [default: all]",
+)
+@click.option("--balancers", metavar="NAME,...|none", help="Such as RUS,SMOTE.  [default: all]")
 @_out_option
+@click.option("--predictions", is_flag=True, help="Also write each file's prediction.")
+@click.option(
+    "--controls/--no-controls",
+    default=None,
+    help="Side experiments.  [default: those of filters; all with --paper]",
+)
 @click.option("--paper", is_flag=True, help="Every release, and the papers' counts.")
 @click.option("--repeats", type=int, help="Five-fold runs.  [default: 1; 5 with --paper]")
 @click.option("--bootstraps", type=int, help="Samples.  [default: 100; 1000 with --paper]")
 @_setting("permutations", "Shuffles in the test of randomness.")
 @_setting("seed", "One seed gives one result.")
-@_setting("validation", "Test within each release, or on the release after.")
+@_setting("validation", "Train on the same release, the one before, or other projects.")
+@_setting("training_files", "The most files that cross-project validation trains on.")
 @_setting("area", _AREA_HELP)
 @_setting("balancing", "Self-balancing filters replace the balancer, or it runs before them.")
 @click.option(
@@ -86,7 +102,10 @@ def run(
 
     \b
     experiments run noise-impact filters --data yatish
+    experiments run noise-impact --model mine=model.py:Model --baselines LR,RF
     """
+    if click.get_current_context().get_parameter_source("db") is ParameterSource.DEFAULT:
+        options["db"] = None
     columns = experiments.Columns(noisy_column, clean_column, ignore_column)
     _show(experiments.run(columns=columns, **options), form)
 
@@ -112,6 +131,5 @@ def _show(summaries: "pd.DataFrame", form: str) -> None:
     if form != "table":
         show(summaries, form)
         return
-    for study, columns in summaries.attrs.get("columns", {}).items():
-        click.echo(f"\n{study}")
-        show(summaries.loc[summaries["study"] == study, columns])
+    for question, answer in summaries.attrs.get("answers", {}).items():
+        click.echo(f"\n{click.style(question, bold=True)}\n{click.wrap_text(answer)}")

@@ -7,13 +7,16 @@ from miner.common.errors import InputError
 
 DEFAULT_OUT = "results"
 
+LABELINGS = ("heuristic", "affected", "traced")
 CHOICES = {
-    "validation": ("cross-validation", "next-release"),
+    "validation": ("cross-validation", "next-release", "cross-project"),
+    "noisy": LABELINGS,
+    "clean": LABELINGS,
     "backend": ("sklearn", "sklearnex"),
     "area": ("average-precision", "trapezoid"),
     "balancing": ("replace", "before"),
 }
-_LEAST = {"repeats": 1, "bootstraps": 2, "permutations": 1, "seed": 0}
+_LEAST = {"repeats": 1, "bootstraps": 2, "permutations": 1, "seed": 0, "training_files": 10}
 
 
 @dataclass(frozen=True)
@@ -29,6 +32,11 @@ class Settings:
     backend: str = "sklearn"
     area: str = "average-precision"
     balancing: str = "replace"  # whether a self-balancing filter replaces or follows the balancer
+    noisy: str = "heuristic"  # of mined releases: the labeling to train on
+    clean: str = "affected"  # and the one to test on
+    training_files: int = 3000  # the most that cross-project validation draws
+    controls: bool | None = None  # None leaves it to each study
+    predictions: bool = False
 
     def __post_init__(self) -> None:
         for name, allowed in CHOICES.items():
@@ -38,7 +46,10 @@ class Settings:
                 )
         for name, least in _LEAST.items():
             if getattr(self, name) < least:
-                raise InputError(f"--{name} is {getattr(self, name)}. Give at least {least}.")
+                option = name.replace("_", "-")
+                raise InputError(f"--{option} is {getattr(self, name)}. Give at least {least}.")
+        if self.noisy == self.clean:
+            raise InputError(f"--noisy and --clean are both {self.clean}. Name two labelings.")
 
 
 def choose_backend(asked: str | None) -> str:

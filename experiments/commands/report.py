@@ -4,9 +4,11 @@ from pathlib import Path
 
 import pandas as pd
 
-from experiments.engine.storage import FILE_NAME, open_storage
-from experiments.reporting import write_report
+from experiments.engine.storage import FILE_NAME, Storage, open_storage
+from experiments.engine.study import Findings, Study
+from experiments.reporting.folder import write_folder
 from experiments.settings import DEFAULT_OUT
+from experiments.studies import registry
 from miner.common.errors import InputError
 from miner.common.locations import StrPath
 
@@ -20,17 +22,23 @@ def report(out: StrPath = DEFAULT_OUT, *, area: str | None = None) -> pd.DataFra
     with open_storage(Path(out)) as storage:
         if not storage.studies():
             raise InputError(f"The run in {out} did not finish. Run it again to resume it.")
-        return stacked(write_report(storage, Path(out), area))
+        return stacked(write_folder(storage, Path(out), stored_studies(storage), area))
 
 
-def stacked(summaries: dict[str, pd.DataFrame]) -> pd.DataFrame:
-    if not summaries:
+def stored_studies(storage: Storage) -> dict[str, Study]:
+    names = {record.name for record in storage.studies()}
+    return {name: registry.load(name) for name in registry.STUDIES if name in names}
+
+
+def stacked(findings: dict[str, Findings]) -> pd.DataFrame:
+    """The summaries as one table. `attrs["answers"]` has each study's question and answer."""
+    if not findings:
         return pd.DataFrame({"study": []})
     # Whole numbers stay whole where another study leaves a gap in their column.
     summaries = {
-        name: frame.astype(dict.fromkeys(frame.select_dtypes("integer"), "Int64"))
-        for name, frame in summaries.items()
+        name: f.summary.astype(dict.fromkeys(f.summary.select_dtypes("integer"), "Int64"))
+        for name, f in findings.items()
     }
     whole = pd.concat(summaries, names=["study"]).reset_index(level=0).reset_index(drop=True)
-    whole.attrs["columns"] = {name: list(frame) for name, frame in summaries.items()}
+    whole.attrs["answers"] = {registry.load(n).title: f.answer for n, f in findings.items()}
     return whole

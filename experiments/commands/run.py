@@ -2,25 +2,28 @@
 
 import platform
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from experiments.commands.report import stacked
+from experiments.commands.report import stacked, stored_studies
 from experiments.datasets import Columns, Dataset, is_published, mined_datasets, read_datasets
+from experiments.engine.lineup import Lineup
 from experiments.engine.runner import compute
 from experiments.engine.storage import Record, open_storage
 from experiments.engine.study import Inputs, Plan, Skipped
+from experiments.engine.supplied import Given
 from experiments.engine.units import versions
-from experiments.reporting import write_report
+from experiments.reporting.folder import check_out, write_folder
 from experiments.settings import DEFAULT_OUT, Settings, choose_backend
 from experiments.studies import registry
+from labeling import Rules
 from labeling.classification.truth import import_published
 from miner.common.errors import InputError
-from miner.common.locations import DEFAULT_DB, StrPath
+from miner.common.locations import DEFAULT_DB, StrPath, several
 from miner.common.progress import log
 
 _HINDSIGHT = (
@@ -32,16 +35,22 @@ _HINDSIGHT = (
 def run(
     studies: str | Sequence[str] = (),
     *,
-    db: StrPath = DEFAULT_DB,
+    db: StrPath | None = None,
     project: str | None = None,
     releases: str | Sequence[str] = (),
     preset: str | None = None,
+    rules: Rules | None = None,
     data: StrPath | Sequence[StrPath] = (),
     columns: Columns | None = None,
+    models: Given = (),
+    filters: Given = (),
+    baselines: str | Sequence[str] | None = None,
+    balancers: str | Sequence[str] | None = None,
     out: StrPath = DEFAULT_OUT,
     paper: bool = False,
     repeats: int | None = None,
     bootstraps: int | None = None,
+    controls: bool | None = None,
     backend: str | None = None,
     jobs: int | None = None,
     scheduler: str | None = None,
@@ -49,32 +58,33 @@ def run(
 ) -> pd.DataFrame:
     """Run studies (by default, all) and write their report. Returns their summaries, stacked.
 
-    `others` are the remaining fields of `Settings`: seed, permutations, validation, area and
-    balancing.
+    The data is that of `db` (by default, defects.db), that of `data`, or both if both are given.
+    `models` and `filters` map names to scikit-learn classifiers and imbalanced-learn samplers.
+    `others` are the remaining fields of `Settings`, such as seed and validation.
     """
-    chosen = {name: registry.load(name) for name in _several(studies) or registry.STUDIES}
+    chosen = {name: registry.load(name) for name in several(studies) or registry.STUDIES}
     settings = Settings(
         repeats=(5 if paper else Settings.repeats) if repeats is None else repeats,
         bootstraps=(1000 if paper else Settings.bootstraps) if bootstraps is None else bootstraps,
+        controls=True if paper and controls is None else controls,
         paper=paper,
         backend=choose_backend(backend),
         **others,
     )
     if jobs is not None and jobs < 1:
         raise InputError(f"--jobs is {jobs}. Give at least 1.")
-    named, sources = _several(releases), _several(data)
-    if sources:
-        if preset:
-            raise InputError("--preset labels mined releases, not --data files. Drop one of them.")
-        datasets, left_out = read_datasets(sources, columns, project, named)
-        if settings.validation == "next-release":
-            left_out.append(_HINDSIGHT)
-    else:
-        datasets, left_out = mined_datasets(db, project, named, preset, settings)
-        if chosen.keys() & {"randomness", "mislabel-impact"}:
-            left_out += import_published(db, project)
-    inputs = Inputs(datasets, settings, None if sources else Path(db), project, named, preset)
-    description = _describe(inputs, left_out)
+    if preset and rules:
+        raise InputError("Give `preset` or `rules`, not both.")
+    rules, sources = rules or Rules.preset(preset or "default"), several(data)
+    database = None if sources and db is None else Path(DEFAULT_DB if db is None else db)
+    lineup = Lineup.of(models, filters, baselines, balancers)
+    read = [*sources, *lineup.files]
+    check_out(Path(out), chosen, read)
+    asked = Inputs((), settings, database, project, tuple(several(releases)), rules, lineup)
+    inputs, left_out = _with_datasets(asked, sources, columns)
+    if database and chosen.keys() & {"randomness", "mislabel-impact"}:
+        left_out += import_published(database, project)
+    description = _describe(inputs, columns, left_out)
 
     plans: dict[str, Plan] = {}
     skipped: dict[str, str] = {}
@@ -93,12 +103,31 @@ def run(
             parts = {part: [(u.key, dict(u.tags)) for u in us] for part, us in plan.parts.items()}
             facts, notes = dict(plan.facts), list(plan.notes)
             storage.save_study(Record(name, description, parts, facts, notes, skipped.get(name)))
-        summaries = write_report(storage, Path(out), workers=workers)
-    return stacked({name: summaries[name] for name in plans})
+        found = write_folder(storage, Path(out), stored_studies(storage), None, workers, read)
+    return stacked({name: found[name] for name in plans})
 
 
-def _several(value: Any) -> tuple[Any, ...]:
-    return (value,) if isinstance(value, str | Path) else tuple(value)
+def _with_datasets(
+    asked: Inputs, sources: Sequence[StrPath], columns: Columns | None
+) -> tuple[Inputs, list[str]]:
+    """Beside a database, files are taken whole: the project and the releases are the mined ones."""
+    settings, selected = asked.settings, (asked.project, asked.releases)
+    datasets: list[Dataset] = []
+    notes: list[str] = []
+    if asked.db:
+        datasets, notes = mined_datasets(asked.db, *selected, asked.rules, settings)
+    elif (asked.rules, settings.noisy, settings.clean) != (Rules(), Settings.noisy, Settings.clean):
+        raise InputError(
+            "--preset, --noisy, --clean and the label rules apply to mined releases, not to --data "
+            "files. Drop them, or name the files' labels with --noisy-column and --clean-column."
+        )
+    if sources:
+        read, unused = read_datasets(sources, columns, *((None, ()) if asked.db else selected))
+        if both := {d.name for d in datasets} & {d.name for d in read}:
+            raise InputError(f"{min(both)} is in both --db and --data. Drop it from one of them.")
+        datasets += read
+        notes += unused + [_HINDSIGHT] * (settings.validation == "next-release")
+    return replace(asked, datasets=datasets), notes
 
 
 def _announce(
@@ -119,7 +148,7 @@ def _announce(
         "Settings: " if settings.paper else "A first look: ",
         f"{settings.repeats}×5-fold cross-validation"
         if settings.validation == "cross-validation"
-        else "next-release validation",
+        else f"{settings.validation} validation",
         settings.bootstraps,
         settings.permutations,
         settings.seed,
@@ -128,13 +157,16 @@ def _announce(
     )
 
 
-def _describe(inputs: Inputs, left_out: list[str]) -> dict[str, Any]:
+def _describe(inputs: Inputs, columns: Columns | None, left_out: list[str]) -> dict[str, Any]:
+    named = inputs.settings if inputs.db or not (columns and columns.noisy) else columns
     libraries = versions() | {"python": platform.python_version()}
     if inputs.settings.backend == "sklearnex":
         libraries["scikit-learn-intelex"] = version("scikit-learn-intelex")
     return {
         "settings": asdict(inputs.settings),
-        "preset": (inputs.preset or "default") if inputs.db else None,
+        "labels": {"noisy": named.noisy, "clean": named.clean},
+        "rules": inputs.rules.name if inputs.db else None,
+        "own": inputs.lineup.own,
         "versions": libraries,
         "data": [_describe_dataset(dataset) for dataset in inputs.datasets],
         "published": is_published(inputs.datasets),

@@ -3,16 +3,28 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from experiments.hashing import digest
+from miner.common.tables import plain
 
 Matrix = NDArray[np.float64]
 Labels = NDArray[np.bool_]
 Indices = NDArray[np.int64]
+
+_SIZES = ("countlinecode", "codelines", "linesofcode", "loc", "sloc", "nloc", "lines")
+
+
+class Mark(NamedTuple):
+    """A commit, and the rows that it labels defective."""
+
+    side: str  # noisy or clean
+    commit: str
+    subject: str
+    rows: tuple[int, ...]
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +40,8 @@ class Dataset:
     clean: Labels
     previous: "Dataset | None" = None  # what next-release validation trains on
     file_sha256: str | None = None
+    origins: tuple[str, ...] = ()  # see `identities`
+    marks: tuple[Mark, ...] = ()  # known for mined releases only
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -40,10 +54,21 @@ class Dataset:
     def digest(self) -> str:
         return digest(self.name, self.ids, self.columns, self.metrics, self.noisy, self.clean)
 
-    def features(self, rows: Any = slice(None)) -> Matrix:
-        """ln(1+x) of the metrics. A negative value keeps its sign, and NaN stays NaN."""
-        values = self.metrics[rows]
-        return np.asarray(np.sign(values) * np.log1p(np.abs(values)))
+    @property
+    def identities(self) -> tuple[str, ...]:
+        """Equal for one file in all its project's releases, wherever it has moved."""
+        return self.origins or self.ids
+
+    @property
+    def size_column(self) -> int | None:
+        """Which metric counts the lines of code, if one does."""
+        names = list(map(plain, self.columns))
+        return next((names.index(name) for name in _SIZES if name in names), None)
+
+    def measuring(self, columns: Sequence[str]) -> "Dataset":
+        """With only these metrics, in this order."""
+        positions = [self.columns.index(name) for name in columns]
+        return replace(self, columns=tuple(columns), metrics=self.metrics[:, positions])
 
     def following(self, earlier: "Dataset") -> "Dataset":
         return replace(self, previous=replace(earlier, previous=None))

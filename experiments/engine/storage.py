@@ -11,15 +11,23 @@ from typing import Any
 import pandas as pd
 from filelock import FileLock, Timeout
 
+from miner.common.destinations import check_database
 from miner.common.errors import StoreError
 
 FILE_NAME = "runs.db"
+PER_FILE = "per_file"  # in a row of scores: the predictions behind it, as columns
+_MODEL = (
+    *("project", "dataset", "repeat", "fold"),
+    *("treatment", "share", "balancer", "classifier", "variant"),
+)
 _FORMAT = 2  # format 1 has the same tables, and no number
 _SCHEMA = f"""
 pragma journal_mode = truncate;
+begin;
 create table if not exists units (key text primary key, rows text not null);
 create table if not exists studies (name text primary key, record text not null);
 pragma user_version = {_FORMAT};
+commit;
 """
 
 
@@ -57,11 +65,25 @@ class Storage:
         return [Record(**json.loads(text)) for (text,) in stored]
 
     def table(self, units: list[tuple[str, dict[str, Any]]]) -> pd.DataFrame:
-        rows = []
+        rows = ({k: v for k, v in row.items() if k != PER_FILE} for row in self._rows(units))
+        return pd.DataFrame(list(rows))
+
+    def predictions(self, record: Record) -> pd.DataFrame:
+        """A row for each model of a study and file that it was tested on, if the run kept them."""
+        if not record.run["settings"].get("predictions"):
+            return pd.DataFrame()
+        frames = [
+            pd.DataFrame({"part": part} | {k: row[k] for k in _MODEL if k in row} | row[PER_FILE])
+            for part, units in record.parts.items()
+            for row in self._rows(units)
+            if PER_FILE in row
+        ]
+        return pd.concat(frames or [pd.DataFrame()], ignore_index=True)
+
+    def _rows(self, units: list[tuple[str, dict[str, Any]]]) -> Iterator[dict[str, Any]]:
         for key, tags in units:
             (text,) = self._sql("select rows from units where key = ?", [key]).fetchone()
-            rows += [tags | row for row in json.loads(text)]
-        return pd.DataFrame(rows)
+            yield from (tags | row for row in json.loads(text))
 
 
 def to_json(value: object) -> str:
@@ -75,6 +97,7 @@ def open_storage(out: Path) -> Iterator[Storage]:
     path = out / FILE_NAME
     out.mkdir(parents=True, exist_ok=True)
     try:
+        check_database(path, {"units": ["key", "rows"], "studies": ["name", "record"]})
         with (
             FileLock(f"{path}.lock", timeout=0),
             closing(sqlite3.connect(path, isolation_level=None)) as connection,

@@ -8,8 +8,10 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from experiments.datasets import Dataset
+from experiments.engine.lineup import Lineup
 from experiments.engine.units import Unit
 from experiments.settings import Settings
+from labeling import Rules
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -25,10 +27,11 @@ class Inputs:
 
     datasets: Sequence[Dataset]
     settings: Settings = field(default_factory=Settings)
-    db: Path | None = None  # None when the datasets came from files
+    db: Path | None = None  # None when all the datasets came from files
     project: str | None = None
     releases: tuple[str, ...] = ()  # those that the user named
-    preset: str | None = None
+    rules: Rules = field(default_factory=Rules)
+    lineup: Lineup = field(default_factory=Lineup)
 
 
 @dataclass(frozen=True)

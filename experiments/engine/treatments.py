@@ -3,16 +3,21 @@
 from collections.abc import Callable, Sequence
 
 import numpy as np
+from scipy.stats import rankdata
 
 from experiments.datasets import Labels
 from experiments.engine.folds import Fold, Split
+from experiments.engine.lineup import Lineup
 from experiments.engine.scoring import Bench
+from experiments.engine.study import Inputs
 from experiments.engine.units import Row, Unit, derive_seed
-from experiments.filters import BALANCERS, FILTERS, RUS, Rows
-from experiments.models.classifiers import CLASSIFIERS
+from experiments.filters import RUS, Rows
+from experiments.models.classifiers import Predictions
 from experiments.models.forests import backend_of
 from experiments.settings import Settings
+from miner.common.errors import InputError
 
+MOST_PREDICTIONS = 10_000_000
 Random = np.random.Generator
 
 
@@ -64,38 +69,41 @@ TRAINING_SETS: dict[str, Callable[[Split, Random, float], Rows]] = {
 
 
 def scoring_units(
-    folds: Sequence[Fold], treatment: str, settings: Settings, share: float = 1.0
+    folds: Sequence[Fold], treatment: str, inputs: Inputs, share: float = 1.0
 ) -> list[Unit]:
-    """One unit per fold. `treatment` is `filters`, or a key of TRAINING_SETS such as `noisy`.
+    """The units of `filters`, `size`, or a key of TRAINING_SETS such as `noisy`.
 
-    Each gives 32 rows, or for `filters` 32 per filter, with the columns project, dataset,
-    repeat, fold, treatment (for `filters`, the filter's name), balancer (`none`, `ENN`, `RUS`,
-    `SMOTE`, `Tomek`), classifier, mcc, average_precision, trapezoid and note. The scores are NaN
-    where the test rows have one class.
+    They give a row for each model, and for `filters` for each model and filter, with the columns
+    project, dataset, repeat, fold, treatment (for `filters`, the filter's name), balancer (`none`,
+    `ENN`, `RUS`, `SMOTE`, `Tomek`), classifier, note and those of `Split.score`. The scores are
+    NaN where the test rows have one class. `size` has no units where no metric counts lines.
     """
-    backend, models = backend_of(settings), [*BALANCERS, *CLASSIFIERS]
-    if treatment == "filters":
-        function: Callable[..., list[Row]] = score_filters
-        rest: tuple[object, ...] = (settings.balancing, backend, [*models, *FILTERS])
-    else:
-        function, rest = score_models, (treatment, share, backend, models)
+    if treatment == "size":
+        sized = (fold for fold in folds if fold.target.size_column is not None)
+        return [Unit(score_sizes, (fold,), fold.tags, 0.02) for fold in sized]
+    settings, backend = inputs.settings, backend_of(inputs.settings)
+    filtered = treatment == "filters"
+    _limit_predictions(folds, inputs.lineup, filtered)
+    function: Callable[..., list[Row]] = score_filters if filtered else score_models
+    rest = (settings.balancing,) if filtered else (treatment, share)
     tags = {"share": share} if treatment in ("P→N", "N→P") else {}
+    parts = list(inputs.lineup.parts(filtered=filtered))
     return [
         Unit(
             function,
-            (fold, *rest),
+            (fold, part, backend, *rest),
             fold.tags | tags,
-            _seconds(len(fold.train_rows), treatment, settings),
+            _seconds(len(fold.train_rows), treatment, part, settings),
         )
         for fold in folds
+        for part in parts
     ]
 
 
 def score_models(
-    fold: Fold, treatment: str, share: float, backend: str, registered: list[str]
+    fold: Fold, lineup: Lineup, backend: str, treatment: str, share: float
 ) -> list[Row]:
-    """`registered` is here to be hashed: stored work is not reused once a model is added."""
-    bench = Bench(fold, backend)
+    bench = Bench(fold, lineup, backend)
     random = np.random.default_rng(derive_seed(fold.seed, treatment))
     rows = TRAINING_SETS[treatment](bench.split, random, share)
     if treatment == "ideal under-sampling":
@@ -105,15 +113,40 @@ def score_models(
     return [{"treatment": treatment, **row} for row in scores]
 
 
-def score_filters(fold: Fold, balancing: str, backend: str, registered: list[str]) -> list[Row]:
-    bench = Bench(fold, backend)
+def score_filters(fold: Fold, lineup: Lineup, backend: str, balancing: str) -> list[Row]:
+    bench = Bench(fold, lineup, backend)
     return list(bench.filtered(Rows.of(bench.split.train, bench.split.noisy), balancing))
 
 
-def _seconds(size: int, treatment: str, settings: Settings) -> float:
+def score_sizes(fold: Fold) -> list[Row]:
+    """Two orders that need no labels. Each flags its half of the files (Zhou et al., 2018)."""
+    split = fold.split()
+    assert split.lines is not None
+    rows: list[Row] = []
+    for name, order in (("smallest-first", -split.lines), ("largest-first", split.lines)):
+        found = Predictions(order > np.median(order), order, rankdata(order) / len(order))
+        tags = {"treatment": "size", "balancer": "none", "classifier": name}
+        rows.append(tags | split.score(found, order) | {"note": ""})
+    return rows
+
+
+def _limit_predictions(folds: Sequence[Fold], lineup: Lineup, filtered: bool) -> None:
+    models = (
+        len(lineup.classifiers) * len(lineup.balancers) * (len(lineup.filters) if filtered else 1)
+    )
+    count = models * sum(len(fold.test_rows) for fold in folds if fold.per_file)
+    if count > MOST_PREDICTIONS:
+        raise InputError(
+            f"--predictions would write about {count:,} rows for one treatment, and the limit is "
+            f"{MOST_PREDICTIONS:,}. Narrow the run with --release, --baselines or --balancers."
+        )
+
+
+def _seconds(size: int, treatment: str, lineup: Lineup, settings: Settings) -> float:
     """A rough fit to runs on the published datasets."""
-    models = 0.2 + 4e-4 * size + 1e-7 * size**2
+    models = 0.1 + 2e-4 * size + 4e-8 * size**2
     if settings.backend == "sklearn":
-        models += 0.6 + 1e-3 * size
-    filters = 7.0 if settings.balancing == "replace" else 12.0
-    return models * {"filters": filters, "ideal under-sampling": 0.1}.get(treatment, 1.0)
+        models += 0.1 + 1.5e-4 * size
+    filters = len(lineup.filters) * (0.6 if settings.balancing == "replace" else 1.2)
+    share = len(lineup.classifiers) * len(lineup.balancers) / 40
+    return models * share * {"filters": filters, "ideal under-sampling": 0.1}.get(treatment, 1.0)

@@ -1,4 +1,4 @@
-"""A unit of work: a pure function and its arguments, named by a hash of both."""
+"""A unit of work: a pure function and its arguments, named by a hash of code and content."""
 
 import dataclasses
 from collections.abc import Callable, Iterable, Mapping
@@ -28,8 +28,7 @@ class Unit:
 
     @cached_property
     def key(self) -> str:
-        name = f"{self.function.__module__}.{self.function.__qualname__}"
-        return digest(name, self.arguments, versions())
+        return digest(self.function, self.arguments, versions())
 
 
 @cache

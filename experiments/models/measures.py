@@ -6,7 +6,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from experiments.datasets import Indices
+
 METRICS = {"mcc": "MCC", "aprc": "APRC"}
+EFFORT = {"recall_20": "Recall at 20%", "popt": "Popt", "ifa": "Initial false alarms"}
 
 
 def score(truth: ArrayLike, predicted: ArrayLike, ranking: ArrayLike) -> dict[str, float]:
@@ -38,6 +41,31 @@ def mcc(truth: ArrayLike, predicted: ArrayLike) -> float:
     spread = defective * (size - defective) * raised * (size - raised)
     hits = int((actual & flagged).sum())
     return (hits * size - defective * raised) / math.sqrt(spread) if spread else 0.0
+
+
+def effort(truth: ArrayLike, ranking: ArrayLike, lines: ArrayLike) -> dict[str, float]:
+    """What reading files by descending `ranking`, the smaller first on a tie, finds for its cost.
+
+    `recall_20` is the share of defective files read whole within 20% of the lines. `popt` is the
+    area under that curve, from 0 for the worst order to 1 for the best. `ifa` counts the files
+    read before the first defective one. An empty file costs one line.
+    """
+    actual, cost = np.asarray(truth, dtype=bool), np.maximum(np.asarray(lines, dtype=float), 1)
+    if actual.all() or not actual.any():
+        return dict.fromkeys(EFFORT, math.nan)
+
+    def area(order: Indices) -> float:
+        return float(cost[order] @ (actual[order].cumsum() - actual[order] / 2))
+
+    order = np.lexsort((cost, -np.asarray(ranking, dtype=float)))
+    best = np.argsort(-(actual / cost))
+    worst = area(best[::-1])
+    within = 5 * cost[order].cumsum() <= cost.sum()
+    return {
+        "recall_20": float(actual[order][within].sum() / actual.sum()),
+        "popt": (area(order) - worst) / (area(best) - worst),
+        "ifa": float(actual[order].argmax()),
+    }
 
 
 def with_aprc(scores: pd.DataFrame, area: str) -> pd.DataFrame:

@@ -76,7 +76,7 @@ def _plan(inputs: Inputs) -> Plan:
     releases: list[Release] = []
     if classified := dict(classified_issues(inputs, notes)):
         assert inputs.db is not None
-        rules = labeling.Rules.preset(inputs.preset or "default")
+        rules = inputs.rules
         listed = overview(inputs.db, inputs.project, inputs.releases, rules).query("not incomplete")
         for project, issues in classified.items():
             complete = list(listed.loc[listed["project"] == project, "release"])
@@ -123,7 +123,7 @@ def _releases(
             "are not in the oracle, and label no file."
         )
     known = fixes.dropna(subset="true_bug")
-    for dataset in mined_datasets(inputs.db, project, names, inputs.preset)[0]:
+    for dataset in mined_datasets(inputs.db, project, names, inputs.rules)[0]:
         metrics = pd.DataFrame(dataset.metrics, columns=list(dataset.columns))
         if metrics.reindex(columns=list(miner.FILE_METRICS)).isna().any(axis=None):
             notes.append(f"{project} lacks process metrics. Fetch it with --metrics process.")

@@ -34,7 +34,7 @@ _BALANCING = {
 
 def _plan(inputs: Inputs) -> Plan:
     folds, notes = make_folds(inputs.datasets, inputs.settings)
-    parts = {treatment: scoring_units(folds, treatment, inputs.settings) for treatment in _SCORED}
+    parts = {treatment: scoring_units(folds, treatment, inputs) for treatment in _SCORED}
     trained_on = list(dict.fromkeys(fold.source for fold in folds))
     return Plan({**parts, **parentage.plan(trained_on, inputs.settings.seed).parts}, notes=notes)
 

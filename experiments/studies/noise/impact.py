@@ -40,13 +40,13 @@ def _shares(fold: Fold, settings: Settings) -> list[float]:
 def _plan(inputs: Inputs) -> Plan:
     settings = inputs.settings
     folds, notes = make_folds(inputs.datasets, settings)
-    parts = {t: scoring_units(folds, t, settings) for t in ("noisy", "clean", "random noise")}
+    parts = {t: scoring_units(folds, t, inputs) for t in ("noisy", "clean", "random noise")}
     parts["one direction"] = [
         unit
         for fold in folds
         for direction in _DIRECTIONS
         for share in _shares(fold, settings)
-        for unit in scoring_units([fold], direction, settings, share)
+        for unit in scoring_units([fold], direction, inputs, share)
     ]
     return Plan(parts, notes=notes)
 

@@ -5,6 +5,7 @@ from importlib.metadata import version
 from importlib.util import find_spec
 from typing import Any
 
+from experiments.datasets.identity import families
 from experiments.engine.folds import Fold, make_folds
 from experiments.engine.study import Inputs, Plan, Study
 from experiments.engine.treatments import scoring_units
@@ -12,7 +13,7 @@ from experiments.engine.units import Unit, derive_seed
 from experiments.models.forests import backend_of
 from experiments.studies.remedies import comparison, methods
 from experiments.studies.remedies.findings import report
-from experiments.studies.remedies.projects import families, lenders
+from experiments.studies.remedies.projects import lenders
 
 
 def plan(inputs: Inputs) -> Plan:
@@ -24,9 +25,9 @@ def plan(inputs: Inputs) -> Plan:
         return [Unit(function, (f, *arguments), f.tags, cost * _work(f)) for f in folds]
 
     parts = {
-        comparison.UNTREATED: scoring_units(folds, "noisy", settings),
-        comparison.FILTERED: scoring_units(folds, "filters", settings),
-        comparison.CEILING: scoring_units(folds, "clean", settings),
+        comparison.UNTREATED: scoring_units(folds, "noisy", inputs),
+        comparison.FILTERED: scoring_units(folds, "filters", inputs),
+        comparison.CEILING: scoring_units(folds, "clean", inputs),
         comparison.WEIGHTS: per_fold(methods.class_weights, backend, cost=0.4),
         comparison.BOOSTING: per_fold(methods.gradient_boosting, cost=3),
         comparison.ALONE: per_fold(methods.our_score, cost=1),

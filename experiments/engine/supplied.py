@@ -1,0 +1,143 @@
+"""Users' own models and filters: loading them, and packing them for any worker."""
+
+import pickle
+import sys
+import traceback
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+from importlib import import_module, invalidate_caches
+from operator import attrgetter
+from pathlib import Path
+from types import ModuleType
+from typing import Any, Self
+
+import cloudpickle
+import numpy as np
+from sklearn.base import clone
+
+from experiments.hashing import LIBRARY_FOLDERS, Walk, digest, is_loose
+from miner.common.errors import DefectlabError, InputError
+from miner.common.locations import several
+
+Given = Mapping[str, Any] | Sequence[str] | str
+_NEEDS = {"model": ("fit", "predict"), "filter": ("fit_resample",)}
+
+
+@dataclass(frozen=True)
+class Supplied:
+    """An unfitted estimator or sampler, with the code that defines it."""
+
+    role: str  # model or filter
+    name: str
+    packed: bytes
+    content: str  # a hash of its parameters and its code
+    files: tuple[str, ...]  # that it came from
+
+    @classmethod
+    def of(cls, role: str, name: str, given: Any) -> Self:
+        """`given` is the object, or a class or function that makes it from no arguments."""
+        with _blamed(role, name):
+            is_ready = not isinstance(given, type) and hasattr(given, _NEEDS[role][0])
+            ready = given if is_ready or not callable(given) else given()
+            if missing := [method for method in _NEEDS[role] if not hasattr(ready, method)]:
+                kind = "scikit-learn classifier" if role == "model" else "imbalanced-learn sampler"
+                raise InputError(f"The {role} {name} has no method {missing[0]}. Give a {kind}.")
+            ready, walk = clone(ready, safe=False), Walk()
+            content = digest(walk.describe(ready))
+            with ExitStack() as stack:
+                already = cloudpickle.list_registry_pickle_by_value()
+                for module in (m for m in walk.loose if m.__name__ not in already):
+                    cloudpickle.register_pickle_by_value(module)
+                    stack.callback(cloudpickle.unregister_pickle_by_value, module)
+                packed = cloudpickle.dumps(ready)
+        return cls(role, name, packed, content, tuple(str(m.__file__) for m in walk.loose))
+
+    @cached_property
+    def digest(self) -> str:
+        return digest(self.content, Supplied)
+
+    @contextmanager
+    def fresh(self, seed: int) -> Iterator[Any]:
+        """A new copy, seeded wherever the user chose no seed. Its errors name it."""
+        state = np.random.get_state()
+        np.random.seed(seed)
+        try:
+            with _blamed(self.role, self.name):
+                copy = pickle.loads(self.packed)
+                for name, value in (
+                    copy.get_params() if hasattr(copy, "get_params") else {}
+                ).items():
+                    if name.rpartition("__")[2] == "random_state" and value is None:
+                        copy.set_params(**{name: seed})
+                yield copy
+        finally:
+            np.random.set_state(state)
+
+
+def supplied(role: str, given: Given) -> dict[str, Supplied]:
+    """From objects by name, or from texts such as `NAME=FILE.py:OBJECT` and `MODULE:OBJECT`."""
+    if isinstance(given, Mapping):
+        return {name: Supplied.of(role, name, value) for name, value in given.items()}
+    found: dict[str, Supplied] = {}
+    for text in several(given):
+        name, _, address = text.partition("=") if "=" in text else ("", "", text)
+        source, _, attribute = address.rpartition(":")
+        if not source or not attribute:
+            raise InputError(
+                f"--{role} {text} names no object. Give [NAME=]FILE.py:OBJECT or MODULE:OBJECT; "
+                "built-in ones are chosen with --baselines."
+            )
+        if (name := name or attribute) in found:
+            raise InputError(f"Two {role}s are named {name}. Name each, as in NAME={address}.")
+        with _blamed(role, name), _loaded(source) as module:
+            try:
+                value = attrgetter(attribute)(module)
+            except AttributeError:
+                raise InputError(f"{source} defines no {attribute}. Check --{role}.") from None
+            found[name] = Supplied.of(role, name, value)
+    return found
+
+
+@contextmanager
+def _loaded(source: str) -> Iterator[ModuleType]:
+    """The module, with its folder open to imports. The user's modules are then forgotten, so that
+    a later run in this process sees their edits."""
+    path, is_file = Path(source).resolve(), source.endswith(".py")
+    if is_file and not path.is_file():
+        raise InputError(f"There is no file {source}. Check the path.")
+    folder, before = path.parent if is_file else Path.cwd(), set(sys.modules)
+    saved = list(sys.path), sys.dont_write_bytecode  # cached bytecode can outlive a quick edit
+    sys.path[:], sys.dont_write_bytecode = [str(folder), *sys.path], True
+    invalidate_caches()
+    try:
+        if is_file:
+            module = sys.modules[f"own_{path.stem}"] = ModuleType(f"own_{path.stem}")
+            module.__file__ = str(path)
+            exec(compile(path.read_bytes(), path, "exec"), vars(module))
+        else:
+            module = import_module(source)
+        yield module
+    finally:
+        sys.path[:], sys.dont_write_bytecode = saved
+        for name in set(sys.modules) - before:
+            if isinstance(sys.modules[name], ModuleType) and is_loose(sys.modules[name]):
+                del sys.modules[name]
+
+
+@contextmanager
+def _blamed(role: str, name: str) -> Iterator[None]:
+    try:
+        yield
+    except DefectlabError:
+        raise
+    except (Exception, SystemExit) as error:
+        frames = traceback.extract_tb(error.__traceback__)
+        ours = str(Path(__file__).parents[1])
+        theirs = [f for f in frames if not f.filename.startswith((ours, "<", *LIBRARY_FOLDERS))]
+        place = f" at {theirs[-1].filename}, line {theirs[-1].lineno}" if theirs else ""
+        raise InputError(
+            f"The {role} {name} failed{place}: {type(error).__name__}: {str(error).rstrip('.')}. "
+            "Mend it and run again; finished work is kept."
+        ) from error
