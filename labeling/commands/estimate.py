@@ -1,6 +1,6 @@
 """`labeling estimate`: store estimates, and score each method on the bugs that list versions."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from random import Random
 
 import pandas as pd
@@ -9,12 +9,9 @@ from labeling.facts import Facts
 from labeling.judging.judge import Judge
 from labeling.judging.rules import Rules
 from labeling.selection import selection
-from labeling.tracing.szz import trace
 from labeling.tracing.timeline import METHODS, Timeline, store_estimates
 from miner.common.locations import DEFAULT_DB, StrPath
-from miner.common.progress import log, progress
-from miner.store.connection import connect, writing
-from miner.store.rows import add_rows
+from miner.common.progress import log
 
 
 def estimate(
@@ -22,19 +19,6 @@ def estimate(
 ) -> pd.DataFrame:
     """Store and return the estimated releases of the fixed bugs that list no usable version."""
     rules = Rules(estimate=method)
-
-    def lacking(facts: Facts) -> list[str]:
-        """Bugs by reported or by true type, so that one tracing serves both."""
-        return [
-            key
-            for key in facts.fixes
-            if (key in facts.reported_bugs or facts.oracle.get(key))
-            and key in facts.fixed
-            and not facts.listed.get(key)
-        ]
-
-    if method == "szz":
-        _trace_missing(db, project, lacking)
     rows = []
     with selection(db, project, write=True) as selected:
         for facts, _ in selected:
@@ -68,8 +52,7 @@ def score_estimates(
         return Random(seed).sample(keys, min(sample or len(keys), len(keys)))
 
     for method in methods:
-        if Rules(estimate=method).estimate == "szz":
-            _trace_missing(db, project, known)
+        Rules(estimate=method)  # refuses an unknown one
     with selection(db, project) as selected:
         rows = [_score(Timeline(f), method, known(f)) for f, _ in selected for method in methods]
     return pd.DataFrame(rows)
@@ -99,20 +82,3 @@ def _score(timeline: Timeline, method: str, keys: Sequence[str]) -> dict[str, ob
         "f1_released": f1({pair for pair in guessed if pair[0] in released}, true),
         "f1_listed": f1(guessed, {(key, i) for key, i in true if i in timeline.listed(key)}),
     }
-
-
-def _trace_missing(db: StrPath, project: str | None, bugs: Callable[[Facts], list[str]]) -> None:
-    """Run SZZ where it has not run. Results are stored as they come, so it can be stopped."""
-    todo = []
-    with selection(db, project) as selected:
-        for facts, _ in selected:
-            timeline = Timeline(facts)
-            commits = {commit for key in bugs(facts) for commit in timeline.blamed_commits(key)}
-            todo.append((facts.project, sorted(commits - timeline.origins.keys())))
-    for settings, missing in todo:
-        with connect(db) as store, progress("Tracing fixes", len(missing)) as advance:
-            for traced in trace(settings, missing):
-                with writing(store):
-                    rows = ((commit, " ".join(sorted(found))) for commit, found in traced.items())
-                    add_rows(store, "szz_origins", settings.key, "commit_hash, origins", rows)
-                advance(len(traced))

@@ -10,6 +10,7 @@ from miner.git.diffs import Change
 from miner.history.hunks import Hunk
 from miner.history.lines import Text
 from miner.history.paths import PathRules
+from miner.history.tokens import INDENTED
 
 
 class Part(NamedTuple):
@@ -65,6 +66,11 @@ class Fix:
                 hunks = [Hunk(range(1, len(before.lines) + 1), range(1, 1), before.lines, [])]
             else:
                 hunks = lines.hunks(change)
-            if before.lines and (spots := find_spots(before, lines.after(commit, change), hunks)):
+            if not before.lines or (
+                before.ending in INDENTED and lines.is_cosmetic(commit, change)
+            ):
+                continue
+            if spots := find_spots(before, lines.after(commit, change), hunks):
                 parts.append(Part(commit, change, before, spots))
-        return parts
+        major = [p._replace(spots=[spot for spot in p.spots if not spot.is_minor]) for p in parts]
+        return [part for part in major if part.spots] or parts

@@ -11,7 +11,7 @@ from itertools import accumulate
 from math import ceil
 
 from labeling.facts import Facts
-from miner.common.errors import InputError
+from labeling.tracing.tracer import Tracer
 from miner.store.rows import add_rows
 from miner.versions.releases import Release
 
@@ -32,11 +32,14 @@ class Timeline:
         return bisect_right(self._dates, self.facts.issues[key].created[:10])
 
     def fixing(self, key: str) -> int | None:
+        return self.fixing_by(self.facts.fixes[key])
+
+    def fixing_by(self, commits: Sequence[int]) -> int | None:
         """The release by which all of the fix that ever shipped had done so.
 
         A fix made on a maintenance branch alone counts for the next release by date.
         """
-        facts, commits = self.facts, self.facts.fixes[key]
+        facts = self.facts
         firsts = [first for first in map(self.first_holding, commits) if first is not None]
         if firsts or any(map(facts.graph.on_default_branch, commits)):
             return max(firsts, default=None)
@@ -68,36 +71,14 @@ class Timeline:
         return max(ceil(round(fixing - span * self._proportions[fixing], 9)), 0)
 
     def szz(self, key: str) -> int | None:
-        """The first release to hold a line that the fix removes."""
-        position, origins = self.facts.graph.position, []
-        for commit in self.blamed_commits(key):
-            if commit not in self.origins:
-                raise InputError(
-                    f"SZZ has not traced the fix of {key}. Run `labeling estimate --method szz` "
-                    "first; it reads the repository."
-                )
-            origins += self.origins[commit]
-        # A line written after the report cannot have caused it.
-        reported = self.facts.issues[key].created
-        earlier = (
-            position[o] for o in origins if self.facts.commits[position[o]].committed < reported
-        )
-        return min((i for i in map(self.first_holding, earlier) if i is not None), default=None)
+        """The first release to hold the inducing commit."""
+        inducing = Tracer.of(self.facts).trace(self.facts.fixes[key], key).inducing
+        return min((i for i in map(self.first_holding, inducing) if i is not None), default=None)
+
+    origins: frozenset[str] = frozenset()
 
     def blamed_commits(self, key: str) -> list[str]:
-        """The commits of a fix that SZZ starts from: no merges, and no backports of them."""
-        facts, own = self.facts, self.facts.fixes[key]
-        return [
-            facts.commits[commit].hash
-            for commit in own
-            if len(facts.graph.parents[commit]) == 1
-            and set(facts.sources.get(commit, ())).isdisjoint(own)
-        ]
-
-    @cached_property
-    def origins(self) -> dict[str, list[str]]:
-        rows = self.facts.rows("select commit_hash, origins from szz_origins where project = ?")
-        return {commit: origins.split() for commit, origins in rows}
+        return []
 
     @cached_property
     def _proportions(self) -> list[float]:

@@ -1,6 +1,6 @@
 """Tracing a bug's fix to the commit that brought the bug, and to the lines that are the fix."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple, Self
 
@@ -59,10 +59,7 @@ class Tracer:
     @classmethod
     def of(cls, facts: Facts) -> Self:
         """The one that all readers of these facts share."""
-        if "tracer" not in vars(facts):
-            vars(facts)["tracer"] = cls(facts)
-        tracer: Self = vars(facts)["tracer"]
-        return tracer
+        return facts.shared(cls)
 
     def trace(self, commits: Sequence[int], key: str | None = None) -> Trace:
         """`commits` are all of one bug's fix, with any backports, and `key` is its issue."""
@@ -70,6 +67,24 @@ class Tracer:
         if (own, key) not in self._traces:
             self._traces[own, key] = Trace(lambda: self._rank(own, key), lambda: self._lines(own))
         return self._traces[own, key]
+
+    def pairs(self, commits: Sequence[int], key: str | None) -> Iterator[tuple[int, int]]:
+        """Each commit of a fix with each inducing commit, or the copy of it on the fix's branch."""
+        facts, contains = self._facts, self._facts.graph.contains
+        for inducing in self.trace(commits, key).inducing:
+            copies = [inducing, *self._copies.get(facts.original(inducing), ())]
+            for commit in commits:
+                if not contains(inducing, commit):
+                    yield commit, next((c for c in copies if contains(commit, c)), inducing)
+
+    @cached_property
+    def _copies(self) -> dict[int, list[int]]:
+        """Each commit that was backported, with its backports."""
+        found: dict[int, list[int]] = {}
+        for commit, sources in sorted(self._facts.sources.items()):
+            for source in sources:
+                found.setdefault(source, [source]).append(commit)
+        return found
 
     def fix(self, commits: Sequence[int]) -> Fix:
         return Fix(self._facts, self._paths, commits)

@@ -4,8 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from datetime import datetime
-from functools import cache, cached_property
-from math import log, log1p
+from functools import cache
+from math import log1p
 
 from labeling.facts import Facts
 from labeling.tracing.clues import Clues
@@ -42,11 +42,14 @@ class Circumstances:
                     clues[clue][commit] = 1
 
     def add_words(self, clues: Clues, fix: Fix, key: str | None, suspects: Sequence[int]) -> None:
-        rarity, said = self._rarity, _words(self._text(fix, key))
-        whole = sum(rarity.get(word, 0) for word in said)
-        for commit in suspects if whole else ():
-            shared = sum(rarity[word] for word in sorted(said & self._words(commit)))
-            clues["same_words"][commit] = shared / (whole * len(self._words(commit)) + 1) ** 0.5
+        """Each word of the fix's has one vote, which the suspects that use it divide."""
+        said = _words(self._text(fix, key))
+        shared = {commit: said & self._words(commit) for commit in suspects}
+        users = Counter(word for words in shared.values() for word in words)
+        for commit, words in shared.items():
+            if words:
+                votes = sum(1 / users[word] for word in sorted(words))
+                clues["same_words"][commit] = votes / (len(said) * len(self._words(commit))) ** 0.5
 
     def add(self, clues: Clues, fix: Fix, key: str | None, suspects: Sequence[int]) -> None:
         facts, first = self._facts, fix.originals[0]
@@ -104,12 +107,6 @@ class Circumstances:
     def _text(self, fix: Fix, key: str | None) -> str:
         issue = self._facts.issues.get(key or "")
         return "\n".join([issue.summary if issue else "", *map(self._said, fix.originals)])
-
-    @cached_property
-    def _rarity(self) -> dict[str, float]:
-        count = len(self._facts.commits)
-        using = Counter(word for commit in range(count) for word in self._words(commit))
-        return {word: log(count / uses) / log(count + 1) for word, uses in using.items()}
 
 
 def _words(text: str) -> frozenset[str]:

@@ -3,7 +3,6 @@ import pytest
 import labeling
 from fixtures.story import Story
 from labeling import Rules
-from miner.common.errors import InputError
 
 
 @pytest.fixture
@@ -47,9 +46,9 @@ def test_estimates_are_stored_marked_and_off_by_default(story, rows, method, rel
     assert rows(story.db, "select release from labels where estimated") == [(r,) for r in releases]
 
 
-def test_szz_labels_never_read_git_unasked(story):
-    with pytest.raises(InputError, match="labeling estimate --method szz"):
-        story.defective("1.5", rules=Rules(estimate="szz"))
+def test_szz_needs_neither_git_nor_an_earlier_command(story):
+    story.repo.rename(story.folder / "gone")
+    assert story.defective("1.5", rules=Rules(estimate="szz")) == {"A.java": 1}
 
 
 def test_score_hides_the_known_versions(story):

@@ -1,0 +1,105 @@
+"""The commands that trace bugs to their start, and score that against known answers."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+import labeling
+from labeling.cli.options import with_rules
+from labeling.judging.rules import CHOICES
+from miner.common.options import db_option, format_option, project_option, show
+
+
+@click.command()
+@with_rules
+@click.option(
+    "--fixes",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="A table with a column fix_commit.  [default: every fix, by the rules]",
+)
+@click.option("--lines", is_flag=True, help="Print the deleted lines that are each fix.")
+@click.option("--candidates", is_flag=True, help="Print the likeliest commits, and why.")
+@click.option("--hide-messages", is_flag=True, help="Do not read what a fix and its issue say.")
+@click.option("--format", "form", type=click.Choice(["table", "csv", "json"]), default="csv")
+def trace(lines: bool, candidates: bool, hide_messages: bool, form: str, **options: Any) -> None:
+    """Name the commit that brought each bug.
+
+    \b
+    labeling trace > inducing.csv
+    labeling trace --fixes fixes.csv --candidates --format table
+    """
+    _refuse_releases(options)
+    if lines and candidates:
+        raise click.UsageError("Give --lines or --candidates, not both.")
+    if lines:
+        show(labeling.trace_lines(**options), form)
+    else:
+        call = labeling.trace_candidates if candidates else labeling.trace
+        show(call(messages=not hide_messages, **options), form)
+
+
+@click.command()
+@click.argument("files", nargs=-1, required=True, type=click.Path(path_type=Path))
+@with_rules
+@click.option(
+    "--pydriller/--no-pydriller", default=True, help="Run PyDriller's SZZ too. It is slow."
+)
+@click.option("--unscored", is_flag=True, help="List the rows that cannot be scored, and why.")
+@format_option
+def validate(pydriller: bool, unscored: bool, form: str, **options: Any) -> None:
+    """Score tracing and labels against known answers, beside the baselines.
+
+    \b
+    labeling validate inducing-commits.csv fix-lines.csv
+    labeling validate release-files.csv --known-by 2018-09-01
+    """
+    _refuse_releases(options)
+    if unscored:
+        show(labeling.unscored_answers(**options), form)
+        return
+    scores = labeling.validate(pydriller=pydriller, **options)
+    if form == "table":
+        for name in ("precision", "recall", "f"):
+            ends = zip(
+                scores[name], scores.pop(f"{name}_low"), scores.pop(f"{name}_high"), strict=True
+            )
+            scores[name] = ["{:.2f} [{:.2f}, {:.2f}]".format(*e).replace("nan", "–") for e in ends]
+    show(scores, form)
+
+
+def _refuse_releases(options: dict[str, Any]) -> None:
+    if options.pop("releases"):
+        raise click.UsageError("This command is not about one release. Leave out --release.")
+
+
+@click.command()
+@click.option(
+    "--method",
+    "methods",
+    type=click.Choice(CHOICES["estimate"][1:]),
+    multiple=True,
+    help="[default: newest; with --score, all]",
+)
+@click.option("--score", is_flag=True, help="Score the methods on the bugs that list versions.")
+@click.option("--sample", type=click.IntRange(1), help="Score on this many bugs, drawn at random.")
+@click.option("--seed", default=0, show_default=True, help="For --sample.")
+@db_option
+@project_option
+@format_option
+def estimate(
+    methods: tuple[str, ...], score: bool, sample: int | None, seed: int, form: str, **options: Any
+) -> None:
+    """Estimate the releases of bugs that list no affected version.
+
+    \b
+    labeling estimate --score --sample 300
+    labeling estimate --method proportion
+    """
+    if score:
+        methods = methods or CHOICES["estimate"][1:]
+        show(labeling.score_estimates(methods=methods, sample=sample, seed=seed, **options), form)
+    elif sample or len(methods) > 1:
+        raise click.UsageError("--sample and a second --method need --score.")
+    else:
+        show(labeling.estimate(method=(*methods, "newest")[0], **options), form)

@@ -1,0 +1,136 @@
+"""`labeling trace`: the commit that brought each bug, and the lines that are its fix."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from pathlib import Path
+
+import pandas as pd
+
+from labeling.facts import Facts
+from labeling.judging.judge import Judge
+from labeling.judging.rules import Rules
+from labeling.selection import selection
+from labeling.tracing.given import Given, find_commit, find_fix, read_rows
+from labeling.tracing.tracer import Tracer
+from miner.common.errors import InputError
+from miner.common.locations import DEFAULT_DB, StrPath
+from miner.common.progress import counted, log, progress
+
+_Rows = Callable[[Tracer, Given], Iterable[tuple[object, ...]]]
+
+
+def trace(
+    db: StrPath = DEFAULT_DB,
+    project: str | None = None,
+    rules: Rules | None = None,
+    fixes: StrPath | None = None,
+    messages: bool = True,
+) -> pd.DataFrame:
+    """A row for each commit of a fix and each inducing commit that is named for it.
+
+    `fixes` is a table with a column `fix_commit`; without it, the rules say what is a fix.
+    Without `messages`, what a fix and its issue say is not read.
+    """
+
+    def rows(tracer: Tracer, given: Given) -> Iterator[tuple[object, ...]]:
+        facts, commits, key = given
+        for commit, inducing in tracer.pairs(commits, key):
+            yield facts.project.key, key, facts.commits[commit].hash, facts.commits[inducing].hash
+
+    found = _traced(db, project, rules, fixes, messages, rows, "no inducing commit")
+    return pd.DataFrame(found, columns=["project", "issue", "fix_commit", "inducing_commit"])
+
+
+def trace_candidates(
+    db: StrPath = DEFAULT_DB,
+    project: str | None = None,
+    rules: Rules | None = None,
+    fixes: StrPath | None = None,
+    messages: bool = True,
+) -> pd.DataFrame:
+    """The likeliest few commits for each bug, best first, with what speaks for each."""
+
+    def rows(tracer: Tracer, given: Given) -> Iterator[tuple[object, ...]]:
+        facts, commits, key = given
+        found, bug = tracer.trace(commits, key), (facts.project.key, key)
+        for commit, probability, reasons in found.candidates:
+            hashes = facts.commits[commits[0]].hash, facts.commits[commit].hash
+            yield *bug, *hashes, probability, commit in found.inducing, "; ".join(reasons)
+
+    found = _traced(db, project, rules, fixes, messages, rows, "no candidate")
+    columns = ["project", "issue", "fix_commit", "candidate", "probability", "named", "reasons"]
+    return pd.DataFrame(found, columns=columns)
+
+
+def trace_lines(
+    db: StrPath = DEFAULT_DB,
+    project: str | None = None,
+    rules: Rules | None = None,
+    fixes: StrPath | None = None,
+) -> pd.DataFrame:
+    """The deleted lines that are each fix, numbered in its commit's parent."""
+
+    def rows(tracer: Tracer, given: Given) -> Iterator[tuple[object, ...]]:
+        facts, commits, key = given
+        for line in tracer.trace(commits, key).lines:
+            if line.is_deleted:
+                yield facts.commits[line.commit].hash, line.path, line.number
+
+    found = _traced(db, project, rules, fixes, True, rows, "no deleted line of code")
+    return pd.DataFrame(found, columns=["fix_commit", "path", "line"])
+
+
+def _traced(
+    db: StrPath,
+    project: str | None,
+    rules: Rules | None,
+    fixes: StrPath | None,
+    messages: bool,
+    rows: _Rows,
+    nothing: str,
+) -> list[tuple[object, ...]]:
+    found: dict[tuple[object, ...], None] = {}
+    empty = []
+    with selection(db, project) as selected:
+        projects = [facts for facts, _ in selected]
+        bugs = _given(Path(fixes), projects) if fixes else _judged(projects, rules or Rules())
+        tracers = {f: Tracer(f, messages=messages) for f in {bug.facts for bug in bugs}}
+        with progress("Tracing fixes", len(bugs)) as advance:
+            for bug in bugs:
+                found |= (own := dict.fromkeys(rows(tracers[bug.facts], bug)))
+                if not own:
+                    empty.append(bug.key or bug.facts.commits[bug.commits[0]].hash[:10])
+                advance(1)
+    if empty:
+        log.info("Of %d fixes, those with %s: %s.", len(bugs), nothing, counted(empty))
+    return list(found)
+
+
+def _judged(projects: Sequence[Facts], rules: Rules) -> list[Given]:
+    """In the order of history, in which its lines are rebuilt quickest."""
+    return [
+        Given(facts, commits, bug if bug in facts.issues else None)
+        for facts in projects
+        for bug, commits in sorted(Judge(facts, rules).fixes().items(), key=lambda fix: fix[1])
+    ]
+
+
+def _given(path: Path, projects: Sequence[Facts]) -> list[Given]:
+    """Rows that are for one issue, or that repeat one commit, are one fix."""
+    *_, rows = read_rows(path, lambda names: "fixcommit" in names, "a column fix_commit")
+    bugs: dict[tuple[Facts, object], Given] = {}
+    missing = []
+    for row in rows:
+        given, hashes = find_fix(row, projects), row.hashes("fixcommit")
+        absent = [h for h in hashes if not given or find_commit(row, given.facts, h) is None]
+        missing += absent if hashes else [f"line {row.line} is empty"]
+        if given:
+            facts, commits, key = given
+            name = facts, key or facts.original(commits[0])
+            earlier = bugs[name].commits if name in bugs else []
+            bugs[name] = Given(facts, sorted({*earlier, *commits}), key)
+    remedy = "Check --db and --project, and that `miner fetch` read the branch that holds them"
+    if not bugs:
+        raise InputError(f"No commit of {path} is in the mined history. {remedy}.")
+    if missing:
+        log.warning("Fixes that are in no mined history: %s. %s.", counted(missing), remedy)
+    return list(bugs.values())

@@ -1,0 +1,107 @@
+"""Users' tables that name commits, and finding those commits in the mined histories."""
+
+import re
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from labeling.facts import Facts
+from labeling.tracing.references import SHORTEST_HASH, tickets
+from miner.common.errors import InputError
+from miner.common.inputs import Input
+from miner.common.tables import Table, plain, read_table
+
+NOT_MINED = "its fix is in no mined history"
+_HASH = re.compile(rf"[0-9a-f]{{{SHORTEST_HASH},64}}")
+_ALIASES = {
+    **dict.fromkeys(("fixcommits", "fixcommithash", "fixingcommit", "fixhash"), "fixcommit"),
+    **dict.fromkeys(("inducingcommits", "inducingcommithash", "bugcommithash"), "inducingcommit"),
+    **dict.fromkeys(("issuekey", "key"), "issue"),
+    "file": "path",
+    "version": "release",
+    "buggy": "defective",
+}
+
+
+class Row(NamedTuple):
+    source: Path | Input
+    line: int
+    cells: dict[str, str]  # by the `plain` names of their columns
+
+    def hashes(self, column: str) -> list[str]:
+        """A cell may hold several, whole or abbreviated."""
+        found = re.findall(r"[^\s,;|\[\]'\"]+", self.cells.get(column, "").lower())
+        for text in found:
+            if not _HASH.fullmatch(text):
+                raise self.error(
+                    f"{text!r} is not a commit's hash. Give {SHORTEST_HASH} or more of its "
+                    "digits, and have a spreadsheet keep the column as text"
+                )
+        return found
+
+    def error(self, problem: str) -> InputError:
+        return InputError(f"{self.source}, line {self.line}: {problem}.")
+
+
+class Given(NamedTuple):
+    """The commits of one bug's fix."""
+
+    facts: Facts
+    commits: list[int]
+    key: str | None
+
+
+def read_rows(
+    source: Path | Input, is_header: Callable[[set[str]], bool], expected: str
+) -> tuple[Table, list[str], list[Row]]:
+    """The table, its columns' usual names, and its rows."""
+    table = read_table(source, lambda names: is_header(set(_usual(names))), expected)
+    names = _usual(list(map(plain, table.header)))
+    if repeated := [name for name in names if name and names.count(name) > 1]:
+        twice = table.header[names.index(repeated[0])]
+        raise InputError(f"{source} has two columns for {twice}. Remove or rename one.")
+    if not table.rows:
+        raise InputError(f"{source} has no rows under its header. Check the file.")
+    pairs = zip(table.lines, table.rows, strict=True)
+    rows = [Row(source, line, dict(zip(names, cells, strict=True))) for line, cells in pairs]
+    return table, names, rows
+
+
+def _usual(names: Sequence[str]) -> list[str]:
+    return [name if _ALIASES.get(name, name) in names else _ALIASES[name] for name in names]
+
+
+def project_of(row: Row, projects: Sequence[Facts]) -> Facts | None:
+    """The one that the row or its issue names, or else the only one."""
+    name = row.cells.get("project") or row.cells.get("issue", "").rpartition("-")[0]
+    if not name and len(projects) == 1:
+        return projects[0]
+    return next((facts for facts in projects if facts.project.key == name.upper()), None)
+
+
+def find_fix(row: Row, projects: Sequence[Facts]) -> Given | None:
+    """Hashes say which history is meant, so a project may have been mined under any key."""
+    hashes, named = row.hashes("fixcommit"), project_of(row, projects)
+    for facts in [named, *projects] if named else projects:
+        found = (find_commit(row, facts, text) for text in hashes)
+        if commits := sorted({commit for commit in found if commit is not None}):
+            return Given(facts, commits, issue_of(row) or _cited(facts, commits))
+    return None
+
+
+def issue_of(row: Row) -> str | None:
+    return row.cells.get("issue", "").upper() or None
+
+
+def find_commit(row: Row, facts: Facts, start: str) -> int | None:
+    query = "select position from commits where project = ? and hash between ? and ? limit 2"
+    found = facts.rows(query, start, f"{start}g")
+    if len(found) > 1:
+        raise row.error(f"{start} starts several commits' hashes. Give more of its digits")
+    return int(found[0][0]) if found else None
+
+
+def _cited(facts: Facts, commits: Sequence[int]) -> str | None:
+    keys = [key for commit in commits for key in facts.keys.get(commit, ())]
+    keys += (key for commit in commits for key in tickets(facts.commits[commit].message))
+    return min(keys, key=lambda key: key not in facts.reported_bugs, default=None)

@@ -1,0 +1,1 @@
+"""Scoring our answers against known ones, beside the baselines."""

@@ -1,0 +1,89 @@
+"""Scoring which releases hold a bug, and which of a release's files are defective."""
+
+from collections.abc import Hashable, Iterator, Sequence
+from functools import cache
+
+from labeling.facts import Facts
+from labeling.judging.judge import Judge
+from labeling.tracing.given import Row, issue_of, project_of
+from labeling.trust.validation.scores import Outcome, Scored, Unscored
+from miner.versions.names import matching
+from miner.versions.releases import Release
+
+PAIRS, FILES = "(bug, release) pairs", "defective files"
+NO_PROJECT = "its project was not mined"
+_NO_RELEASE = "its release matches no tag"
+
+
+def guessed_releases(
+    judge: Judge, key: str, releases: Sequence[Release]
+) -> dict[str, set[Hashable]]:
+    """Which of these releases hold a bug, by each method."""
+    listed = judge.facts.listed.get(key, [])
+    lines = {place.line for place in listed}
+    since = [r for r in releases if listed and (r.line in lines or r.position > listed[0].position)]
+    return {
+        "traced": {release.name for release in releases if judge.holds(key, release)},
+        "listed versions": {release.name for release in releases if release.line in lines},
+        "since the first listed": {r.name for r in since if not _has_fix(judge.facts, key, r)},
+    }
+
+
+def score_bugs(
+    rows: Sequence[Row], labels: Sequence[bool] | None, judges: dict[Facts, Judge]
+) -> Iterator[Outcome]:
+    """Without labels the rows are all that is true, and each line's first release is judged too."""
+    for at, row in enumerate(rows):
+        facts, key = project_of(row, list(judges)), issue_of(row)
+        if not facts:
+            yield Unscored(row, PAIRS, NO_PROJECT)
+        elif key is None or key not in facts.issues:
+            yield Unscored(row, PAIRS, "its issue was not mined")
+        elif not (release := _release(facts, row.cells["release"])):
+            yield Unscored(row, PAIRS, _NO_RELEASE)
+        else:
+            others = [r for r in facts.releases if r.opens_line] if labels is None else []
+            true = {release.name} if labels is None or labels[at] else set()
+            guesses = guessed_releases(judges[facts], key, [release, *others])
+            yield Scored(row, PAIRS, (facts.project.key, key), true, guesses)
+
+
+def score_files(
+    rows: Sequence[Row], labels: Sequence[bool], judges: dict[Facts, Judge]
+) -> Iterator[Outcome]:
+    """A file's releases are resampled together, since one bug labels it in many."""
+    find = cache(_release)
+
+    @cache
+    def labelled(facts: Facts, release: Release) -> tuple[dict[str, int], dict[str, set[str]]]:
+        judge = judges[facts]
+        files = {file.path: file.file_id for file in judge.files(release)}
+        return files, {
+            kind: set(judge.labels(kind, release)) for kind in ("traced", *judge.kinds())
+        }
+
+    for row, is_defective in zip(rows, labels, strict=True):
+        path = row.cells["path"].replace("\\", "/").removeprefix("./")
+        if not (facts := project_of(row, list(judges))):
+            yield Unscored(row, FILES, NO_PROJECT)
+        elif not (release := find(facts, row.cells["release"])):
+            yield Unscored(row, FILES, _NO_RELEASE)
+        elif not release.studied:
+            yield Unscored(row, FILES, "its release is not studied")
+        elif path not in (found := labelled(facts, release))[0]:
+            yield Unscored(row, FILES, "the release has no such file among those labelled")
+        else:
+            files, defective = found
+            marked = {(release.name, path)}
+            guesses = {kind: marked if path in defective[kind] else set() for kind in defective}
+            case = facts.project.key, files[path]
+            yield Scored(row, FILES, case, marked if is_defective else set(), guesses)
+
+
+def _release(facts: Facts, name: str) -> Release | None:
+    found = matching(name, [release.name for release in facts.releases])
+    return next((release for release in facts.releases if [release.name] == found), None)
+
+
+def _has_fix(facts: Facts, key: str, release: Release) -> bool:
+    return any(facts.shipped_in[commit] & release.bit for commit in facts.fixes.get(key, ()))
