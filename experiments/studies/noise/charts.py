@@ -1,4 +1,4 @@
-"""Box plots for the filter paper's figures, with one panel for each metric."""
+"""Box plots with one panel for each metric, and releases' intervals."""
 
 from collections.abc import Callable
 from typing import TYPE_CHECKING
@@ -7,12 +7,12 @@ import numpy as np
 import pandas as pd
 
 from experiments.models.measures import METRICS
-from experiments.reporting.figures import GREY, ORANGE, SKY
+from experiments.reporting.figures import BLUE, GREY, ORANGE, SKY
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-BOXES = "Boxes hold the middle half of the pairs, and whiskers the middle 90%."
+BOXES = "Boxes hold the middle half of the models and datasets, and whiskers the middle 90%."
 
 
 def boxes(
@@ -49,5 +49,21 @@ def boxes(
         if sides:
             handles = panels[0].get_legend_handles_labels()
             figure.legend(*handles, loc="outside upper center", ncols=2)
+
+    return draw
+
+
+def intervals(releases: pd.DataFrame, label: str) -> "Callable[[Figure], None]":
+    """Draw each row's delta, on a line from its low to its high."""
+
+    def draw(figure: "Figure") -> None:
+        axes, y = figure.subplots(), np.arange(len(releases))
+        axes.axvline(0, color=GREY, linewidth=0.8)
+        axes.hlines(y, releases["low"], releases["high"], color=BLUE, linewidth=1)
+        axes.plot(releases["delta"].to_numpy(), y, "o", color=BLUE, markersize=4)
+        axes.set_yticks(y, releases.index)
+        axes.set(xlabel=label, ylim=(len(y) - 0.4, -0.6))
+        axes.grid(axis="x")
+        axes.tick_params(axis="y", length=0)
 
     return draw

@@ -1,103 +1,196 @@
-"""Comparing two treatments of the same models on the same folds, as the filter paper does."""
+"""Comparing two treatments of the same models on the same folds."""
 
-from collections.abc import Iterable, Mapping
+import math
+from dataclasses import dataclass
+from typing import Any
 
+import numpy as np
 import pandas as pd
 
-from experiments.models.measures import METRICS
+from experiments.engine.folds import FOLDS
+from experiments.engine.study import Results
+from experiments.models.measures import METRICS, with_aprc
+from experiments.reporting.tables import counted, listing, number
 from experiments.studies import statistics
+from experiments.studies.statistics import FEWEST_PROJECTS, LEVEL, margin, trimmed_mean
 
 MODEL = ["dataset", "balancer", "classifier"]
-Paper = Mapping[str, Mapping[str, tuple[float, float]]]
+ALL = "all together"
+WITHOUT = " without sweeping commits"  # ends the name of a part, and of its treatments
+LEFT_OUT = "mcc_left_out"
+_FOLD = ["repeat", "fold"]
 
-HOW_TO_READ = (
-    "A pair is one model on one dataset, averaged over folds. Delta is the pairs' 5% trimmed mean "
-    "and effect is Hedges' g. p is Wilcoxon's test on one mean per dataset, adjusted by "
-    "Benjamini-Hochberg. The paper's pooled p treats all pairs as independent; they are not. "
-    "APRC can depend on how the area is measured; --area chooses that."
-)
+
+@dataclass(frozen=True)
+class Comparison:
+    """`delta` is the first treatment's score less the second's. Where `by` has several values,
+    `releases` and `table` also have rows for ALL."""
+
+    by: str
+    pairs: pd.DataFrame  # a row for each model, dataset and metric
+    releases: pd.DataFrame  # for each value of `by`, dataset and metric
+    table: pd.DataFrame  # for each value of `by` and metric
+
+    @property
+    def summary(self) -> pd.DataFrame:
+        return self.table[self.table[self.by] != ALL].reset_index(drop=True)
+
+    @property
+    def mcc(self) -> pd.DataFrame:
+        """The summary's MCC rows, the largest delta first."""
+        rows = self.summary.query("metric == 'mcc'").set_index(self.by)
+        return rows.sort_values("delta", ascending=False, kind="stable")
+
+    @property
+    def overall(self) -> "pd.Series[Any]":
+        """The MCC row of everything together."""
+        return self.table.query("metric == 'mcc'").iloc[-1]
+
+    @property
+    def tested(self) -> bool:
+        return bool(self.overall["projects"] >= FEWEST_PROJECTS)
+
+    @property
+    def scope(self) -> str:
+        releases, projects = self.pairs["dataset"].nunique(), self.overall["projects"]
+        return f"{counted(releases, 'release')} of {counted(projects, 'project')}"
+
+    def clear(self, sign: int) -> str:
+        """The names whose MCC delta clearly has this sign."""
+        mcc = self.mcc[::sign]
+        return listing(mcc.index[mcc["clear"] & (sign * mcc["delta"] > 0)])
+
+
+def scored_parts(results: Results) -> dict[str, pd.DataFrame]:
+    """The parts that hold models' scores, with APRC as the settings define it."""
+    parts = results.parts.items()
+    return {name: with_aprc(part, results.settings.area) for name, part in parts if "mcc" in part}
+
+
+def all_scores(parts: dict[str, pd.DataFrame]) -> pd.DataFrame:
+    """What scores.csv holds."""
+    named = (
+        part.assign(treatment=part["treatment"] + WITHOUT * name.endswith(WITHOUT))
+        for name, part in parts.items()
+    )
+    return pd.concat(named, ignore_index=True).drop(columns=LEFT_OUT, errors="ignore")
 
 
 def pairs(first: pd.DataFrame, second: pd.DataFrame, *keys: str) -> pd.DataFrame:
     """Each model's mean score under `first` and `second` on the folds that both scored.
 
-    There is one row per treatment of `first`, model and metric. `keys` split them further.
+    There is one row per model and metric. `keys`, which are columns of `first`, split them further.
     """
-    fold, kept = ["repeat", "fold"], ["treatment", *MODEL, *keys]
-    both = first[[*kept, *fold, *METRICS]].merge(
-        second[[*MODEL, *fold, *METRICS]], on=[*MODEL, *fold], suffixes=("", "_"), validate="m:1"
+    return _means(_matched(first, second, *keys), *keys)
+
+
+def compare(first: pd.DataFrame, second: pd.DataFrame, by: str) -> Comparison:
+    """Deltas with their intervals, for each value of `first[by]` and for all together."""
+    folds = _matched(first, second, by)
+    paired = every = _means(folds, by)
+    if paired[by].nunique() > 1:
+        folds, every = (pd.concat([f, f.assign(**{by: ALL})]) for f in (folds, paired))
+    keys = [by, "metric", "project", "dataset"]
+    deltas = every.groupby(keys, sort=False)["delta"].agg(trimmed_mean)
+    releases = deltas.to_frame().join(_errors(folds, keys)).reset_index()
+    reach = margin(releases["error"], releases["freedom"])
+    releases = releases.assign(low=releases["delta"] - reach, high=releases["delta"] + reach)
+    of_releases = releases.groupby(["metric", by])
+    table = pd.DataFrame(
+        {by: name, "metric": metric}
+        | _estimate(group, of_releases.get_group((metric, name)), every[by].nunique())
+        for metric, rows in every.groupby("metric", sort=False)
+        for name, group in rows.groupby(by, sort=False)
     )
-    means = both.drop(columns=fold).dropna().groupby(kept, sort=False).mean()
-    sides = {m: pd.DataFrame({"first": means[m], "second": means[f"{m}_"]}) for m in METRICS}
+    for column in ("p", "pooled_p"):
+        table[column] = table.groupby("metric")[column].transform(statistics.benjamini_hochberg)
+    table["clear"] = ~(table["p"] > LEVEL) & ((table["low"] > 0) | (table["high"] < 0))
+    return Comparison(by, paired, releases, table)
+
+
+def _matched(first: pd.DataFrame, second: pd.DataFrame, *keys: str) -> pd.DataFrame:
+    scores = [name for name in (*METRICS, LEFT_OUT) if name in first and name in second]
+    kept = list(dict.fromkeys([*keys, "project", *MODEL, *_FOLD, *scores]))
+    both = first[kept].merge(
+        second[[*MODEL, *_FOLD, *scores]], on=[*MODEL, *_FOLD], suffixes=("", "_"), validate="m:1"
+    )
+    return both.dropna(subset=["mcc", "mcc_"])
+
+
+def _means(folds: pd.DataFrame, *keys: str) -> pd.DataFrame:
+    models = folds.groupby(list(dict.fromkeys([*keys, "project", *MODEL])), sort=False)
+    sides = {
+        m: pd.DataFrame({"first": models[m].mean(), "second": models[f"{m}_"].mean()})
+        for m in METRICS
+    }
     stacked = pd.concat(sides, names=["metric"]).reset_index()
     return stacked.assign(delta=stacked["first"] - stacked["second"])
 
 
-def compare(paired: pd.DataFrame, by: str) -> pd.DataFrame:
-    """Delta, effect size and significance for each value of `by` and each metric."""
-    table = pd.DataFrame(
-        {
-            by: name,
-            "metric": metric,
-            "delta": statistics.trimmed_mean(group["delta"]),
-            "effect": (g := statistics.hedges_g(group["first"], group["second"])),
-            "p": statistics.wilcoxon(group.groupby("dataset")["delta"].mean()),
-            "pooled_p": statistics.wilcoxon(group["delta"]),
-            "size": statistics.effect_size(g),
-            "pairs": len(group),
-        }
-        for (metric, name), group in paired.groupby(["metric", by], sort=False)
-    )
-    for column in ("p", "pooled_p"):
-        table[column] = table.groupby("metric")[column].transform(statistics.benjamini_hochberg)
-    return table
+def _errors(folds: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
+    """The standard error of each release's delta, and its degrees of freedom.
 
-
-def shown(table: pd.DataFrame, paper: Paper | None = None) -> pd.DataFrame:
-    """A comparison as the report prints it, with the paper's values if they are given."""
-    printed = table.drop(columns="pairs").rename(columns={"pooled_p": "pooled p"})
-    if paper:
-        keys = zip(table.iloc[:, 0], table["metric"], strict=True)
-        theirs = [paper.get(name, {}).get(metric, (None, None)) for name, metric in keys]
-        printed[["paper delta", "paper effect"]] = pd.DataFrame(theirs, dtype=float)
-    return printed.assign(metric=printed["metric"].map(METRICS))
-
-
-def of_mcc(table: pd.DataFrame) -> pd.DataFrame:
-    """The MCC rows of a comparison, indexed by what was compared."""
-    return table[table["metric"] == "mcc"].set_index(table.columns[0])
-
-
-def significant(rows: pd.DataFrame, datasets: int, claim: str) -> str:
-    """A sentence naming the rows for which `claim` passes the test."""
-    if 2 / 2**datasets >= statistics.LEVEL:
-        return (
-            f"Significance at {statistics.LEVEL} needs eight datasets, and this run has {datasets}."
+    Both forms follow Nadeau and Bengio (Machine Learning 52, 2003): to the variance that the test
+    files cause, they add that of the training files, in the ratio of their numbers.
+    """
+    within = [key for key in keys if key != "metric"]
+    if LEFT_OUT in folds:  # one fold, trained on about as many files as it tests
+        changes = pd.DataFrame(
+            np.array(list(folds[LEFT_OUT]), float) - np.array(list(folds[f"{LEFT_OUT}_"]), float)
         )
-    names = rows.index[rows["p"] < statistics.LEVEL]
-    return f"The {claim} is significant at {statistics.LEVEL} for {listing(names) or 'none'}."
+        means = changes.groupby([pd.Index(folds[key]) for key in within]).mean()
+        error = math.sqrt(2) * means.apply(statistics.jackknife_error, axis=1)
+        errors = {"mcc": pd.DataFrame({"error": error, "freedom": means.shape[1] - 1})}
+    else:
+        errors = {}
+        for metric in METRICS:
+            deltas = folds.assign(delta=folds[metric] - folds[f"{metric}_"])
+            each = deltas.groupby([*within, *_FOLD])["delta"].mean().groupby(within)
+            # Repeats of one fold share their test files, and tell nothing of the error.
+            count = each.size().where(folds["fold"].max() > 1)
+            error = each.std() * (1 / count + 1 / (FOLDS - 1)) ** 0.5
+            errors[metric] = pd.DataFrame({"error": error, "freedom": count - 1})
+    return pd.concat(errors, names=["metric"]).reorder_levels(keys)
 
 
-def listing(names: Iterable[str]) -> str:
-    *others, last = list(names) or [""]
-    return f"{', '.join(others)} and {last}" if others else last
+def _estimate(paired: pd.DataFrame, releases: pd.DataFrame, rows: int) -> dict[str, Any]:
+    found = statistics.by_project(paired["delta"], paired["project"], trimmed_mean)
+    tested = found.projects >= FEWEST_PROJECTS
+    if not tested:
+        # A project's releases may share all their files, so their errors do not cancel.
+        shares = releases["error"].groupby(releases["project"]).sum(skipna=False) / len(releases)
+        reach = float(margin(math.hypot(*shares), releases["freedom"].sum(), rows))
+        found = found._replace(low=found.delta - reach, high=found.delta + reach)
+    effect = statistics.hedges_g(paired["first"], paired["second"])
+    return {
+        "delta": found.delta,
+        "effect": effect,
+        "p": found.p,
+        "pooled_p": statistics.wilcoxon(paired["delta"]) if tested else math.nan,
+        "size": statistics.effect_size(effect) if tested else None,
+        "pairs": len(paired),
+        "low": found.low,
+        "high": found.high,
+        "projects": found.projects,
+    }
 
 
-def signed(value: float) -> str:
-    return f"{value:+z.3f}".replace("-", "−")
+def stated(row: "pd.Series[Any]") -> str:
+    """A delta with its interval."""
+    delta, low, high = (number(row[name]) for name in ("delta", "low", "high"))
+    return delta if math.isnan(row["low"]) else f"{delta} (between {low} and {high})"
 
 
 def mishaps(scores: pd.DataFrame) -> list[str]:
     """Count what did not go by the book. scores.csv marks each case."""
     notes = []
-    noted = scores[scores["note"] != ""]
+    noted = scores[scores["note"].fillna("") != ""]
     for note, rows in (
         noted.assign(note=noted["note"].str.split("; ")).explode("note").groupby("note")
     ):
-        names = rows["dataset"].unique()
-        where = listing(names) if len(names) <= 3 else f"{len(names)} datasets"
+        where = listing(rows["dataset"].unique(), 3)
         notes.append(f"In {len(rows)} of {len(scores)} scores, on {where}, {note}. All are kept.")
-    unscored = scores.loc[scores["mcc"].isna(), ["dataset", "repeat", "fold"]].drop_duplicates()
+    unscored = scores.loc[scores["aprc"].isna(), ["dataset", "repeat", "fold"]].drop_duplicates()
     for dataset, count in unscored["dataset"].value_counts().items():
         notes.append(
             f"{dataset}: {count} of its test folds held one class, and could not be scored."

@@ -1,29 +1,34 @@
 """The study `filters`: how much nine filters win back (Table III, Figures 3 to 6)."""
 
+from collections.abc import Sequence
+
 import pandas as pd
 
 from experiments.engine.folds import make_folds
 from experiments.engine.study import Findings, Inputs, Plan, Results, Section, Study
 from experiments.engine.treatments import scoring_units
 from experiments.models.classifiers import SELF_BALANCING
-from experiments.models.measures import METRICS, with_aprc
-from experiments.studies.noise import paper, parentage
+from experiments.models.measures import METRICS
+from experiments.reporting.tables import listing, number
+from experiments.studies.noise import paper, parentage, sweeping
 from experiments.studies.noise.charts import BOXES, boxes
 from experiments.studies.noise.compare import (
-    HOW_TO_READ,
     MODEL,
+    WITHOUT,
+    Comparison,
+    all_scores,
     compare,
     mishaps,
-    of_mcc,
-    pairs,
-    shown,
-    signed,
-    significant,
+    scored_parts,
+    stated,
 )
+from experiments.studies.noise.sections import SIZE, basis, each_release, effort, shown
 from experiments.studies.statistics import trimmed_mean
 
+_SIDES = ("filters", "noisy")
 _CONTROLS = ("perfect filter", "random removal")
-_SCORED = ("noisy", "filters", *_CONTROLS, "ideal under-sampling")
+_IDEAL = "ideal under-sampling"
+_NO_CONTROLS = "--controls adds a perfect filter, random removal and ideal under-sampling."
 _BALANCING = {
     "none": "No sampling",
     "ENN": "Under-sampling",
@@ -34,75 +39,111 @@ _BALANCING = {
 
 def _plan(inputs: Inputs) -> Plan:
     folds, notes = make_folds(inputs.datasets, inputs.settings)
-    parts = {treatment: scoring_units(folds, treatment, inputs) for treatment in _SCORED}
-    trained_on = list(dict.fromkeys(fold.source for fold in folds))
-    return Plan({**parts, **parentage.plan(trained_on, inputs.settings.seed).parts}, notes=notes)
+    scored = ["noisy", "filters", SIZE, *[*_CONTROLS, _IDEAL] * inputs.settings.controls]
+    parts = {treatment: scoring_units(folds, treatment, inputs) for treatment in scored}
+    parts |= sweeping.parts(inputs, _SIDES)
+    within = inputs.settings.validation != "cross-project"
+    datasets = list(dict.fromkeys(fold.source if within else fold.target for fold in folds))
+    facts = {"commits": sweeping.largest_commits(inputs.datasets)}
+    return Plan(parts | parentage.parts(datasets, inputs.settings.seed), facts, notes)
 
 
 def _report(results: Results) -> Findings:
-    parts = {name: with_aprc(results.parts[name], results.settings.area) for name in _SCORED}
-    noisy = parts["noisy"]
-    gain = pairs(parts["filters"], noisy).rename(columns={"treatment": "filter"})
-    summary = compare(gain, "filter")
+    parts, own = scored_parts(results), results.own.get("filters", [])
+    named = {name: part.rename(columns={"treatment": "filter"}) for name, part in parts.items()}
+    gain = compare(named["filters"], named["noisy"], "filter")
+    both = pd.concat([named["noisy"].assign(filter="no filter"), named["filters"]])
+    swept = sweeping.beside(results, gain, [named.get(s + WITHOUT) for s in _SIDES], "gain")
     sections = [
-        _gains(gain, summary, results.published),
-        _best(gain, results.published),
+        _gains(gain, results.published),
+        each_release(gain, "gain", list(gain.mcc.index)),
+        _hindsight(gain.pairs, results.published),
         _detection(parts["filters"]),
-        _controls(pairs(pd.concat(parts[name] for name in _CONTROLS), noisy)),
-        _balancing(gain),
-        _ideal(pairs(parts["ideal under-sampling"], noisy), results.published),
+        *effort(both, ["filter"], parts.get(SIZE), "Trimmed means over models and datasets."),
+        *sweeping.commits_section(results),
+        *swept,
+        *_balancing(gain.pairs),
         parentage.section(results),
     ]
-    scores = pd.concat(parts.values(), ignore_index=True)
-    return Findings(summary, scores, sections, mishaps(scores))
+    scores = all_scores(parts)
+    notes = mishaps(scores)
+    if _CONTROLS[0] in parts:
+        sections += [_controls(parts), *_ideal(parts, results.published)]
+    else:
+        notes.append(_NO_CONTROLS)
+    answer = " ".join([_answer(gain, own), *(section.sentence for section in swept)])
+    return Findings(gain.summary, scores, sections, notes, answer)
 
 
-def _gains(gain: pd.DataFrame, summary: pd.DataFrame, published: bool) -> Section:
-    mcc = of_mcc(summary).sort_values("delta", ascending=False)
-    gainers = mcc[mcc["delta"] > 0]
-    sentence = (
-        f"{len(gainers)} of {len(mcc)} filters raise MCC. {mcc.index[0]} does best "
-        f"({signed(mcc['delta'].iloc[0])}, a {mcc['size'].iloc[0]} effect) and {mcc.index[-1]} "
-        f"worst ({signed(mcc['delta'].iloc[-1])}). "
-        + significant(gainers, gain["dataset"].nunique(), "gain")
-    )
-    ranked = gain.set_index("filter").loc[mcc.index].reset_index()
+def _answer(gain: Comparison, own: Sequence[str]) -> str:
+    mcc, helpful, harmful = gain.mcc, gain.clear(1), gain.clear(-1)
+    verdict = f"the gain is clear for {helpful}" if helpful else "no filter clearly helps"
+    if harmful:
+        verdict += f", and harm is clear for {harmful}"
+    sentences = [
+        f"On {gain.scope}, {verdict}.",
+        f"The highest gain in MCC is {mcc.index[0]}'s, {stated(mcc.iloc[0])}.",
+    ]
+    ranks = mcc["delta"].rank(method="min", ascending=False)
+    sentences += [
+        f"Your {name} ranks {ranks[name]:.0f} of {len(mcc)}, with a gain of "
+        f"{number(mcc['delta'][name])}."
+        for name in own
+        if name in ranks
+    ]
+    return " ".join(sentences)
+
+
+def _gains(gain: Comparison, published: bool) -> Section:
+    deltas = gain.mcc["delta"]
+    ends = (f"{number(deltas[name])} for {name}" for name in deltas.index[[0, -1]].unique())
     return Section(
         "table-3",
-        "Each filter against no filter (Table III, Figure 3)",
-        sentence,
-        shown(summary, paper.TABLE_3 if published else None),
-        boxes(ranked, "filter", "Change in {}"),
-        f"Delta is the gain: filtered less unfiltered. {HOW_TO_READ} {BOXES}",
+        "Each filter against no filter",
+        f"The gain in MCC is {listing(ends)}"
+        + f", with a mean of {number(gain.overall['delta'])} over all filters" * (len(deltas) > 1)
+        + ".",
+        shown(gain, "gain", paper.TABLE_3 if published else None),
+        boxes(
+            gain.pairs.set_index("filter").loc[deltas.index].reset_index(), "filter", "Gain in {}"
+        ),
+        f"The gain from filtering the noisy training labels, in order of MCC. {basis(gain)}",
+        (7.0, 0.7 + 0.25 * len(deltas)),
+        BOXES,
+        "Table III and Figure 3",
     )
 
 
-def _best(gain: pd.DataFrame, published: bool) -> Section:
+def _hindsight(gain: pd.DataFrame, published: bool) -> Section:
     keys = ["metric", "classifier", "filter"]
     means = gain.groupby(keys, sort=False)["delta"].agg(trimmed_mean).reset_index()
-    best = means.loc[means.groupby(keys[:2], sort=False)["delta"].idxmax()]
-    hindsight = gain.groupby(["metric", *MODEL], sort=False)["delta"].max()
-    bounds = hindsight.groupby(keys[:2]).agg(trimmed_mean).rename("best per pair")
-    top = of_mcc(best[["classifier", "metric", "filter", "delta"]]).nlargest(1, "delta").iloc[0]
-    overall = {metric: signed(trimmed_mean(hindsight[metric])) for metric in METRICS}
-    theirs = " (the paper has {mcc:+} and {aprc:+})".format(**paper.BEST_FILTER_GAIN)
-    table = best.join(bounds, on=keys[:2]).rename(columns={"filter": "best filter"})
+    chosen = means.loc[means.groupby(keys[:2], sort=False)["delta"].idxmax()]
+    anew = gain.groupby(["metric", *MODEL], sort=False)["delta"].max()
+    bounds = anew.groupby(keys[:2]).agg(trimmed_mean).rename("gain if chosen anew")
+    top = chosen.query("metric == 'mcc'").nlargest(1, "delta").iloc[0]
+    overall = {metric: number(trimmed_mean(anew[metric])) for metric in METRICS}
+    theirs = " (the paper has {mcc} and {aprc})".format(**paper.BEST_FILTER_GAIN)
+    table = chosen.join(bounds, on=keys[:2]).rename(columns={"delta": "gain"})
     return Section(
         "figure-4",
-        "The best filter for each classifier (Figure 4)",
-        f"{top.name} gains most from one filter: {signed(top['delta'])} in MCC with "
-        f"{top['filter']}. Picking the best filter anew for every model and dataset gives "
-        f"{overall['mcc']} in MCC and {overall['aprc']} in APRC{theirs * published}.",
+        "Filters chosen in hindsight",
+        f"With one filter chosen for each classifier, the highest gain in MCC is "
+        f"{number(top['delta'])}, for {top['classifier']} with {top['filter']}. Choosing anew for "
+        f"every model and dataset gains {overall['mcc']} in MCC and {overall['aprc']} in "
+        f"APRC{theirs * published}.",
         table.assign(metric=table["metric"].map(METRICS)),
-        boxes(best[keys].merge(gain), "classifier", "Change in {} with the best filter"),
-        "Both choices are made with the test scores in view, so they are upper bounds. " + BOXES,
+        boxes(chosen[keys].merge(gain), "classifier", "Gain in {} with the chosen filter"),
+        "Both choices are made with the test scores in view. They are upper bounds, and above "
+        "zero even where no filter helps.",
+        (7.0, 0.8 + 0.27 * gain["classifier"].nunique()),
+        BOXES,
+        "Figure 4",
     )
 
 
 def _detection(scores: pd.DataFrame) -> Section:
-    folds = scores[scores["balancer"] == "none"].drop_duplicates(
-        ["treatment", "dataset", "repeat", "fold"]
-    )
+    unbalanced = scores[scores["balancer"] == "none"]
+    folds = unbalanced.drop_duplicates(["treatment", "dataset", "repeat", "fold"])
     counts = ["seen", "mislabelled", "flagged", "found"]
     sums = folds.groupby(["treatment", "dataset"], sort=False)[counts].sum()
     rates = pd.DataFrame(
@@ -133,49 +174,55 @@ def _detection(scores: pd.DataFrame) -> Section:
     )
 
 
-def _controls(gain: pd.DataFrame) -> Section:
-    table = compare(gain.rename(columns={"treatment": "control"}), "control")
-    delta = of_mcc(table)["delta"]
+def _controls(parts: dict[str, pd.DataFrame]) -> Section:
+    scores = pd.concat(parts[name] for name in _CONTROLS).rename(columns={"treatment": "control"})
+    gain = compare(scores, parts["noisy"], "control")
+    delta, table = gain.mcc["delta"], shown(gain, "gain")
     return Section(
         "controls",
         "Controls: a perfect filter, and random removal",
-        f"Deleting exactly the mislabelled rows changes MCC by {signed(delta['perfect filter'])}. "
-        f"Deleting as many rows at random changes it by {signed(delta['random removal'])}.",
-        shown(table),
+        f"The gain in MCC is {number(delta['perfect filter'])} from deleting exactly the "
+        f"mislabelled rows, and {number(delta['random removal'])} from deleting as many at random.",
+        table[table["control"].isin(_CONTROLS)],
         caption="Both delete the same number of rows from each class, before the balancer.",
     )
 
 
-def _balancing(gain: pd.DataFrame) -> Section:
+def _balancing(gain: pd.DataFrame) -> list[Section]:
     ipf = gain[(gain["filter"] == "IPF") & ~gain["classifier"].isin(SELF_BALANCING)]
     ipf = ipf.assign(balancing=ipf["balancer"].map(_BALANCING)).dropna()
+    if ipf["balancing"].nunique() < 3:
+        return []
     sides = {"first": "With IPF", "second": "No filter"}
     means = ipf.groupby(["metric", "balancing"], sort=False)[list(sides)].agg(trimmed_mean)
-    mcc = means["first"]["mcc"]
-    return Section(
+    mcc = means["first"]["mcc"].map(number)
+    section = Section(
         "figure-5",
-        "IPF under three kinds of balancing (Figure 5)",
-        f"With IPF, MCC is {mcc['No sampling']:.3f} with no sampling, {mcc['Under-sampling']:.3f} "
-        f"after under-sampling and {mcc['Over-sampling']:.3f} after over-sampling.",
+        "IPF under three kinds of balancing",
+        f"With IPF, MCC is {mcc['No sampling']} with no sampling, {mcc['Under-sampling']} after "
+        f"under-sampling and {mcc['Over-sampling']} after over-sampling.",
         means.rename(index=METRICS, columns=sides).reset_index(),
         boxes(ipf, "balancing", "{}", sides),
-        "Under-sampling is ENN or RUS, and over-sampling is SMOTE. Bagging is left out. " + BOXES,
+        "Under-sampling is ENN or RUS, and over-sampling is SMOTE. Bagging is left out.",
         (7.0, 2.1),
+        BOXES,
+        "Figure 5",
     )
+    return [section]
 
 
-def _ideal(gain: pd.DataFrame, published: bool) -> Section:
-    table = compare(gain, "treatment")
-    mcc, printed = of_mcc(table).iloc[0], shown(table)
+def _ideal(parts: dict[str, pd.DataFrame], published: bool) -> list[Section]:
+    if _IDEAL not in parts:  # no model of the run takes a balancer
+        return []
+    gain = compare(parts[_IDEAL], parts["noisy"], "treatment")
+    table = shown(gain, "gain")
     if published:
-        printed["paper effect"] = table["metric"].map(paper.IDEAL_UNDER_SAMPLING_EFFECT)
-    return Section(
-        "ideal-under-sampling",
-        "Ideal against random under-sampling",
-        f"Deleting the majority class's mislabelled rows before random under-sampling changes MCC "
-        f"by {signed(mcc['delta'])}, a {mcc['size']} effect.",
-        printed,
+        table["paper's effect"] = [paper.IDEAL_UNDER_SAMPLING_EFFECT[name] for name in METRICS]
+    sentence = (
+        "The gain in MCC from deleting the majority class's mislabelled rows before random "
+        f"under-sampling is {stated(gain.overall)}."
     )
+    return [Section("ideal-under-sampling", "Ideal against random under-sampling", sentence, table)]
 
 
-STUDY = Study("How much do filters win back?", _plan, _report)
+STUDY = Study("How much do filters win back?", _plan, _report, "filter")

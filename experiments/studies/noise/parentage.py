@@ -7,10 +7,10 @@ import pandas as pd
 from sklearn.decomposition import PCA
 
 from experiments.datasets import Dataset
-from experiments.engine.folds import Fold
-from experiments.engine.study import Plan, Results, Section
+from experiments.engine.study import Results, Section
 from experiments.engine.units import Row, Unit
 from experiments.filters import SMOTE, Rows
+from experiments.models.preprocessing import preprocessor
 from experiments.reporting.figures import BLUE, ORANGE, RED
 from experiments.studies.noise import paper
 from experiments.studies.statistics import trimmed_mean
@@ -27,11 +27,11 @@ _LOOKS = {
 }
 
 
-def plan(datasets: list[Dataset], seed: int) -> Plan:
+def parts(datasets: list[Dataset], seed: int) -> dict[str, list[Unit]]:
     example = max(datasets, key=lambda d: (d.name == _PAPERS_EXAMPLE, int(d.noisy.sum())))
     units = [Unit(count_parents, (d, seed), {"dataset": d.name}, 0.05) for d in datasets]
     points = Unit(project_rows, (example, seed), {"dataset": example.name}, 0.05)
-    return Plan({"parentage": units, "projection": [points]})
+    return {"parentage": units, "projection": [points]}
 
 
 def _dyed(dataset: Dataset, seed: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -40,8 +40,7 @@ def _dyed(dataset: Dataset, seed: int) -> tuple[np.ndarray, np.ndarray, np.ndarr
     The library does not name a row's parents. So truly defective rows carry a dye in an extra
     column, and a synthetic row inherits all of it, some or none.
     """
-    every = np.arange(len(dataset))
-    X = Fold(dataset, dataset, every, every[:0], 1, 1, seed).split().train
+    X = preprocessor().fit_transform(dataset.metrics)
     dyed = Rows.of(np.column_stack([X, _DYE * dataset.clean]), dataset.noisy)
     rows = SMOTE(random_state=seed).apply(dyed)
     rows = rows.take(rows.y == 1)
@@ -102,12 +101,13 @@ def section(results: Results) -> Section:
 
     return Section(
         "figure-6",
-        "The parents of SMOTE's rows (Figure 6)",
+        "The parents of SMOTE's rows",
         sentence,
         table,
         draw,
-        "A row made by SMOTE is drawn like its two parents. "
-        f"Shares are trimmed means over whole datasets. The figure shows {points['dataset'][0]}; "
-        f"its two components hold {points['explained'][0]:.0%} of the real files' variance.",
+        "Trimmed means over whole datasets.",
         (7.0, 3.2),
+        f"A row made by SMOTE is drawn like its two parents. This is {points['dataset'][0]}; the "
+        f"two components hold {points['explained'][0]:.0%} of the real files' variance.",
+        "Figure 6",
     )

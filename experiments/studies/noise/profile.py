@@ -6,7 +6,8 @@ import pandas as pd
 
 from experiments.datasets import Labels
 from experiments.engine.study import Findings, Inputs, Plan, Results, Section, Skipped, Study
-from experiments.studies.noise import paper
+from experiments.reporting.tables import counted
+from experiments.studies.noise import paper, sweeping
 from labeling.trust.comparison import rates
 
 _COUNTS = ("Size", "#defective", "#ND")
@@ -32,7 +33,7 @@ def _plan(inputs: Inputs) -> Plan:
     if not inputs.datasets:
         raise Skipped("There is no complete release. Mine later issues and commits, or use --data.")
     rows = [{"dataset": d.name} | properties(d.noisy, d.clean) for d in inputs.datasets]
-    return Plan({}, facts={"datasets": rows})
+    return Plan({}, {"datasets": rows, "commits": sweeping.largest_commits(inputs.datasets)})
 
 
 def _report(results: Results) -> Findings:
@@ -43,24 +44,28 @@ def _report(results: Results) -> Findings:
         theirs = pd.DataFrame(paper.TABLE_1, index=[f"paper {name}" for name in spread]).T
         table = table.join(theirs.apply(_printed, axis=1))
     median = table["median"]
+    answer = (
+        f"At the median of {counted(len(scores), 'release')}, {median['NL(%)']}% of files are "
+        f"mislabelled: the noisy labels miss {median['P→N(%)']}% of the defective files and flag "
+        f"{median['N→P(%)']}% of the others."
+    )
     sentence = (
-        f"At the median of {len(scores)} dataset{'s' * (len(scores) > 1)}, {median['NL(%)']}% of "
-        f"files are mislabelled: the noisy labels miss {median['P→N(%)']}% of the defective files "
-        f"and flag {median['N→P(%)']}% of the others. They miss more than half in "
-        f"{(scores['P→N(%)'] > 50).sum()} of {len(scores)}."
+        "The noisy labels miss more than half of the defective files in "
+        f"{(scores['P→N(%)'] > 50).sum()} of {counted(len(scores), 'release')}."
     )
     caption = (
         "NL: mislabelled files over all files. IR and nIR: files that are not defective (#ND) per "
-        "defective file, under the clean and the noisy labels. P→N: defective files labelled not "
-        "defective, over defective files. N→P: the reverse, over files that are not defective."
+        "defective file, under the clean and the noisy labels. P→N is a share of the defective "
+        "files, and N→P of the others."
     )
     sections = [
         Section(
             "table-1",
-            "The datasets (Table I)",
+            "The datasets",
             sentence,
             table.reset_index(names="property"),
             caption=caption,
+            paper="Table I",
         ),
         Section(
             "datasets",
@@ -70,7 +75,10 @@ def _report(results: Results) -> Findings:
             scores,
         ),
     ]
-    return Findings(spread.reset_index(names="property"), scores, sections)
+    commits = sweeping.commits_section(results)
+    if any(row["sweeping"] for row in results.facts.get("commits", [])):
+        answer += f" {commits[0].sentence}"
+    return Findings(spread.reset_index(names="property"), scores, sections + commits, answer=answer)
 
 
 def _printed(row: "pd.Series[float]") -> "pd.Series[str]":
@@ -78,4 +86,4 @@ def _printed(row: "pd.Series[float]") -> "pd.Series[str]":
     return row.map(lambda value: "–" if math.isnan(value) else form.format(value))
 
 
-STUDY = Study("How noisy are the labels?", _plan, _report)
+STUDY = Study("How noisy are the labels?", _plan, _report, "filter")

@@ -1,15 +1,13 @@
 import math
 
-import numpy as np
-import pandas as pd
 import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
+from scipy.stats import ttest_1samp
 from sklearn import metrics
 
 from experiments.models.measures import score
 from experiments.studies import statistics
-from experiments.studies.noise.compare import compare, mishaps, pairs
 
 
 @given(st.lists(st.tuples(st.booleans(), st.booleans(), st.integers(0, 4)), min_size=2))
@@ -51,24 +49,22 @@ def test_wilcoxon_drops_zeros_and_benjamini_hochberg_keeps_order():
     assert list(adjusted) == pytest.approx([0.16 / 3, 0.04, 0.16 / 3, 0.9])
 
 
-def table(treatment, values):
-    """`values` is indexed by dataset, model and fold."""
-    return pd.DataFrame(
-        {"treatment": treatment, "dataset": f"d{d}", "balancer": "none", "classifier": f"c{c}"}
-        | {"repeat": 1, "fold": fold, "mcc": value, "aprc": value, "note": ""}
-        for (d, c, fold), value in np.ndenumerate(values)
-    )
+def test_a_project_counts_once_however_many_releases_it_has():
+    means = [0.3, 0.1, 0.2, 0.05, 0.4, 0.15]
+    found = statistics.by_project([*[means[0]] * 50, *means[1:], math.nan], [*"a" * 50, *"bcdefg"])
+    assert (found.low, found.high) == pytest.approx(ttest_1samp(means, 0).confidence_interval())
+    assert (found.delta, found.p, found.projects, found.sign) == (pytest.approx(0.2), 2 / 64, 6, 1)
 
 
-def test_many_models_on_three_datasets_are_three_observations():
-    base = np.random.default_rng(0).random((3, 30, 2))
-    gain = np.random.default_rng(1).uniform(0.05, 0.15, base.shape)
-    row = compare(pairs(table("x", base + gain), table("noisy", base)), "treatment").iloc[0]
-    assert row["delta"] == pytest.approx(0.1, abs=0.01) and row["pairs"] == 90
-    assert row["p"] == pytest.approx(0.25) and row["pooled_p"] < 1e-10
+def test_there_is_no_test_that_could_not_pass_and_no_interval_from_one_project():
+    assert math.isnan(statistics.by_project([1, 2, 3, 4, 5], list("abcde")).p)
+    alone = statistics.by_project([1, 2, 3], list("aaa"))
+    assert math.isnan(alone.low) and alone.sign == 0
+    assert list(statistics.benjamini_hochberg([math.nan, 0.02, 0.5]))[1:] == [0.04, 0.5]
 
 
-def test_a_fold_that_cannot_be_scored_is_left_out_of_both_sides_and_counted():
-    first = table("x", np.array([[[0.5, math.nan]]]))
-    assert list(pairs(first, table("noisy", np.array([[[0.25, 0.9]]])))["delta"]) == [0.25, 0.25]
-    assert "d0: 1 of its test folds held one class" in mishaps(first)[0]
+def test_only_a_clear_gap_has_shares():
+    projects = list("abc")
+    assert statistics.share_of_gap([1, 1, 1], [3.9, 4, 4.1], projects) == pytest.approx(0.25)
+    assert math.isnan(statistics.share_of_gap([1, 1, 1], [-0.2, 0.1, 0.4], projects))
+    assert math.isnan(statistics.share_of_gap([1, 1, 1], [-3.9, -4, -4.1], projects))
