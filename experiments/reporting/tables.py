@@ -19,7 +19,7 @@ def span(values: "pd.Series[float]", form: str = ".2f") -> str:
 
 
 def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"
+    return f"{count} {noun}{'' if count == 1 else 's'}"
 
 
 def listing(names: Iterable[str], most: int = 9) -> str:

@@ -147,7 +147,7 @@ def _errors(folds: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
             deltas = folds.assign(delta=folds[metric] - folds[f"{metric}_"])
             each = deltas.groupby([*within, *_FOLD])["delta"].mean().groupby(within)
             # Repeats of one fold share their test files, and tell nothing of the error.
-            count = each.size().where(folds["fold"].max() > 1)
+            count = each.size() * (1 if folds["fold"].max() > 1 else math.nan)
             error = each.std() * (1 / count + 1 / (FOLDS - 1)) ** 0.5
             errors[metric] = pd.DataFrame({"error": error, "freedom": count - 1})
     return pd.concat(errors, names=["metric"]).reorder_levels(keys)
