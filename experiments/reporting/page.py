@@ -1,7 +1,7 @@
 """report.html: the answers first, then each study's evidence."""
 
 import base64
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 import jinja2
@@ -30,6 +30,7 @@ def render_page(
     studies: Mapping[str, Study],
     findings: Mapping[str, Findings],
     images: Mapping[str, bytes],
+    files: Collection[str],
 ) -> str:
     """`images` holds each figure as SVG, under STUDY/NAME."""
     labels = {r.name: studies[r.name].labels or labels_of(r.run) for r in records}
@@ -51,6 +52,7 @@ def render_page(
         findings=findings,
         labels=labels,
         images={stem: base64.b64encode(svg).decode() for stem, svg in images.items()},
+        files=files,
         tables=tables,
         papers=PAPERS,
         terms=terms_in("\n".join(words)),

@@ -29,9 +29,9 @@ _TERMS = {
     "AUC": "The chance that a positive row is ranked above a negative one: 0.5 is guessing.",
     "precision, recall, F": "The share of the flagged rows that are positive, the share of the "
     "positive rows that are flagged, and their harmonic mean.",
-    "recall at 20%, Popt, IFA": "Reading files in the model's order: the share of defective files "
-    "met in the first fifth of the lines; how near the order is to the best one (1) and far from "
-    "the worst (0); and the false alarms before the first defective file.",
+    "Recall at 20%, Popt, initial false alarms": "Reading files in the model's order: the share of "
+    "the defective files met in the first fifth of the lines; how near the order is to the best "
+    "(1) and how far from the worst (0); and the files read before the first defective one.",
     "smallest-first, largest-first": "No model: files are ranked by their size alone.",
     "DT, LR, NB, SVM, KNN, RF": "Decision tree, logistic regression, naive Bayes, support vector "
     "machine, nearest neighbours and random forest.",

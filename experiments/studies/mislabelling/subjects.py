@@ -93,8 +93,8 @@ def issue_subjects(
 def file_subjects(releases: Sequence[Dataset], seed: int, notes: list[str]) -> Iterator[Subject]:
     """Truly defective files, then the others, pooled over one project's releases.
 
-    A path enters a class once, from a release drawn at random. Its other releases are near
-    copies, which would be both trained on and tested.
+    A file enters a class once, even if it moved, from a release drawn at random. Its other
+    releases are near copies, which would be both trained on and tested.
     """
     project = releases[0].project
     names = [name for name in releases[0].columns if all(name in r.columns for r in releases)]
@@ -107,16 +107,18 @@ def file_subjects(releases: Sequence[Dataset], seed: int, notes: list[str]) -> I
     features = preprocessor().fit_transform(metrics.to_numpy(float)) if names else metrics.values
     files = pd.concat(
         [
-            pd.DataFrame({"path": r.ids, "clean": r.clean, "noisy": r.noisy, "release": number})
+            pd.DataFrame(
+                {"file": r.identities, "clean": r.clean, "noisy": r.noisy, "release": number}
+            )
             for number, r in enumerate(releases)
         ],
         ignore_index=True,
     )
-    drawn = files.sample(frac=1, random_state=seed).drop_duplicates(["path", "clean"]).sort_index()
+    drawn = files.sample(frac=1, random_state=seed).drop_duplicates(["file", "clean"]).sort_index()
     if len(drawn) < len(files):
         notes.append(
             f"{project}: {len(drawn)} of {len(files)} files are modelled. The others repeat a "
-            "path and true class from another release."
+            "file and true class from another release."
         )
     for among, defective in (("defective files", True), ("other files", False)):
         chosen = drawn[drawn["clean"] == defective]

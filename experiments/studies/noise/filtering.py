@@ -39,11 +39,12 @@ _BALANCING = {
 
 def _plan(inputs: Inputs) -> Plan:
     folds, notes = make_folds(inputs.datasets, inputs.settings)
-    scored = ["noisy", "filters", SIZE, *[*_CONTROLS, _IDEAL] * inputs.settings.controls]
+    scored = ["noisy", "filters", SIZE]
+    if inputs.settings.controls is not False:  # they cost little beside the filters
+        scored += [*_CONTROLS, _IDEAL]
     parts = {treatment: scoring_units(folds, treatment, inputs) for treatment in scored}
     parts |= sweeping.parts(inputs, _SIDES)
-    within = inputs.settings.validation != "cross-project"
-    datasets = list(dict.fromkeys(fold.source if within else fold.target for fold in folds))
+    datasets = list({fold.source.digest: fold.source for fold in folds}.values())
     facts = {"commits": sweeping.largest_commits(inputs.datasets)}
     return Plan(parts | parentage.parts(datasets, inputs.settings.seed), facts, notes)
 

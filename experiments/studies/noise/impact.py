@@ -125,11 +125,11 @@ def _loss(loss: Comparison, published: bool) -> Section:
 def _ranking(parts: dict[str, pd.DataFrame], own: Sequence[str]) -> Section:
     noisy, clean = (typical(parts[s], ["classifier"], list(METRICS)) for s in ("noisy", "clean"))
     table = noisy.rename(columns=METRICS).join(
-        clean.rename(columns=METRICS), rsuffix=", clean labels"
+        clean.rename(columns=METRICS).add_suffix(", clean labels")
     )
     table = table.sort_values("MCC", ascending=False, kind="stable")
     ranks = table["MCC"].rank(method="min", ascending=False).astype(int)
-    places = (
+    places = listing(
         f"{'your ' * (name in own)}{name} ranks {ranks[name]} of {len(table)} (MCC "
         f"{number(table['MCC'][name])})"
         for name in table.index
@@ -142,7 +142,7 @@ def _ranking(parts: dict[str, pd.DataFrame], own: Sequence[str]) -> Section:
     return Section(
         "ranking",
         "The classifiers, ranked",
-        f"Trained on noisy labels, {listing(places)}.",
+        f"Trained on noisy labels, {places}.",
         table,
         caption="Scores after training on noisy labels, then on clean ones: trimmed means over "
         "balancers and datasets. The order is not tested.",

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import pandas as pd
 
 from experiments.engine.study import Section
-from experiments.models.measures import METRICS
+from experiments.models.measures import EFFORT, METRICS
 from experiments.reporting.tables import number, span
 from experiments.studies.noise import charts
 from experiments.studies.noise.compare import ALL, MODEL, Comparison
@@ -14,7 +14,6 @@ from experiments.studies.statistics import FEWEST_PROJECTS, trimmed_mean
 Paper = Mapping[str, Mapping[str, tuple[float, float]]]
 
 SIZE = "size"  # the part with the baselines that rank files by size alone
-_EFFORT = {"recall_20": "recall at 20%", "popt": "Popt", "ifa": "IFA"}
 
 
 def shown(comparison: Comparison, word: str, paper: Paper | None = None) -> pd.DataFrame:
@@ -79,8 +78,8 @@ def effort(
     """The measures that count lines to read, where the datasets have a size."""
     if baselines is None or baselines["popt"].isna().all():
         return []
-    models = typical(scores, by, list(_EFFORT))
-    sizes = typical(baselines, ["classifier"], list(_EFFORT))
+    models = typical(scores, by, list(EFFORT))
+    sizes = typical(baselines, ["classifier"], list(EFFORT))
     found = {name: number(share, ".0%") for name, share in sizes["recall_20"].items()}
     met = span(models["recall_20"], ".0%")
     table = pd.concat([models.reset_index(), sizes.reset_index(names=by[0])], ignore_index=True)
@@ -91,7 +90,7 @@ def effort(
             f"Reading a fifth of the lines in a model's order meets {met} of the "
             f"defective files. Smallest-first meets {found['smallest-first']}, and largest-first "
             f"{found['largest-first']}.",
-            table.rename(columns=_EFFORT),
+            table.rename(columns=EFFORT),
             caption=caption,
         )
     ]
