@@ -20,7 +20,12 @@ from .commands.export import export as export
 from .commands.label_commits import label_commits as label_commits
 from .commands.landed_fixes import landed_fixes as landed_fixes
 from .commands.sweep import sweep as sweep
+from .commands.trace import trace as trace
+from .commands.trace import trace_candidates as trace_candidates
+from .commands.trace import trace_lines as trace_lines
 from .commands.types import types as types
+from .commands.validate import unscored_answers as unscored_answers
+from .commands.validate import validate as validate
 from .judging.causes import Cause as Cause
 from .judging.rules import Rules as Rules
 from .trust.comparison import Labeling as Labeling
