@@ -41,7 +41,7 @@ def _plan(inputs: Inputs) -> Plan:
     folds, notes = make_folds(inputs.datasets, inputs.settings)
     scored = ["noisy", "filters", SIZE]
     if inputs.settings.controls is not False:  # they cost little beside the filters
-        scored += [*_CONTROLS, _IDEAL]
+        scored += [*_CONTROLS, *[_IDEAL] * ("RUS" in inputs.lineup.balancers)]
     parts = {treatment: scoring_units(folds, treatment, inputs) for treatment in scored}
     parts |= sweeping.parts(inputs, _SIDES)
     datasets = list({fold.source.digest: fold.source for fold in folds}.values())
@@ -213,7 +213,7 @@ def _balancing(gain: pd.DataFrame) -> list[Section]:
 
 
 def _ideal(parts: dict[str, pd.DataFrame], published: bool) -> list[Section]:
-    if _IDEAL not in parts:  # no model of the run takes a balancer
+    if _IDEAL not in parts:  # no model of the run is balanced by RUS
         return []
     gain = compare(parts[_IDEAL], parts["noisy"], "treatment")
     table = shown(gain, "gain")
