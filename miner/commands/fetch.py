@@ -4,9 +4,8 @@ import gc
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import pandas as pd
 from filelock import FileLock, Timeout
 from sqlite_utils import Database
 
@@ -36,6 +35,9 @@ from miner.store.rows import frame
 from miner.versions.matching import find_releases
 from miner.versions.releases import store_releases
 from miner.versions.tags import read_tags
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 _SOURCES = ("repo", "jira", "github", "issues")
 SUMMARY = """
@@ -85,7 +87,7 @@ def fetch(
     config: StrPath | None = None,
     record: StrPath | None = None,
     replay: StrPath | None = None,
-) -> pd.DataFrame:
+) -> "pd.DataFrame":
     """Mine a project, or bring it up to date, and return one row that counts what is stored.
 
     What is not given here stays as it was at the project's last fetch.

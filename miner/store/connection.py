@@ -29,7 +29,9 @@ _REMEDIES = {
 
 
 @contextmanager
-def connect(path: StrPath, *, create: bool = False) -> Iterator[Database]:
+def connect(
+    path: StrPath, *, create: bool = False, wait: float = _BUSY_SECONDS
+) -> Iterator[Database]:
     """Open and migrate a database. Writes belong in `with db.atomic():`."""
     if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
         raise StoreError(
@@ -42,7 +44,7 @@ def connect(path: StrPath, *, create: bool = False) -> Iterator[Database]:
             "the file with --db."
         )
     try:
-        with closing(sqlite3.connect(path, _BUSY_SECONDS, isolation_level=None)) as connection:
+        with closing(sqlite3.connect(path, wait, isolation_level=None)) as connection:
             db = Database(connection, execute_plugins=False)
             if _is_outdated(db, path):
                 db = _migrated(db, path)
