@@ -141,3 +141,9 @@ def test_a_table_past_a_limit_is_refused(tmp_path, monkeypatch, module, limit):
     monkeypatch.setattr(module, limit, 25)
     with pytest.raises(InputError, match="the limit of"):
         table(tmp_path / "t.csv")
+
+
+def test_a_sparse_arff_row_has_zeros_and_first_values(tmp_path):
+    head = "@relation r\n@attribute 'Issue key' string\n@attribute n real\n@attribute bug {N,Y}\n"
+    (tmp_path / "t.arff").write_text(head + "@data\n{0 'P, 1'}\n{0 P-2, 1 7,2 Y}\n")
+    assert table(tmp_path / "t.arff").rows == [["P, 1", "0", "N"], ["P-2", "7", "Y"]]
