@@ -1,0 +1,46 @@
+"""The changes behind a disagreement, as plain data that outlives the database's connection."""
+
+from functools import cached_property
+from string import digits
+from typing import NamedTuple
+
+from labeling.facts import Facts
+from labeling.judging.causes import Cause
+from labeling.judging.judge import Evidence
+from miner.git.log import Commit
+from miner.project import Project, known_projects
+from miner.trackers.model import Issue
+
+
+class Mark(NamedTuple):
+    """A change by which one labeling calls a file defective, and why the other does not."""
+
+    cause: Cause
+    commit: Commit
+    key: str | None
+    issue: Issue | None  # None if the key's issue was not mined
+    url: str  # the issue's; empty if its site is not known
+
+
+class Marker:
+    def __init__(self, facts: Facts) -> None:
+        self._facts = facts
+
+    def mark(self, cause: Cause, seen: Evidence) -> Mark:
+        key = seen.key or ""
+        issue, prefix = self._facts.issues.get(key), key.rstrip(digits)
+        guessed = self._sites[prefix] + key[len(prefix) :] if prefix in self._sites else ""
+        url = (issue.url if issue else "") or guessed
+        return Mark(cause, self._facts.commits[seen.commit], seen.key, issue, url)
+
+    @cached_property
+    def _sites(self) -> dict[str, str]:
+        """By a key's prefix, an issue's address less its number. An export may name no site."""
+        project, sites = self._facts.project, {}
+        known = Project.named(project.key).jira if project.key in known_projects() else ""
+        if jira := project.jira or known:
+            sites[f"{project.key}-"] = f"{jira.rstrip('/')}/browse/{project.key}-"
+        for key, issue in self._facts.issues.items():
+            if issue.url and issue.url.endswith((f"/browse/{key}", f"/issues/{key.lstrip('#')}")):
+                sites[key.rstrip(digits)] = issue.url.rstrip(digits)
+        return sites
