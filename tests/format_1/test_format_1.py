@@ -1,0 +1,134 @@
+"""What version 0.2.0 stored still opens whole. make.py wrote `stored/`, which is simulated."""
+
+import json
+import lzma
+import os
+import shutil
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+import experiments
+import labeling
+import miner
+from fixtures.standin import StandIn, issue
+from labeling.facts import Facts
+from miner.store import connection
+
+STORED = Path(__file__).with_name("stored")
+ENTERED = {
+    "oracle": "project, issue_key, true_type, is_bug, source",
+    "verdicts": "project, issue_key, rater, true_type, is_bug",
+    "review_sample": "project, issue_key",
+    "labelings": "project, name, rules",
+}
+
+
+def restored(path, sql):
+    with closing(sqlite3.connect(path)) as db:
+        db.executescript(sql.decode())
+    return path
+
+
+@pytest.fixture
+def db(tmp_path):
+    return restored(tmp_path / "defects.db", (STORED / "defects.sql").read_bytes())
+
+
+@pytest.fixture
+def repo(tmp_path):
+    subprocess.run(["git", "init", "-q", "--bare", "-b", "main", tmp_path / "repo"], check=True)
+    history = (STORED / "history.txt").read_bytes()
+    subprocess.run(
+        ["git", "fast-import", "--quiet"], cwd=tmp_path / "repo", input=history, check=True
+    )
+    return tmp_path / "repo"
+
+
+def defective(db, kind="affected", rules=None):
+    files = labeling.export(db, rules=rules)
+    return "".join(path[0] for path in files.loc[files[f"{kind}_bugs"] > 0, "path"])
+
+
+def check_labels(db):
+    """P-1 to P-4 fixed A to D a month apart. P-2 and P-3 are no bugs, and P-4 is disputed."""
+    assert defective(db) == defective(db, "heuristic") == "ABCD"
+    strict = labeling.stored_rules("strict", db)
+    assert strict == labeling.Rules(window=2, types="true")
+    assert (defective(db, rules=strict), defective(db, "heuristic", strict)) == ("AD", "AB")
+    assert labeling.review_disagreements(db)["key"].tolist() == ["P-4"]
+    assert labeling.diff(db)["both"].tolist() == [4]
+
+
+def test_a_database_keeps_what_people_entered_through_opening_and_fetching(db, repo, rows):
+    def entered():
+        return {t: rows(db, f"select {columns} from {t}") for t, columns in ENTERED.items()}
+
+    before = entered()
+    assert [len(held) for held in before.values()] == [3, 4, 4, 1]
+    check_labels(db)
+    assert len(miner.status(db)) > 0
+    miner.fetch("P", db, repo=repo, replay=STORED / "recording")
+    check_labels(db)
+    assert entered() == before
+
+
+@pytest.mark.parametrize("upgraded", [False, True])
+def test_a_read_only_database_is_read_and_left_as_it_is(db, upgraded):
+    if upgraded:
+        labeling.oracle_status(db)
+    before = db.read_bytes()
+    db.chmod(0o444)
+    db.parent.chmod(0o555)
+    code = f"""
+import os, labeling
+db = {str(db)!r}
+assert not os.access(db, os.W_OK)
+print(labeling.diff(db)["both"].sum(), len(labeling.types(db)), end=" ")
+print(labeling.export(db)["affected_bugs"].sum())
+"""
+    # Root writes whatever the permissions say, unless it gives that right up.
+    plain_user = ["setpriv", "--bounding-set=-dac_override"] if os.geteuid() == 0 else []
+    printed = subprocess.check_output([*plain_user, sys.executable, "-c", code], text=True)
+    assert (printed, db.read_bytes()) == ("4 5 4\n", before)
+
+
+def test_an_export_runs_during_a_sweep(db, monkeypatch):
+    monkeypatch.setattr(connection, "_BUSY_SECONDS", 0)
+    exported, files = [], Facts.files
+
+    def export_once(facts, release):
+        if facts.db.conn.in_transaction and not exported:
+            exported.append("begun")
+            exported.append(defective(db))
+        return files(facts, release)
+
+    monkeypatch.setattr(Facts, "files", export_once)
+    assert len(labeling.sweep(db)) > 10
+    assert exported == ["begun", "ABCD"]
+
+
+def test_a_recording_replays_and_can_be_recorded_over(repo, tmp_path, rows):
+    recording, db = shutil.copytree(STORED / "recording", tmp_path / "rec"), tmp_path / "new.db"
+    with StandIn([issue("P-1")], [{"name": "1.0"}]) as jira:
+        miner.fetch("P", db, repo=repo, jira=jira.url, replay=recording)
+        assert (defective(db), jira.requests) == ("ABCD", [])
+        miner.fetch("P", db, record=recording)
+        miner.fetch("P", db, replay=recording)
+    assert rows(db, "select key from issues") == [("P-1",)]
+
+
+def test_a_results_folder_redraws_every_study_over_its_own_files(tmp_path):
+    restored(tmp_path / "runs.db", lzma.decompress((STORED / "runs.sql.xz").read_bytes()))
+    manifest = json.loads(Path(shutil.copy(STORED / "manifest.json", tmp_path)).read_bytes())
+    for name in [*manifest["files"], "notes.txt"]:
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text("earlier")
+    summary = experiments.report(tmp_path)
+    assert set(summary["study"]) == set(manifest["studies"])
+    earlier = [p.name for p in tmp_path.rglob("*.*") if p.read_bytes() == b"earlier"]
+    assert earlier == ["notes.txt"]
