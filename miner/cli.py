@@ -78,5 +78,7 @@ def status(form: str, **options: Any) -> None:
         click.secho(project, bold=True)
         for row in rows.itertuples():
             mark = click.style("problem", fg="yellow") if row.problem else "ok     "
-            text = f"{row.check}: {row.finding}" + (f" Remedy: {row.remedy}" if row.problem else "")
+            size = f" (about {row.labels!s} labels)" if row.problem and row.labels else ""
+            text = f"{row.check}{size}: {row.finding}"
+            text += f" Remedy: {row.remedy}" if row.problem else ""
             click.echo(f"  {mark}  " + click.wrap_text(text, 100, " " * 11, " " * 11).lstrip())
