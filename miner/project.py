@@ -175,11 +175,18 @@ def known_projects() -> dict[str, dict[str, Any]]:
 
 
 def read_settings(path: Path) -> dict[str, Any]:
-    """The settings in a TOML file, with local paths taken from the file's folder."""
+    return settings_in(read_toml(path), path)
+
+
+def read_toml(path: Path) -> dict[str, Any]:
     try:
-        written = tomllib.loads(read_text(path))
+        return tomllib.loads(read_text(path))
     except tomllib.TOMLDecodeError as error:
         raise InputError(f"{path} is not valid TOML: {error}. Correct that line.") from error
+
+
+def settings_in(written: Mapping[str, Any], path: Path) -> dict[str, Any]:
+    """The settings in a table of a TOML file, with local paths taken from the file's folder."""
     settings = {name.lower().replace("-", "_"): value for name, value in written.items()}
     if isinstance(repo := settings.get("repo"), str) and (path.parent / repo).exists():
         settings["repo"] = str(path.parent / repo)
