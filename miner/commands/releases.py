@@ -28,12 +28,12 @@ _RELEASES = """
             'no version', null
         from tags
         where project = ?1 and name not in (select tag from releases where project = ?1)
-    ) order by version is null, position is null, position, version, tag
+    ) order by state != 'studied', version is null, position is null, position, version, tag
 """
 
 
 def releases(db: StrPath = DEFAULT_DB, project: str | None = None) -> pd.DataFrame:
-    """Every tracker version with the tag that it matched, then the tags that matched none."""
+    """The studied versions with their tags, the other versions, then the tags that matched none."""
     with connect(db) as store:
         found = pd.concat(frame(store, _RELEASES, p.key) for p in projects(store, project))
     return found.drop(columns="position").astype({"strays": "Int64"}).reset_index(drop=True)

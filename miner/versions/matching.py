@@ -3,29 +3,18 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import date
-from typing import Protocol
 
 from miner.common.errors import InputError
 from miner.common.progress import counted
 from miner.git.repository import Repository, Tag
 from miner.project import Project
+from miner.trackers.model import Version as Listed
 from miner.versions.choosing import ERA, choose_tags, name_from_tag, of_another_era
 from miner.versions.dating import GRACE, Ending, Endings
 from miner.versions.names import Version, parse, pick
 from miner.versions.releases import Place, Release
 from miner.versions.series import Claim, Numbered, own_tags, own_versions, stem
 from miner.versions.tags import MAP_TAGS
-
-
-class Listed(Protocol):
-    """A version as a tracker lists it."""
-
-    @property
-    def name(self) -> str: ...
-    @property
-    def released(self) -> bool | None: ...
-    @property
-    def release_date(self) -> str | None: ...
 
 
 def find_releases(
