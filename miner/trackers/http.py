@@ -95,7 +95,7 @@ class _Site(HTTPAdapter):
     def _elsewhere(self, url: str) -> TrackerError:
         said = f"{self._site} points to another server, {origin(url)}, which is not followed."
         if home := new_home(url):
-            setting = _ADDRESS_SETTINGS[self._name].format(home)
+            setting = _ADDRESS_SETTINGS.get(self._name, "{}").format(home)
             return TrackerError(f"{said} If the tracker has moved there, give {setting}")
         variable = f"{self._name.upper()}_TOKEN"
         return TrackerError(f"{said} That is a sign-on page, so put a token in {variable}.")
@@ -184,7 +184,7 @@ def tracker_session(
     secret = b64encode(f"{user}:{token}".encode()).decode() if user and token else token
     authorization = token and f"{'Basic' if user else 'Bearer'} {secret}"
     with (
-        nullcontext() if job.replay else turn_at.get()(parts.hostname or ""),
+        nullcontext() if job.replay else turn_at.get()(origin(site)),
         recording(job, name, site) as tape,
         Session(name, site, authorization) as session,
     ):
