@@ -2,20 +2,13 @@
 
 from importlib import import_module
 from pathlib import Path
+from pkgutil import iter_modules
 from tempfile import TemporaryDirectory
 
 import click
 
-NAMES = (
-    "mining",
-    "commands",
-    "scale",
-    "code_metrics",
-    "trackers",
-    "filters",
-    "mislabelling",
-    "issue_types",
-)
+NAMES = [module.name for module in iter_modules([str(Path(__file__).parent)])]
+NAMES = [name for name in NAMES if name not in ("__main__", "measure")]
 
 
 @click.command(epilog=f"Names: {', '.join(NAMES)}.")
