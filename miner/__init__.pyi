@@ -1,3 +1,4 @@
+from .commands.corpus import fetch_corpus as fetch_corpus
 from .commands.fetch import fetch as fetch
 from .commands.issues import issue_files as issue_files
 from .commands.issues import issue_metrics as issue_metrics

@@ -9,6 +9,8 @@ import miner
 from miner.common.options import Program, db_option, format_option, project_option, show
 
 _PATH = click.Path(path_type=Path)
+_OF_ONE_PROJECT = ("project", "repo", "jira", "github", "issues", "config")
+_OF_A_CORPUS = ("corpus", "jobs", "scheduler")
 
 
 @click.group(cls=Program)
@@ -18,7 +20,7 @@ def main() -> None:
 
 
 @main.command()
-@click.option("--project", required=True, metavar="KEY", help="The tracker's key, as in KEY-123.")
+@click.option("--project", metavar="KEY", help="The tracker's key, as in KEY-123.")
 @click.option("--repo", metavar="URL|PATH", help="The git repository.")
 @click.option("--jira", metavar="URL", help="A Jira site: Server, Data Center or Cloud.")
 @click.option("--github", metavar="OWNER/NAME", help="A repository's GitHub Issues.")
@@ -34,17 +36,32 @@ def main() -> None:
 @click.option("--config", type=_PATH, help="A TOML file of project settings.")
 @click.option("--record", type=_PATH, metavar="DIR", help="Save the tracker's responses here.")
 @click.option("--replay", type=_PATH, metavar="DIR", help="Use saved responses, not the network.")
+@click.option("--corpus", type=_PATH, help="A TOML file with a [KEY] table for each project.")
+@click.option("--jobs", type=int, metavar="N", help="Projects at once.  [default: one a core]")
+@click.option("--scheduler", metavar="ADDRESS", help="Mine the corpus on this Dask cluster.")
 @db_option
 @format_option
 def fetch(form: str, metrics: str | None, **options: Any) -> None:
-    """Mine a project, or bring it up to date.
+    """Mine a project or a corpus, or bring it up to date.
 
     \b
     miner fetch --project LUCENE
     miner fetch --project SHOP --repo ../shop --issues export.csv
+    miner fetch --corpus corpus.toml --jobs 4
     """
     families = (metrics or "").lower().replace(",", " ").split()
-    show(miner.fetch(metrics=families, **options), form)
+    is_corpus = options["corpus"] is not None
+    for name in _OF_ONE_PROJECT if is_corpus else _OF_A_CORPUS:
+        if options.pop(name) not in (None, ()):
+            raise click.UsageError(
+                f"--{name} {'cannot go with' if is_corpus else 'needs'} --corpus."
+            )
+    if not (is_corpus or options["project"]):
+        raise click.UsageError("Give --project KEY, or --corpus FILE.toml.")
+    table = (miner.fetch_corpus if is_corpus else miner.fetch)(metrics=families, **options)
+    show(table, form)
+    if is_corpus and (failed := list(table["project"][table["outcome"] == "failed"])):
+        raise click.ClickException(f"Not mined: {', '.join(failed)}. Mend that, and run it again.")
 
 
 @main.command()
