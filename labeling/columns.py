@@ -13,7 +13,7 @@ LABEL_COUNT = re.compile(
     r"(n|no|num|number|total|count|is|has)?(of)?(heu|heuristic|real|affected|traced|post|postrelease)?"
     r"(bug|defect|fault)(s|gy|ive|y)?(count|cnt|num|density)?"
 )
-LABEL = re.compile(rf"{LABEL_COUNT.pattern}|label|class|target|y|(noisy|clean)(label)?")
+LABEL = re.compile(rf"{LABEL_COUNT.pattern}|label|class|target|problems|y|(noisy|clean)(label)?")
 
 
 def identifiers(names: list[str]) -> dict[str, int]:

@@ -1,6 +1,7 @@
 """Reading a table of issue keys and true types: an oracle, or a rater's filled-in sheet."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
@@ -156,7 +157,7 @@ class _Keys:
         self.unknown: set[str] = set()
 
     def find(self, written: str) -> tuple[str, str] | None:
-        name = written.upper().rpartition("/BROWSE/")[2]
+        name = unicodedata.normalize("NFKC", written).upper().rpartition("/BROWSE/")[2]
         if name in self._known:
             return self._known[name]
         if parts := re.fullmatch(r"([A-Z][A-Z0-9_]*)[\s\-‐-―−]+([0-9]+)", name):

@@ -1,6 +1,7 @@
 """Reading a table as people save it: delimited text, a workbook or ARFF, packed or not."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
@@ -8,13 +9,13 @@ from pathlib import Path
 
 from miner.common.errors import InputError
 from miner.common.inputs import PACKED, Input, check_size, only_input, unpacked
-from miner.common.inputs import read_text as read_text
 from miner.common.tables import arff, delimited, workbook
 from miner.common.tables.stream import Rows, Stream
 
 SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm", ".arff")
 MAX_TABLE_BYTES = 2**28
 MAX_ROWS = 2_000_000
+MAX_COLUMNS = 100_000
 MAX_CELLS = 30_000_000
 
 _GUARDED_FORMULA = re.compile(r"'+[=+\-@\t\r]")
@@ -36,7 +37,7 @@ class Table:
 
 def plain(name: str) -> str:
     """A column name without case, spaces or punctuation: `Issue key` gives `issuekey`."""
-    return re.sub(r"[\W_]+", "", name).casefold()
+    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", name)).casefold()
 
 
 def tables_in(path: Path) -> list[Input]:
@@ -65,6 +66,11 @@ def open_table(
     source = only_input(source) if isinstance(source, Path) else source
 
     def heads(cells: list[str]) -> bool:
+        if len(cells) > MAX_COLUMNS:
+            raise NoHeader(
+                f"{source} has more than the limit of {MAX_COLUMNS:,} columns. Check that it is a "
+                "table."
+            )
         return is_header([plain(cell) for cell in cells])
 
     with ExitStack() as stack:

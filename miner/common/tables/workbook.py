@@ -9,11 +9,11 @@ from itertools import islice
 from typing import IO, Any
 
 from miner.common.errors import InputError
-from miner.common.inputs import MAX_UNPACKED_BYTES, Input, check_size
+from miner.common.inputs import Input, check_size
 from miner.common.progress import counted, log
 from miner.common.tables.stream import ROWS_ABOVE_HEADER, IsHeader, Rows, Stream, filled
 
-MAX_HELD_BYTES = 2**28  # the parts that are not streamed: shared strings, styles and the like
+MAX_WORKBOOK_BYTES = 2**29  # unpacked
 _LAST_ROW = 2**20  # Excel's
 
 
@@ -28,10 +28,8 @@ def read(source: Input, data: IO[bytes], is_header: IsHeader) -> Iterator[Stream
 
     with _understood(source):
         with zipfile.ZipFile(data) as archive:
-            parts = archive.infolist()
-        held = sum(part.file_size for part in parts if "worksheets/" not in part.filename)
-        check_size(f"{source}, unpacked,", sum(p.file_size for p in parts), MAX_UNPACKED_BYTES)
-        check_size(f"The text of {source}", held, MAX_HELD_BYTES)
+            size = sum(part.file_size for part in archive.infolist())
+        check_size(f"{source}, unpacked,", size, MAX_WORKBOOK_BYTES)
         book = openpyxl.load_workbook(data, read_only=True, data_only=True, keep_links=False)
     with closing(book):
         tables = {}

@@ -5,6 +5,7 @@ from click.testing import CliRunner
 
 import miner
 from fixtures.simulation import KEY
+from labeling.classification.review import import_verdicts
 from labeling.classification.truth import import_oracle, issue_types
 from labeling.cli.oracle import oracle
 from miner.common.errors import InputError
@@ -121,3 +122,22 @@ def test_herzigs_counts(real_data, mined, tmp_path, monkeypatch, key, export, bu
     miner.fetch(key, db, repo=mined[0].repo, issues=issues, metrics="process", config=config)
     row = import_oracle("herzig", db).iloc[0]
     assert row[["reported", "classified", "mislabelled"]].tolist() == ["bug", bugs, mislabelled]
+
+
+def test_the_oracle_and_verdicts_follow_the_projects_bug_types(story, tmp_path):
+    story.commit("Start", add=["A.java"])
+    story.release("1.0")
+    story.issue(1)
+    story.issue(2, kind="Incident")
+    story.commit("Fix P-1", edit=["A.java"])
+    story.fetch()
+    sheet = tmp_path / "types.csv"
+    sheet.write_text("key,verdict\nP-1,Incident\n")
+    import_oracle(sheet, story.db)
+    sheet.write_text("key,verdict,rater\nP-2,incident,ana\nP-2,ｂｕｇ,ben\n", encoding="utf-8")
+    import_verdicts(sheet, story.db)
+    assert stored(story.db) == {"P-1": False}
+    story.fetch('bug_types = ["Bug", "Incident"]')
+    assert stored(story.db) == {"P-1": True, "P-2": True}
+    story.fetch('bug_types = ["Bug"]')
+    assert stored(story.db) == {"P-1": False}

@@ -93,3 +93,25 @@ def test_published_faults_are_found_in_every_file(real_data, tmp_path, monkeypat
     found = labeling.audit(sorted(real_data.glob("yatish/[gjl]*.csv")))
     for finding in ("ADEV equals COMM", "MINOR_LINE contradicts OWN_LINE"):
         assert found.loc[found["finding"].str.startswith(finding), "file"].nunique() == 11
+
+
+def test_promises_header_names_the_project_the_release_and_the_class(sound, findings):
+    promise = sound.drop(columns="file")
+    for name, cells in (("name", sound["file"]), ("version", "1.0"), ("name", "shop")):
+        promise.insert(0, name, cells, allow_duplicates=True)
+    assert findings(promise) == []
+
+
+def test_every_form_of_a_table_has_the_same_findings(sound, findings, tmp_path):
+    faulty = pd.concat([sound, sound.head(1).assign(buggy=not sound["buggy"][0])])
+    expected = findings(faulty)
+    assert any("1 of them with different labels" in finding for finding in expected)
+    (folder := tmp_path / "forms").mkdir()
+    faulty.to_excel(folder / "a.xlsx", index=False)
+    for name in ("b.csv.gz", "c.csv.zip"):
+        faulty.to_csv(folder / name, index=False)
+    head = "".join(f"@attribute {name} numeric\n" for name in faulty)
+    rows = faulty.to_csv(index=False, header=False)
+    (folder / "d.arff").write_text(f"@relation simulated\n{head}@data\n{rows}")
+    by_file = labeling.audit(folder).groupby("file")["finding"].agg(list).to_dict()
+    assert by_file == dict.fromkeys(["a.xlsx", "b.csv", "c.csv", "d.arff"], expected)

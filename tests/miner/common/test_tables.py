@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from miner.common import tables
 from miner.common.errors import InputError
 from miner.common.output import to_csv, to_table
-from miner.common.tables import delimited, read_table
+from miner.common.tables import delimited, read_table, workbook
 
 
 def table(path):
@@ -132,13 +132,15 @@ def test_a_workbooks_values_read_as_a_csv_files_would(tmp_path):
 @pytest.mark.parametrize(
     ("module", "limit"),
     [
-        *((tables, name) for name in ("MAX_TABLE_BYTES", "MAX_ROWS", "MAX_CELLS")),
+        *((tables, name) for name in ("MAX_TABLE_BYTES", "MAX_ROWS", "MAX_COLUMNS", "MAX_CELLS")),
         (delimited, "MAX_ROW_CHARACTERS"),
+        (workbook, "MAX_WORKBOOK_BYTES"),
     ],
 )
 def test_a_table_past_a_limit_is_refused(tmp_path, monkeypatch, module, limit):
-    (tmp_path / "t.csv").write_bytes(as_csv([["P-1", "long\n" * 9, 1]] * 30))
-    monkeypatch.setattr(module, limit, 25)
+    save = as_xlsx if module is workbook else as_csv
+    (tmp_path / "t.csv").write_bytes(save([["P-1", "long\n" * 9, 1]] * 30))
+    monkeypatch.setattr(module, limit, 2 if limit == "MAX_COLUMNS" else 25)
     with pytest.raises(InputError, match="the limit of"):
         table(tmp_path / "t.csv")
 
