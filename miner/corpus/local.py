@@ -15,6 +15,7 @@ import joblib
 from filelock import FileLock
 from joblib.externals.loky import ProcessPoolExecutor
 
+from miner.common.progress import log
 from miner.corpus.attempt import Fetch, Outcome, attempt
 from miner.project import Project
 
@@ -26,6 +27,7 @@ def on_this_machine(
 ) -> Generator[Outcome]:
     """Each project's outcome, as it finishes."""
     count = min(jobs or joblib.cpu_count(), len(projects))
+    log.info("Mining %d projects, %d at a time", len(projects), count)
     # A pool ends all its work when one process dies, so each worker has a pool to itself.
     new_worker = partial(
         ProcessPoolExecutor,

@@ -25,7 +25,7 @@ def too_long(line: int) -> InputError:
 def check_count(issues: int) -> None:
     if issues >= MAX_ISSUES:
         raise InputError(
-            f"the exports hold more than the limit of {MAX_ISSUES:,} issues. Export less."
+            f"the exports hold more than the limit of {MAX_ISSUES:,} records. Export less."
         )
 
 

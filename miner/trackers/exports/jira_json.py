@@ -8,7 +8,7 @@ from miner.common.progress import log
 from miner.project import Project
 from miner.trackers import rest
 from miner.trackers.dates import Dates
-from miner.trackers.exports.found import Found, NoIssues
+from miner.trackers.exports.found import Found, NoIssues, check_count
 from miner.trackers.exports.json_stream import Values
 from miner.trackers.model import Json
 
@@ -49,6 +49,7 @@ class _Reader:
                     self.take(items, owner)
                 case _:
                     self.others += 1
+            check_count(self.others + len(found.versions) + len(found.faults))
 
     def _page(self, page: Json) -> None:
         totals, place = self._found.totals, str(self._source)

@@ -11,9 +11,9 @@ _REFERENCE = (
     r"|(?:https?://[\w.:/-]+/browse/)?((?-i:[A-Z][A-Z0-9_]*)-\d+)\b"
 )
 _LIST = rf"(?:(?:issue |bug )?(?:{_REFERENCE})(?:,? and |[,& ]+)?)+"
-_CLOSES = re.compile(
-    rf"\b(?<!not )(?<!n't )(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?):?\s+(?:for )?{_LIST}", re.I
-)
+_VERB = r"\b(?<!not )(?<!n't )(?:close[sd]?|fix(?:e[sd]|ing)?|(?:re)?solv(?:e[sd]?|ing)):?\s+"
+_OBJECT = r"(?:for |(?:the|an?) (?:issue|bug|problem) (?:reported|described) in )?"
+_CLOSES = re.compile(_VERB + _OBJECT + _LIST, re.I)
 _LEADS = re.compile(rf"\A{_LIST}", re.I)
 _DUPLICATE = re.compile(rf"^(?:closing as (?:a )?|this is a )?duplicate of {_LIST}", re.I | re.M)
 

@@ -365,6 +365,13 @@ def test_a_record_past_the_limit_is_refused(fetch, saved, text):
         fetch(issues=[saved(text % ("x" * (found.MAX_RECORD + 2**18)))])
 
 
+@pytest.mark.parametrize("text", [json.dumps(MANY), "[0,0,0,0]", xml(1, 2, 3, 4), TABLE.getvalue()])
+def test_more_records_than_the_limit_are_refused(fetch, saved, text, monkeypatch):
+    monkeypatch.setattr(found, "MAX_ISSUES", 3)
+    with pytest.raises(InputError, match="limit of 3 records"):
+        fetch(issues=[saved(text)])
+
+
 def test_an_unchanged_export_is_not_parsed_again_and_a_changed_one_is(fetch, saved, monkeypatch):
     first = fetch(issues=[saved([ONE])])
     with monkeypatch.context() as patch:

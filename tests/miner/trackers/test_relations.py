@@ -117,6 +117,7 @@ def test_bugs_that_are_all_done_with_no_resolution_are_enough(fetch, imported):
         ("Mend it", "Fixes team/product#1. Fixes other/product#2", ["#1"]),
         ("Mend it", "Closes https://issues.example.org/jira/browse/P-7", ["P-7"]),
         ("[P-7] Mend it, unlike P-8", "", ["P-7"]),
+        ("Mend it", "Solves the bug reported in #1, and fixes the bug made in #2", ["#1"]),
         ("GITHUB-1: mend it", "", ["#1"]),
         ("A fix", "#1 is related, but this does not fix #2. It prefixes #3", []),
         ("Mend it", "<!-- Write: Fixes #1 -->\n> Fixes #2\n```\nfixes #3\n```", []),
