@@ -139,6 +139,12 @@ class Facts:
         return dict(found)
 
     @cached_property
+    def unmerged(self) -> set[int]:
+        """The commits that only topic branches hold."""
+        rows = self.rows("select commit_hash from unmerged where project = ?")
+        return {self.graph.position[commit] for (commit,) in rows}
+
+    @cached_property
     def reverts(self) -> list[Revert]:
         query = """select commit_hash, reverted_hash, file_id, is_pure, evidence
             from reverts where project = ?"""

@@ -42,7 +42,7 @@ _OPTIONS = (
     click.option("--window", type=int, metavar="MONTHS", help="Heuristic: the window's length."),
     _choice("window_start", "Heuristic: from the release date, or the tag's last commit."),
     _choice("affected", "Which releases a bug's affected versions stand for."),
-    _choice("types", "Issue types as reported, or from the oracle."),
+    _choice("types", "Issue types as reported, from the oracle, or from a model."),
     _switch("count-done", "Count a bug that is done but has no resolution."),
     _switch("follow-subtasks", "Take a sub-task's commits for its bug's."),
     _switch("follow-duplicates", "Take a duplicate's versions and commits for its bug's."),

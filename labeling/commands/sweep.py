@@ -8,7 +8,7 @@ import pandas as pd
 from labeling.judging.judge import Judge
 from labeling.judging.rules import CHOICES, Rules
 from labeling.selection import selection
-from labeling.tracing.timeline import METHODS, Timeline
+from labeling.tracing.timeline import METHODS
 from labeling.trust.comparison import compared_kinds, rates
 from miner.common.errors import InputError
 from miner.common.locations import DEFAULT_DB, StrPath
@@ -110,10 +110,5 @@ def _version_variants(base: Judge) -> Iterator[tuple[str, str, Rules]]:
     for rule in CHOICES["affected"]:
         yield "affected", rule, replace(rules, affected=rule)
 
-    timeline, lacking = Timeline(base.facts), base.unversioned_bugs()
-    traced = all(c in timeline.origins for key in lacking for c in timeline.blamed_commits(key))
-    if not traced:
-        log.info("SZZ is left out until `labeling estimate --method szz` has run.")
     for method in ("none", *METHODS):
-        if method != "szz" or traced:
-            yield "estimate", method, replace(rules, estimate=method)
+        yield "estimate", method, replace(rules, estimate=method)

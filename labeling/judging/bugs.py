@@ -52,6 +52,11 @@ class Bugs:
             return cause
         return None if self._is_known(bug) else Cause.NOT_KNOWN_YET
 
+    def closed(self, key: str) -> str:
+        """When the issue's outcome was known, as nearly as the tracker says."""
+        issue = self._facts.issues[key]
+        return issue.resolved or (None if issue.resolution else issue.updated) or issue.created
+
     def listed(self, bug: str) -> list[Place] | None:
         """Its usable versions, oldest first. None if it lists none, usable or not."""
         return self._listed(bug, duplicates=self._rules.follow_duplicates)
@@ -81,6 +86,11 @@ class Bugs:
         facts, name = self._facts, self._facts.project.key
         if self._rules.types == "reported":
             return {}
+        if self._rules.types == "predicted":
+            from labeling.classification.prediction import predicted_bugs
+
+            facts.warn(f"{name}'s issue types are model-labelled where the oracle has none.")
+            return facts.shared(predicted_bugs)
         if not facts.oracle:
             raise InputError(
                 f"The true types of {name}'s issues are not known. Import them with "
@@ -107,11 +117,7 @@ class Bugs:
         return None if self._rules.count_done else Cause.NO_RESOLUTION
 
     def _is_known(self, key: str) -> bool:
-        if not self._rules.known_by:
-            return True
-        issue = self._facts.issues[key]
-        closed = issue.resolved or (None if issue.resolution else issue.updated)
-        return (closed or issue.created) < self._rules.known_by
+        return not self._rules.known_by or self.closed(key) < self._rules.known_by
 
     def _routes(self, commit: int) -> dict[str, Cause | None]:
         """Each issue that the commit leads to, with the rule that bars the way, if one does."""

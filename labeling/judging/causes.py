@@ -26,6 +26,7 @@ class Cause(Enum):
     MENTION = "the commit only mentions the bug"
     INDUCED_LATER = "the bug came after the release"
     NOT_KNOWN_YET = "not known by the cut-off date"
+    UNMERGED = "the commit was never merged or released"
     OFF_BRANCH = "the commit is not on the default branch"
     IN_RELEASE = "the release already contains the fix"
     OTHER_FILE = "another file had that path by then"

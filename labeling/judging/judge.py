@@ -181,6 +181,8 @@ class Judge:
         facts, rules = self.facts, self.rules
         if rules.known_by and facts.commits[commit].committed >= rules.known_by:
             return Cause.NOT_KNOWN_YET
+        if commit in facts.unmerged:
+            return Cause.UNMERGED
         if rules.commits == "default-branch" and not facts.graph.on_default_branch(commit):
             return Cause.OFF_BRANCH
         parts = self._parts(kind, commit, key) or [commit]

@@ -15,7 +15,7 @@ CHOICES = {
     "window_start": ("release", "tag"),
     "affected": ("listed", "earliest", "line", "range"),
     "commits": ("all", "default-branch"),
-    "types": ("reported", "true"),
+    "types": ("reported", "true", "predicted"),
     "estimate": ("none", "newest", "proportion", "szz"),
     "fixes": ("issues", "keywords"),
 }

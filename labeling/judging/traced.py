@@ -97,6 +97,9 @@ class Traced:
         else:
             made = [(bug, c) for bug, commits in self._bugs.commits.items() for c in commits]
         for bug, commit in made:
-            if not self._rules.known_by or facts.commits[commit].committed < self._rules.known_by:
+            is_late = (
+                self._rules.known_by and facts.commits[commit].committed >= self._rules.known_by
+            )
+            if not is_late and commit not in facts.unmerged:
                 found[bug].append(commit)
         return dict(found)
