@@ -6,18 +6,19 @@ from typing import Any
 import click
 
 import labeling
-from labeling.cli.options import with_rules
-from labeling.judging.rules import CHOICES, Rules
-from miner.common.options import db_option, format_option, project_option, show
+from labeling.cli.options import labels_option, with_rules
+from labeling.judging.rules import Rules
+from miner.common.options import format_option, show
 from miner.common.progress import log
 
 
 @click.command()
 @with_rules
+@labels_option
 @click.option("--name", help="What to store these rules as.")
 @format_option
 def build(form: str, **options: Any) -> None:
-    """Build both labelings and store them with their rules.
+    """Build labelings and store them with their rules.
 
     \b
     labeling build --window 12 --name year
@@ -30,6 +31,7 @@ def build(form: str, **options: Any) -> None:
 
 @click.command()
 @with_rules
+@labels_option
 @click.option(
     "--layout",
     type=click.Choice(["default", "yatish"]),
@@ -55,35 +57,3 @@ def export(out: Path | None, form: str, **options: Any) -> None:
         write_datasets(rows, out)
     else:
         show(as_saved(rows) if form == "csv" else rows, form)
-
-
-@click.command()
-@click.option(
-    "--method",
-    "methods",
-    type=click.Choice(CHOICES["estimate"][1:]),
-    multiple=True,
-    help="[default: newest; with --score, all]",
-)
-@click.option("--score", is_flag=True, help="Score the methods on the bugs that list versions.")
-@click.option("--sample", type=click.IntRange(1), help="Score on this many bugs, drawn at random.")
-@click.option("--seed", default=0, show_default=True, help="For --sample.")
-@db_option
-@project_option
-@format_option
-def estimate(
-    methods: tuple[str, ...], score: bool, sample: int | None, seed: int, form: str, **options: Any
-) -> None:
-    """Estimate the releases of bugs that list no affected version.
-
-    \b
-    labeling estimate --score --sample 300
-    labeling estimate --method proportion
-    """
-    if score:
-        methods = methods or CHOICES["estimate"][1:]
-        show(labeling.score_estimates(methods=methods, sample=sample, seed=seed, **options), form)
-    elif sample or len(methods) > 1:
-        raise click.UsageError("--sample and a second --method need --score.")
-    else:
-        show(labeling.estimate(method=(*methods, "newest")[0], **options), form)

@@ -1,17 +1,19 @@
 """`labeling export`: datasets of metrics and labels."""
 
 from collections.abc import Sequence
+from itertools import groupby
 
 import pandas as pd
 
 from labeling.datasets.files import FILE_COLUMNS, as_published, file_rows
 from labeling.datasets.past import Past
 from labeling.judging.judge import Judge
-from labeling.judging.rules import KINDS, Rules
+from labeling.judging.rules import Rules
 from labeling.selection import selection
 from miner.common.errors import InputError
 from miner.common.locations import DEFAULT_DB, StrPath
 from miner.common.progress import log
+from miner.versions.releases import Release
 
 
 def export(
@@ -20,6 +22,8 @@ def export(
     releases: Sequence[str] = (),
     rules: Rules | None = None,
     layout: str = "default",
+    *,
+    labels: str | Sequence[str] = (),
 ) -> pd.DataFrame:
     """A row for each file of each release: its metrics, and its bug count under each labeling.
 
@@ -32,12 +36,17 @@ def export(
         for facts, chosen in selected:
             judge = Judge(facts, rules or Rules())
             past = Past(judge)
-            parts += [file_rows(past, release, KINDS) for release in chosen]
-            if incomplete := [r.name for r in chosen if judge.is_incomplete(r)]:
-                log.warning(
-                    "The mined data of %s ends on %s, too soon to label %s in full.",
-                    *(facts.project.key, facts.end[:10], ", ".join(incomplete)),
-                )
+            parts += [file_rows(past, release, judge.kinds(labels)) for release in chosen]
+            _warn_of_incomplete(judge, chosen)
     files = pd.concat(parts, ignore_index=True)
     files = files[[name for name in FILE_COLUMNS if name in files]]
     return as_published(files) if layout == "yatish" else files
+
+
+def _warn_of_incomplete(judge: Judge, releases: Sequence[Release]) -> None:
+    for reason, alike in groupby(releases, judge.incompleteness):
+        if reason:
+            names = ", ".join(release.name for release in alike)
+            log.warning(
+                "%s %s cannot be labelled in full: %s.", judge.facts.project.key, names, reason
+            )

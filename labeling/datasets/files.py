@@ -6,15 +6,16 @@ import pandas as pd
 
 from labeling.datasets.history import HISTORY_METRICS, history_metrics
 from labeling.datasets.past import Past, days
-from labeling.judging.rules import KINDS
+from labeling.judging.rules import ALL_KINDS
 from miner.code import COLUMNS
 from miner.metrics import BLAME_METRICS, PROCESS_METRICS
 from miner.store.rows import frame
 from miner.versions.releases import Release
 
 FILE_COLUMNS = (
-    *("project", "release", "path", *PROCESS_METRICS, *BLAME_METRICS, *COLUMNS, *HISTORY_METRICS),
-    *(f"{kind}_bugs" for kind in KINDS),
+    *("project", "release", "path", *PROCESS_METRICS, *BLAME_METRICS, *COLUMNS),
+    *("lines", *HISTORY_METRICS),
+    *(f"{kind}_bugs" for kind in ALL_KINDS),
     "incomplete",
 )
 _PUBLISHED_NAMES = {
@@ -32,7 +33,7 @@ _PUBLISHED_NAMES = {
     "major_contributors": "MAJOR_COMMIT",
     "major_line_authors": "MAJOR_LINE",
 }
-_PUBLISHED_LABELS = {"heuristic": "HeuBug", "affected": "RealBug"}
+_PUBLISHED_LABELS = {"heuristic": "HeuBug", "affected": "RealBug", "traced": "TracedBug"}
 PUBLISHED_COLUMNS = (
     *("project", "release", *_PUBLISHED_NAMES.values()),
     *(name + ending for name in _PUBLISHED_LABELS.values() for ending in ("", "Count")),
@@ -55,8 +56,10 @@ def file_rows(past: Past, release: Release, kinds: Sequence[str]) -> pd.DataFram
         *(facts.project.key, release.name),
     )
     commit, evening = facts.graph.position[release.commit], days(f"{release.date}T23:59:59Z")
-    known = past.known(commit, evening, files["path"].tolist())
+    known = past.known(commit, evening, files["path"].tolist(), keywords=judge.traced.by_keywords)
     files = files.join(history_metrics(known), on="path")
+    if past.has_lines:
+        files["lines"] = [past.size(commit, f.path, f.blob) for f in facts.files(release)]
     files = files[files["path"].isin([file.path for file in judge.files(release)])]
     files = files.astype({name: float for name in metrics if files[name].dtype == object})
     for kind in kinds:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -14,12 +14,30 @@ from miner.store.rows import frame
 
 LARGE_COMMIT = 10  # source files
 
+# A merge's own rows edit nothing here. They tell which file it left at a path, and its size.
 _CHANGES = """
-    select position as "commit", file_id as file, path, kind, edited,
-        coalesce(added, 0) as added, instr(parents, ' ') > 0 as is_merge
-    from changes join commits on commits.project = changes.project and hash = commit_hash
-    where changes.project = ? and is_source order by position, path
+    with rows as (
+        select commit_hash, file_id, path, old_path, kind, edited, added, deleted, old_blob, blob
+        from changes where project = ?1 and is_source
+        union all
+        select commit_hash, file_id, path, old_path, kind, 0, added, deleted, old_blob, blob
+        from merge_changes where project = ?1 and is_source
+    )
+    select position as "commit", instr(parents, ' ') > 0 as is_merge, file_id as file, path,
+        old_path, kind, edited and kind != 'D' as is_edit, added, deleted, old_blob, blob
+    from rows cross join commits on project = ?1 and hash = commit_hash
 """
+_TYPES: dict[str, Any] = {
+    "commit": int,
+    "is_merge": bool,
+    "file": int,
+    "path": "category",
+    "kind": "category",
+    "is_edit": bool,
+    "added": float,
+    "deleted": float,
+}
+_EVENT = ["commit", "is_merge", "file", "path", "kind", "is_edit", "added", "weight"]
 
 
 def days(moment: str) -> float:
@@ -31,8 +49,9 @@ class Known(NamedTuple):
     """In both tables, `row` is a file's place in `paths`, and `age` is in days."""
 
     paths: Sequence[str]
-    changes: pd.DataFrame  # row, commit, age, weight, added, is_edit
-    fixes: pd.DataFrame  # row, bug, age, weight: each bug's last change to each file
+    files: NDArray[np.intp]  # the identity behind each path
+    changes: pd.DataFrame
+    fixes: pd.DataFrame  # each bug's last change to each file
 
     def total(self, events: pd.DataFrame, values: ArrayLike) -> NDArray[np.float64]:
         """For each file, the sum of its events' values."""
@@ -51,60 +70,123 @@ class Past:
     def __init__(self, judge: Judge) -> None:
         self.judge, self.facts = judge, judge.facts
         self.times = np.array([days(commit.committed) for commit in self.facts.commits])
+        self._behind: dict[int, NDArray[np.bool_]] = {}
 
     def behind(self, commit: int) -> NDArray[np.bool_]:
         """Which commits this one holds, itself included."""
-        return np.array(self.facts.graph.containment([self.facts.commits[commit].hash]), bool)
+        if commit not in self._behind:
+            held = self.facts.graph.containment([self.facts.commits[commit].hash])
+            self._behind[commit] = np.array(held, bool)
+        return self._behind[commit]
 
-    def known(self, commit: int, moment: float, paths: Sequence[str]) -> Known:
-        """`paths` are all of the commit's source files."""
-        held = self.behind(commit)
-        changes = self.changes[held[self.changes["commit"]]]
-        changes = changes.assign(row=self._rows(changes, paths))
-        changes = changes[changes["row"] >= 0]
-        changes["age"] = np.maximum(moment - self.times[changes["commit"]], 0)
-        fixes = self.linked_fixes
-        fixes = fixes[fixes["known"] <= moment]
-        fixes = changes[changes["is_edit"] & (changes["kind"] != "A")].merge(fixes, on="commit")
-        return Known(
-            paths, changes[~changes["is_merge"]], fixes.drop_duplicates(["row", "bug"], keep="last")
+    def changes(self, commit: int) -> pd.DataFrame:
+        """The changes that a commit holds, parents first."""
+        held, files = self.behind(commit), self._events["file"].to_numpy(copy=True)
+        # Until a move's second half deletes the original, the copy is a new file, with no past.
+        for fresh, (copying, deleting, rows) in enumerate(self._copies, files.max(initial=0) + 1):
+            if held[copying] and not held[deleting].any():
+                files[rows] = fresh
+        return self._events.assign(file=files)[held[self._events["commit"]]]
+
+    def fixes(self, changes: pd.DataFrame, moment: float, *, keywords: bool) -> pd.DataFrame:
+        """Those of the changes that were known to fix a file, once for each `bug`."""
+        commits = self.keyword_fixes if keywords else self.linked_fixes
+        edits = changes[changes["is_edit"] & (changes["kind"] != "A")]
+        return edits.merge(commits[commits["known"] <= moment], on="commit")
+
+    def known(self, commit: int, moment: float, paths: Sequence[str], *, keywords: bool) -> Known:
+        """The past of the files at these paths. `keywords` finds fixes by their messages."""
+        changes = self.changes(commit)
+        named = pd.Index(paths).get_indexer(changes["path"].cat.categories)
+        own, ids = named[changes["path"].cat.codes], changes["file"].to_numpy()
+        last = pd.DataFrame({"row": own, "file": ids})[own >= 0].drop_duplicates("row", keep="last")
+        files, rows = np.full(len(paths) + 1, -1), np.full(ids.max(initial=0) + 1, -1)
+        files[last["row"]], rows[last["file"]] = last["file"], last["row"]
+        # Two branches can leave one file under two paths; then the path decides.
+        changes = changes.assign(
+            row=np.where(files[own] == ids, own, rows[ids]),
+            age=np.maximum(moment - self.times[changes["commit"]], 0),
         )
+        changes = changes[changes["row"] >= 0]
+        fixes = self.fixes(changes, moment, keywords=keywords)
+        fixes = fixes.drop_duplicates(["row", "bug"], keep="last")
+        return Known(paths, files[:-1], changes[~changes["is_merge"]], fixes)
 
     @cached_property
-    def changes(self) -> pd.DataFrame:
-        """Each change to a source file, parents first. A merge has some if it alone cites a key."""
-        changes = frame(self.facts.db, _CHANGES, self.facts.project.key).astype(
-            {"commit": int, "file": int, "path": "category", "kind": "category", "is_merge": bool}
-        )
-        changes["is_edit"] = changes.pop("edited").astype(bool) & (changes["kind"] != "D")
+    def stored(self) -> pd.DataFrame:
+        """Every change to a source file, parents first."""
+        changes = frame(self.facts.db, _CHANGES, self.facts.project.key).astype(_TYPES)
+        changes = changes.sort_values("commit", kind="stable", ignore_index=True)
         size = changes.groupby("commit")["is_edit"].transform("sum")
         return changes.assign(weight=np.sqrt(LARGE_COMMIT / size.clip(lower=LARGE_COMMIT)))
 
     @cached_property
+    def has_lines(self) -> bool:
+        """Whether the line history is stored. A database of format 1 has none until a fetch."""
+        return bool(self.facts.rows("select 1 from patches where project = ? limit 1"))
+
+    def size(self, commit: int, path: str, blob: str) -> int:
+        """The lines of a file that a commit holds."""
+        if blob not in self._sizes:
+            self._sizes[blob] = len(self.facts.lines.at(commit, path, blob).lines)
+        return self._sizes[blob]
+
+    @cached_property
+    def _sizes(self) -> dict[str, int]:
+        """Those that follow from counting the lines added and deleted, which is nearly all."""
+        sizes, changes = {"": 0}, self.stored.dropna(subset="added")
+        columns = changes["old_blob"], changes["blob"], changes["added"] - changes["deleted"]
+        for old, blob, growth in zip(*(column.tolist() for column in columns), strict=True):
+            if blob not in sizes and old in sizes:
+                sizes[blob] = sizes[old] + int(growth)
+        return sizes
+
+    @cached_property
     def linked_fixes(self) -> pd.DataFrame:
         """The commits of fixed bugs, with when the tracker said so."""
-        facts = self.facts
+        facts, bugs, rows = self.facts, self.judge.bugs, []
+        for bug, commits in bugs.commits.items():
+            for commit in commits:
+                # A commit for a duplicate is the bug's only once the duplicate has been closed.
+                cited = (key for key in facts.links[commit] if bugs.meant_by(key) == bug)
+                linked = min(bugs.closed(key if key in facts.issues else bug) for key in cited)
+                rows.append((commit, bug, days(max(linked, bugs.closed(bug)))))
+        return _fixes(rows)
+
+    @cached_property
+    def keyword_fixes(self) -> pd.DataFrame:
+        """The commits whose messages call them fixes, each for a bug of its own."""
         return _fixes(
             [
-                (commit, key, days(facts.issues[key].resolved or facts.issues[key].created))
-                for key, commits in facts.fixes.items()
-                if self.judge.is_fixed_bug(key)
-                for commit in commits
+                (at, commit.hash, self.times[at])
+                for at, commit in enumerate(self.facts.commits)
+                if len(commit.parents) < 2 and self.judge.has_keyword(at)
             ]
         )
 
-    def _rows(self, changes: pd.DataFrame, paths: Sequence[str]) -> NDArray[np.intp]:
-        """Which of the paths each change's file has now, or -1."""
-        named = pd.Index(paths).get_indexer(changes["path"].cat.categories)
-        own = named[changes["path"].cat.codes]
-        files = changes["file"].to_numpy()
-        holders = pd.DataFrame({"row": own, "file": files})[own >= 0]
-        current = holders.drop_duplicates("row", keep="last")
-        # Until a move's second half deletes the original, the copy is a new file, with no past.
-        elder = holders.drop_duplicates().merge(current).drop_duplicates("file")
-        by_file, holder = np.full(files.max(initial=0) + 1, -1), np.full(len(paths) + 1, -1)
-        by_file[elder["file"]], holder[current["row"]] = elder["row"], current["file"]
-        return np.where(holder[own] == files, own, by_file[files])
+    @cached_property
+    def _events(self) -> pd.DataFrame:
+        return self.events(self.stored)
+
+    def events(self, stored: pd.DataFrame) -> pd.DataFrame:
+        """What is kept of each stored change."""
+        return stored[_EVENT].fillna({"added": 0})
+
+    @cached_property
+    def _copies(self) -> list[tuple[int, NDArray[np.intp], NDArray[np.intp]]]:
+        """Moves that begin with a copy: its commit, those that end it, and its changes."""
+        changes = self.stored
+        added = changes[(changes["kind"] == "A") & changes["old_path"].notna()]
+        touching = changes[changes["file"].isin(added["file"])]
+        by_path = touching.groupby(["file", "path"], observed=True).groups
+        commits, is_deletion = changes["commit"].to_numpy(), (changes["kind"] == "D").to_numpy()
+        copies = []
+        for commit, file, path, old in added[["commit", "file", "path", "old_path"]].to_numpy():
+            originals, own = (np.asarray(by_path.get((file, p), ()), int) for p in (old, path))
+            deleting = commits[originals[is_deletion[originals]]]
+            if (deleting > commit).any():
+                copies.append((commit, deleting, own[commits[own] >= commit]))
+        return copies
 
 
 def _fixes(rows: list[tuple[int, str, float]]) -> pd.DataFrame:

@@ -20,7 +20,7 @@ def as_saved(rows: pd.DataFrame) -> pd.DataFrame:
     say something."""
     if "File" not in rows:
         return rows
-    flags = rows.filter(["HeuBug", "RealBug"])
+    flags = rows.filter(["HeuBug", "RealBug", "TracedBug"])
     spelt = {name: flags[name].map({True: "TRUE", False: "FALSE"}) for name in flags.columns}
     idle = [] if rows["incomplete"].any() else ["incomplete"]
     if len(rows[["project", "release"]].drop_duplicates()) == 1:

@@ -46,3 +46,10 @@ def test_only_an_earlier_export_is_replaced(every_cause, cli, tmp_path, layout):
     (tmp_path / "p-1.0.csv").write_text(annotated)
     assert "left as it is" in cli(*command).stderr
     assert (tmp_path / "p-1.0.csv").read_text() == annotated
+
+
+def test_labelings_are_those_asked_for(every_cause, cli):
+    printed = cli(
+        "labeling", "export", "--db", every_cause.db, "--labels", "traced,affected"
+    ).stdout
+    assert printed.partition("\n")[0].endswith("folder_fixes,affected_bugs,traced_bugs,incomplete")

@@ -68,3 +68,14 @@ def test_what_is_learnt_later_changes_nothing(story):
 
 def test_published_layout_has_none(every_cause):
     assert set(labeling.export(every_cause.db, layout="yatish")).isdisjoint(HISTORY_METRICS)
+
+
+def test_git_alone_counts_fixes_by_their_messages(story):
+    story.issue(1)
+    story.commit("Start", {"Short.java": "a = 1;\nb = 2;"}, add=["Cart.java"])
+    story.commit("Fix the total", edit=["Cart.java"])
+    story.commit("Add a discount", edit=["Cart.java"])
+    story.release("1.0")
+    story.fetch(issues="none")
+    files = story.metrics("1.0")
+    assert files[["lines", "past_fixes"]].to_numpy().tolist() == [[12, 1], [2, 0]]
