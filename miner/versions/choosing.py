@@ -34,13 +34,26 @@ def choose_tags(
 
     newest = max((found.version.numbers for found in tags), default=())
     has_finals = any(version.is_final for version in options)
-    for version, found_ones in candidates.items():
+    for version, voted in candidates.items():
         released = claims[version].released if version in claims else False
         # Unless the tracker says, the vote on the newest candidate may still be open.
         is_out = released is None and (version.numbers < newest or not has_finals)
-        if version not in options and (released or is_out or not (claims or has_finals)):
-            options[version] = found_ones
+        if version in options:
+            if _is_misplaced(options[version], voted, tags):
+                options[version] = voted
+        elif released or is_out or not (claims or has_finals):
+            options[version] = voted
     return {v: min(found, key=lambda t: preference(v, t)) for v, found in options.items()}
+
+
+def _is_misplaced(
+    finals: Sequence[Numbered], candidates: Sequence[Numbered], tags: Sequence[Numbered]
+) -> bool:
+    """Whether a final tag was moved, long after its candidates, onto a later release's code."""
+    version, day = finals[0].version, min(found.day for found in finals)
+    return day - max(found.day for found in candidates) > ERA and any(
+        other.version > version and other.day <= day for other in tags
+    )
 
 
 def of_another_era(days: Mapping[Version, date], claims: Mapping[Version, Claim]) -> set[Version]:

@@ -16,7 +16,10 @@ _PAUSE = timedelta(21)  # work towards a late release does not stop for longer
 # A tag this much younger than its commit was made again later, as in a move from Subversion.
 _RETAGGED = timedelta(90)
 _TAGGED_AT_ONCE = 3
-_RELEASING = re.compile(r"(?i)\b(releas|prepar|tag(\b|g)|bump|version\b)|^v?\d+\.\d")
+_RELEASING = re.compile(
+    r"(?i)\b(releas(?!e.?notes)|prepar|bump|tagg|(for|creat\w+) tag\b|version\b.*\d)"
+    r"|^(tag\b|v?\d+\.\d)"
+)
 _REGRETTING = re.compile(r"(?i)\b(revert|back\w* out|mistake|accident)")
 _ON_SUBVERSION_TAG = re.compile(r"(?m)^git-svn-id: \S*/tags/")
 
