@@ -10,6 +10,7 @@ import labeling
 from labeling.cli.options import labels_option, with_rules
 from labeling.judging.causes import Cause
 from labeling.judging.rules import Rules
+from miner.common.destinations import HTML, check_file
 from miner.common.options import format_option, show
 from miner.common.progress import log
 
@@ -70,6 +71,8 @@ def diff(
     """
     from labeling.trust import comparison, page
 
+    if html:
+        check_file(html, HTML)
     if between and (oracle or labels):
         raise click.UsageError("--between names both labelings. Leave out --oracle and --labels.")
     if oracle:

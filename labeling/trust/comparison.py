@@ -12,6 +12,7 @@ from labeling.judging.causes import Cause
 from labeling.judging.judge import Evidence, Judge
 from labeling.judging.rules import ALL_KINDS, KINDS, Rules, kinds_named
 from labeling.selection import selection
+from labeling.trust.marks import Mark, Marker
 from miner.common.errors import InputError
 from miner.common.locations import StrPath
 from miner.common.progress import log
@@ -43,8 +44,7 @@ class Disagreement(NamedTuple):
     path: str
     key: str | None
     commit: str
-    about: str  # the issue's summary, or else the commit's subject
-    url: str | None  # the issue's; empty if it has none, and None if it was not mined
+    marks: list[Mark]  # every change behind the label; the first is the one above
 
 
 class Comparison(NamedTuple):
@@ -72,15 +72,15 @@ def rates(files: int, both: int, noisy_only: int, clean_only: int) -> dict[str, 
     return {name: a / b if b else float("nan") for name, (a, b) in fractions.items()}
 
 
-def nearest_miss(
+def near_misses(
     judge: Judge, kind: str, release: Release, evidence: Sequence[Evidence]
-) -> tuple[Cause, Evidence] | None:
-    """The change that came closest to labelling the file. None if one of them does label it."""
+) -> list[tuple[Cause, Evidence]]:
+    """Why each change does not label the file, the closest first. Empty if one of them does."""
     objections = [(judge.objection(kind, release, seen), seen) for seen in evidence]
     misses = [(cause, seen) for cause, seen in objections if cause]
     if len(misses) < len(objections):
-        return None
-    return min(misses, key=lambda miss: (-miss[0].nearness, miss[1].commit, miss[1].key or ""))
+        return []
+    return sorted(misses, key=lambda miss: (-miss[0].nearness, miss[1].commit, miss[1].key or ""))
 
 
 def both_kinds(rules: Rules | None) -> tuple[Labeling, Labeling]:
@@ -119,7 +119,8 @@ def _of_project(
     facts: Facts, releases: Sequence[Release], pairs: Sequence[tuple[Labeling, Labeling]]
 ) -> list[Comparison]:
     judges = {side.rules: Judge(facts, side.rules) for pair in pairs for side in pair}
-    found = [_compare(release, judges, *pair) for pair in pairs for release in releases]
+    marker = Marker(facts)
+    found = [_compare(release, judges, marker, *pair) for pair in pairs for release in releases]
     if left_out := sum(
         len({*judges[c.noisy.rules].files(c.release)} ^ {*judges[c.clean.rules].files(c.release)})
         for c in found
@@ -131,7 +132,7 @@ def _of_project(
 
 
 def _compare(
-    release: Release, judges: dict[Rules, Judge], noisy: Labeling, clean: Labeling
+    release: Release, judges: dict[Rules, Judge], marker: Marker, noisy: Labeling, clean: Labeling
 ) -> Comparison:
     judge, disagreements, bugs, both = judges[clean.rules], [], set[str](), 0
     files = sorted({*judges[noisy.rules].files(release)} & {*judge.files(release)})
@@ -143,9 +144,11 @@ def _compare(
             both += 1
         elif by_noisy or by_clean:
             side, denier = ("noisy", clean) if by_noisy else ("clean", noisy)
-            miss = nearest_miss(judges[denier.rules], denier.kind, release, by_noisy or by_clean)
-            assert miss, "a judge cannot disagree with its own labels"
-            disagreements.append(_disagreement(judge.facts, side, *miss))
+            misses = near_misses(judges[denier.rules], denier.kind, release, by_noisy or by_clean)
+            assert misses, "a judge cannot disagree with its own labels"
+            disagreements.append(
+                _disagreement(side, file.path, [marker.mark(*miss) for miss in misses])
+            )
     incomplete = any(judges[side.rules].is_incomplete(release) for side in (noisy, clean))
     counts = len(files), len(bugs), both
     return Comparison(
@@ -153,11 +156,8 @@ def _compare(
     )
 
 
-def _disagreement(facts: Facts, side: str, cause: Cause, seen: Evidence) -> Disagreement:
-    issue = facts.issues.get(seen.key or "")
-    about, url = (issue.summary, issue.url or "") if issue else (facts.subject(seen.commit), None)
-    commit = facts.commits[seen.commit].hash
-    return Disagreement(side, cause, seen.path, seen.key, commit, about, url)
+def _disagreement(side: str, path: str, marks: list[Mark]) -> Disagreement:
+    return Disagreement(side, marks[0].cause, path, marks[0].key, marks[0].commit.hash, marks)
 
 
 def summary(compared: Sequence[Comparison]) -> pd.DataFrame:

@@ -11,7 +11,7 @@ from labeling.judging.judge import Evidence, Judge
 from labeling.judging.rules import Rules
 from labeling.selection import Selected
 from labeling.trust.audit.sheet import Sheet
-from labeling.trust.comparison import nearest_miss
+from labeling.trust.comparison import near_misses
 from miner.common.tables import plain
 from miner.versions.names import parse
 from miner.versions.releases import Release
@@ -87,10 +87,12 @@ def _compared(
         ("here", by_us.keys() - theirs, by_us, usual),
     ):
         misses = (
-            nearest_miss(denier, kind, release, evidence[path]) if path in evidence else None
+            near_misses(denier, kind, release, evidence[path]) if path in evidence else None
             for path in sorted(paths)
         )
-        causes = Counter(miss[0].value if miss else "no known rule explains it" for miss in misses)
+        causes = Counter(
+            miss[0][0].value if miss else "no known rule explains it" for miss in misses
+        )
         for cause, count in causes.most_common():
             yield f"{title}: {count} defective only {where}: {cause}."
 
