@@ -48,7 +48,7 @@ _OPTIONS = (
     _switch("follow-duplicates", "Take a duplicate's versions and commits for its bug's."),
     _switch("follow-pulls", "Take a pull request's commits for the bug that it closes."),
     _switch("count-mentions", "Count a commit that only mentions the bug."),
-    _choice("fixes", "Traced: the tracker's bugs, or commits with a keyword."),
+    _choice("fixes_by", "Traced: the tracker's bugs, or commits with a keyword."),
     _choice("estimate", "Estimate the releases of bugs that list no version."),
     _choice("commits", "Where fixes are searched for."),
     _switch("count-contained", "Count fixes that the release already contains."),

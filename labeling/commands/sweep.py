@@ -96,7 +96,7 @@ def _variants(base: Judge, kinds: Sequence[str]) -> Iterator[tuple[str, str, Rul
         yield from _version_variants(base)
 
     if "traced" in kinds and base.facts.has_tracker:
-        yield from (("fixes", found, replace(rules, fixes=found)) for found in CHOICES["fixes"])
+        yield from (("fixes_by", by, replace(rules, fixes_by=by)) for by in CHOICES["fixes_by"])
 
     for most in (*sorted({*_MOST_FILES, rules.max_files} - {0}), 0):
         yield "max_files", str(most or "any"), replace(rules, max_files=most)

@@ -7,6 +7,7 @@ from datetime import date
 from typing import Any, Self
 
 from miner.common.errors import InputError
+from miner.common.fixes import KEYWORDS, MOST_FILES
 
 KINDS = ("heuristic", "affected")  # the papers' two, which are the default
 ALL_KINDS = (*KINDS, "traced")
@@ -17,7 +18,7 @@ CHOICES = {
     "commits": ("all", "default-branch"),
     "types": ("reported", "true", "predicted"),
     "estimate": ("none", "newest", "proportion", "szz"),
-    "fixes": ("issues", "keywords"),
+    "fixes_by": ("issues", "keywords"),
 }
 # What rules mean that were stored without these fields.
 _UNSTATED = {
@@ -68,10 +69,7 @@ def kinds_named(labels: str | Sequence[str]) -> tuple[str, ...]:
 class Rules:
     """docs/labels.md explains each field. Vary a preset with `dataclasses.replace`."""
 
-    keywords: tuple[str, ...] = (
-        *("fix", "fixes", "fixed", "fixing"),
-        *("bug", "bugs", "bugfix", "defect", "defects"),
-    )
+    keywords: tuple[str, ...] = KEYWORDS
     match: str = "word"
     require_key: bool = True
     window: int = 6
@@ -86,12 +84,12 @@ class Rules:
     keep_tests: bool = False
     keep_excluded: bool = False
     known_by: str = ""
-    fixes: str = "issues"
+    fixes_by: str = "issues"
     count_mentions: bool = False
     count_reverted: bool = False
     count_redone: bool = False
     count_cosmetic: bool = False
-    max_files: int = 30
+    max_files: int = MOST_FILES
     follow_subtasks: bool = True
     follow_duplicates: bool = True
     follow_pulls: bool = True

@@ -23,7 +23,7 @@ class Traced:
 
     @property
     def by_keywords(self) -> bool:
-        return self._rules.fixes == "keywords" or not self._facts.has_tracker
+        return self._rules.fixes_by == "keywords" or not self._facts.has_tracker
 
     def keys(self, commit: int) -> Sequence[str | None]:
         return (None,) if self.by_keywords else self._bugs.named_by(commit)

@@ -17,7 +17,7 @@ _TITLES = {
     "keywords": "Keywords",
     "affected": "Affected-version rule",
     "estimate": "Estimates",
-    "fixes": "Fixes from",
+    "fixes_by": "Fixes by",
     "max_files": "Largest fix (files)",
     "tests": "Tests",
 }
