@@ -59,7 +59,8 @@ def held_out_support(
     unseen = 1 - (1 - 1 / math.e) * (folds - 1) / folds
     draws = math.ceil(-math.log(unseen) * len(y))
     model = forest(backend, seed, round(trees / unseen), max_samples=draws, oob_score=True)
-    return np.asarray(out_of_bag(model, X, y)[np.arange(len(y)), y])
+    # Rounded, or the errors of sums would break the many ties at 1.
+    return np.asarray(out_of_bag(model, X, y)[np.arange(len(y)), y].round(4))
 
 
 def out_of_bag(model: Any, X: Any, y: Any) -> Matrix:
