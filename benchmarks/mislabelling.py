@@ -24,7 +24,7 @@ from experiments.engine.study import Inputs
 from experiments.settings import Settings, choose_backend
 from experiments.studies import registry
 from experiments.studies.mislabelling import impact, randomness
-from experiments.studies.mislabelling.bootstrap import rebalanced
+from experiments.studies.mislabelling.bootstrap import OUT_OF_SAMPLE, PAPER, PROTOCOLS, rebalanced
 from experiments.studies.mislabelling.breiman import TREES, candidates
 from experiments.studies.mislabelling.redundancy import spline
 from experiments.studies.mislabelling.releases import KINDS
@@ -73,8 +73,7 @@ def compare(db: Path, work: Path, bootstraps: int, permutations: int) -> list[di
             for backend, planned in plans.items():
                 ours = measure.timed(partial(compute, planned, storage, cores))
                 row = {"study": study, "backend": backend, "cores": cores, "seconds": ours}
-                target = TARGET if backend == backends[0] else None
-                rows.append(row | {"plain": plain, "ratio": plain / ours, "target": target})
+                rows.append(row | {"plain": plain, "ratio": plain / ours, "target": TARGET})
     return rows
 
 
@@ -107,17 +106,27 @@ def _scores(truth, chances):
     return scores, roc_auc_score(truth, chances) if len(set(truth)) > 1 else None
 
 
-def _model(x, rows, unseen, labels, truths, random, explain=True):
+def _parts(unseen, protocols):
+    return [unseen if protocol == OUT_OF_SAMPLE else ... for protocol in protocols]
+
+
+def _model(x, rows, unseen, labels, truths, random, protocols=PROTOCOLS, explain=True):
     rows = rebalanced(rows, labels, random)
     seen_x, seen_y = x[rows], labels[rows]
     model = RandomForestClassifier(TREES, max_features=candidates(x.shape[1]), random_state=0)
     chances = model.fit(seen_x, seen_y).predict_proba(x)[:, -1]
-    found = [_scores(truth[part], chances[part]) for truth in truths for part in (unseen, ...)]
+    found = [
+        _scores(truth[part], chances[part])
+        for truth in truths
+        for part in _parts(unseen, protocols)
+    ]
     if not explain or len(set(seen_y)) < 2:
         return found
-    if len(set(labels[unseen])) > 1:
+    if OUT_OF_SAMPLE in protocols and len(set(labels[unseen])) > 1:
         tested = (model, x[unseen], labels[unseen])
         found.append(permutation_importance(*tested, scoring="roc_auc", n_repeats=1))
+    if PAPER not in protocols:
+        return found
     for tree, in_bag in zip(model.estimators_, model.estimators_samples_, strict=True):
         out = np.setdiff1d(np.arange(len(rows)), in_bag)
         accuracy = np.mean(tree.predict(seen_x[out]) == seen_y[out])
@@ -133,12 +142,19 @@ def _randomness_models(subject, numbers, seed, _):
     features, labels = subject.table(subject.mislabelled)
     for number in numbers:
         x, rows, unseen = _sample(features, random)
-        _model(x, rows, unseen, labels, [labels], random)
-        for part in (unseen, ...):
+        _model(x, rows, unseen, labels, [labels], random, subject.protocols)
+        for part in _parts(unseen, subject.protocols):
             _scores(labels[part], random.random(len(labels))[part])
         if number % randomness.SHUFFLED_EVERY == 0:
             table, shuffled = subject.table(subject.permuted(number))
-            _model(*_sample(table, random), shuffled, [shuffled], random, explain=False)
+            _model(
+                *_sample(table, random),
+                shuffled,
+                [shuffled],
+                random,
+                subject.protocols,
+                explain=False,
+            )
 
 
 def _verdict(subject, permutations, seed, _):
@@ -165,7 +181,8 @@ def _impact_models(release, numbers, seed, _):
         sample = _sample(release.features, random)
         for labels in (clean, defect):
             _model(*sample, labels, [clean, defect], random)
-        for labels in (non_defect, *(release.random(kind, number) for kind in KINDS)):
+        drawn = [release.matched(number), *(release.random(kind, number) for kind in KINDS)]
+        for labels in (clean, non_defect, *drawn):
             _model(*sample, labels, [clean], random)
 
 

@@ -14,7 +14,7 @@ from experiments.engine.storage import PER_FILE
 from experiments.engine.study import Skipped
 from experiments.engine.units import derive_seed
 from experiments.models.classifiers import Predictions
-from experiments.models.measures import EFFORT, effort, mcc, score
+from experiments.models.measures import EFFORT, effort, mcc, mcc_at_top, score
 from experiments.models.preprocessing import preprocessor
 from experiments.settings import Settings
 
@@ -37,6 +37,7 @@ class Split:
     def score(self, found: Predictions, order: Matrix | None = None) -> dict[str, Any]:
         """Every measure. Those of effort read files by risk per line, unless given an `order`."""
         scores: dict[str, Any] = score(self.truth, found.flagged, found.ranking)
+        scores |= mcc_at_top(self.truth, found.ranking)
         if self.lines is None:
             scores |= dict.fromkeys(EFFORT, np.nan)
         else:

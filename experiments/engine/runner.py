@@ -3,6 +3,7 @@
 from collections.abc import Callable, Generator, Iterable, Sequence
 from concurrent.futures import BrokenExecutor
 from contextlib import closing
+from importlib import import_module
 from typing import Any, TypeVar
 
 import joblib
@@ -10,12 +11,12 @@ from threadpoolctl import threadpool_limits
 
 from experiments.engine.storage import Storage, to_json
 from experiments.engine.units import Unit, versions
+from miner.common.cluster import cluster_client
 from miner.common.errors import DefectlabError, InputError
 from miner.common.progress import log, progress
 
 Result = TypeVar("Result")
 
-_CONNECT_SECONDS = 15
 _RESUME = "Finished work is kept: run the same command again to resume"
 
 
@@ -101,19 +102,8 @@ def _execute_remotely(expected: dict[str, str], key: str, unit: Unit) -> tuple[s
 
 def _on_cluster(units: Sequence[Unit], address: str) -> Generator[tuple[str, str]]:
     """Units travel inside their tasks, so Dask can repeat those of a worker that it loses."""
-    try:
-        import distributed
-    except ImportError as error:
-        raise InputError("--scheduler needs Dask. Install `defectlab[cluster]`.") from error
-    dask: Any = distributed
-    try:
-        client = dask.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
-    except (OSError, ValueError) as error:
-        raise InputError(
-            f"No Dask scheduler answers at {address}: {error}. Check the address, or leave out "
-            "--scheduler to use this machine."
-        ) from error
-    with client:
+    with cluster_client(address) as client:
+        dask: Any = import_module("distributed")
         waiting, running = list(reversed(units)), dask.as_completed(loop=client.loop)
         try:
             while waiting or not running.is_empty():

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from experiments.datasets import Indices
 
 METRICS = {"mcc": "MCC", "aprc": "APRC"}
+TOP_PERCENTS = (5, 10, 15, 20, 30)
 EFFORT = {"recall_20": "Recall at 20%", "popt": "Popt", "ifa": "Initial false alarms"}
 
 
@@ -41,6 +42,21 @@ def mcc(truth: ArrayLike, predicted: ArrayLike) -> float:
     spread = defective * (size - defective) * raised * (size - raised)
     hits = int((actual & flagged).sum())
     return (hits * size - defective * raised) / math.sqrt(spread) if spread else 0.0
+
+
+def mcc_at_top(truth: ArrayLike, ranking: ArrayLike) -> dict[str, float]:
+    """MCC when the highest 5, 10, 15, 20 or 30% are flagged, averaged over the orders of ties."""
+    actual = np.asarray(truth, dtype=bool)
+    _, group, counts = np.unique(
+        -np.asarray(ranking, dtype=float), return_inverse=True, return_counts=True
+    )
+    size, defective = len(actual), int(actual.sum())
+    raised = np.ceil(size * np.array(TOP_PERCENTS) / 100)
+    curve = (np.append(0, steps.cumsum()) for steps in (counts, np.bincount(group, actual)))
+    hits = np.interp(raised, *curve)
+    spread = defective * (size - defective) * raised * (size - raised)
+    values = (hits * size - defective * raised) / np.sqrt(np.where(spread, spread, np.nan))
+    return {f"mcc_top_{top}": float(v) for top, v in zip(TOP_PERCENTS, values, strict=True)}
 
 
 def effort(truth: ArrayLike, ranking: ArrayLike, lines: ArrayLike) -> dict[str, float]:

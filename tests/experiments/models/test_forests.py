@@ -1,0 +1,44 @@
+import numpy as np
+import pytest
+from sklearn.tree import DecisionTreeClassifier
+
+from experiments.filters import IHT, RFF, Rows
+from experiments.models.binned_forest import BINS, BinnedForest
+from experiments.models.forests import forest
+from experiments.models.tree import Tree
+from experiments.settings import choose_backend
+from tests.experiments.samples import simulated
+
+backends = pytest.mark.parametrize("backend", sorted({"sklearn", choose_backend(None)}))
+DATA = simulated(600)
+X, Y = np.log1p(DATA.metrics), DATA.noisy.astype(int)
+
+
+def test_the_regression_tree_splits_as_the_classifier_does():
+    theirs = DecisionTreeClassifier(max_depth=4, random_state=0).fit(X, Y)
+    ours = Tree(0, max_depth=4).fit(X, Y)
+    np.testing.assert_allclose(ours.predict_proba(X), theirs.predict_proba(X))
+
+
+@backends
+def test_a_binned_forest_agrees_with_scikit_learns(backend):
+    ours, theirs = (
+        forest(b, 0).fit(X[:400], Y[:400]).predict_proba(X[400:])[:, 1] for b in (backend, None)
+    )
+    assert np.corrcoef(ours, theirs)[0, 1] > 0.9 and abs(ours.mean() - theirs.mean()) < 0.02
+
+
+@backends
+@pytest.mark.parametrize("kind", [RFF, IHT])
+def test_held_out_votes_keep_the_rows_that_cross_validation_keeps(kind, backend):
+    ours, theirs = (
+        set(kind(backend=b, random_state=0).apply(Rows.of(X, Y)).origin) for b in (backend, None)
+    )
+    assert len(ours & theirs) > 0.88 * max(len(ours), len(theirs))
+
+
+def test_a_metric_that_is_mostly_zero_keeps_its_bins_for_the_rest():
+    column = np.append(np.zeros(5000), np.arange(1, 201))[:, None]
+    bins = BinnedForest(n_estimators=1).fit(column, column[:, 0] > 100).binned(column)[:, 0]
+    assert BINS * 0.7 < len(set(bins)) <= BINS and (np.diff(bins) >= 0).all()
+    assert bins[5000] > bins[0]
