@@ -1,7 +1,9 @@
 """Turning a table's text into labels and numbers, or saying which cell is in the way."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -9,7 +11,7 @@ from numpy.typing import NDArray
 
 from miner.common.errors import InputError
 from miner.common.inputs import Input
-from miner.common.tables import Table
+from miner.common.tables import Table, plain
 
 _MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none", "?"}
 _WORDS = dict.fromkeys(("true", "t", "yes", "y", "buggy", "defective"), True) | dict.fromkeys(
@@ -18,6 +20,7 @@ _WORDS = dict.fromkeys(("true", "t", "yes", "y", "buggy", "defective"), True) | 
 _NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?", re.IGNORECASE | re.ASCII)
 _COUNT = re.compile(r"\d+([.,]0+)?", re.ASCII)
 _MAYBE_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
+_TOTALS = {"total", "totals", "grandtotal", "sum", "average", "mean"}
 
 
 class Cells:
@@ -60,7 +63,7 @@ class Cells:
     def _number(self, position: int, cell: str) -> float:
         if cell.casefold() in _MISSING:
             return np.nan
-        text = cell.replace("−", "-").replace(",", ".")
+        text = unicodedata.normalize("NFKC", cell).replace("−", "-").replace(",", ".")
         if not _NUMBER.fullmatch(text) or np.isinf(float(text)):
             remedy = "Write a plain number, empty the cell, or use --ignore-column"
             raise self.error(position, cell, "is not a finite number", remedy)
@@ -72,7 +75,7 @@ class Cells:
         def doubtful(cells: list[tuple[int, str]]) -> bool:
             return bool(cells) and all(_MAYBE_THOUSANDS.fullmatch(cell) for _, cell in cells)
 
-        if doubtful(points) and (commas or self.table.separator == ";"):
+        if doubtful(points) and (commas or self.table.separator == ";" or self._has_commas):
             suspect = points[0]
         elif doubtful(commas) or (commas and points):
             suspect = commas[0]
@@ -80,6 +83,15 @@ class Cells:
             return
         remedy = "Save the file with one decimal mark and no thousands separators"
         raise self.error(*suspect, "could be read in two ways", remedy)
+
+    @cached_property
+    def _has_commas(self) -> bool:
+        cells = (cell for column in self.columns for cell in column if "," in cell)
+        return any(map(_NUMBER.fullmatch, cells))
+
+    def check_last_row(self) -> None:
+        if plain(last := self.columns[0][-1]) in _TOTALS:
+            raise self.error(0, last, "looks like a row of totals", "Remove that row")
 
     def error(self, position: int, cell: str, problem: str, remedy: str) -> InputError:
         line = self.table.lines[self.columns[position].index(cell)]

@@ -26,6 +26,7 @@ def read_sheet(source: Input) -> Sheet:
     if not table.rows:
         raise InputError(f"{source} has a header but no rows. Check the file.")
     cells, names = Cells(source, table), [plain(name) for name in table.header]
+    cells.check_last_row()
     ids = {role: cells.columns[position] for role, position in identifiers(names).items()}
 
     metrics, labels, counts, unread = {}, {}, [], []

@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 
 import labeling
+from miner.common.errors import InputError
 
 
 @pytest.fixture
@@ -115,3 +116,14 @@ def test_every_form_of_a_table_has_the_same_findings(sound, findings, tmp_path):
     (folder / "d.arff").write_text(f"@relation simulated\n{head}@data\n{rows}")
     by_file = labeling.audit(folder).groupby("file")["finding"].agg(list).to_dict()
     assert by_file == dict.fromkeys(["a.xlsx", "b.csv", "c.csv", "d.arff"], expected)
+
+
+def test_a_row_of_totals_is_not_taken_for_a_file(sound, findings):
+    with pytest.raises(InputError, match=r"line 62.*row of totals"):
+        findings(pd.concat([sound, sound.head(1).assign(file="Total")]))
+
+
+def test_a_point_beside_another_columns_decimal_comma_is_in_doubt(sound, findings):
+    sound["loc"] = [f"1.{number:03}" for number in sound["loc"]]
+    assert findings(sound) == []
+    assert "could be read in two ways" in findings(sound, decimal=",")[0]
