@@ -39,7 +39,9 @@ function link(parent, text, address) {
 function drawFile(body, file, isOpen) {
   const [{ commit, issue }] = file.marks;
   const row = add(body, "tr", "", "file");
-  for (const text of [releaseName(file), file.path, data.sides[file.side], file.cause]) add(row, "td", text);
+  add(row, "td", releaseName(file));
+  add(row, "td").append(...file.path.split(/(?<=\/)/).flatMap((part) => [part, document.createElement("wbr")]));
+  for (const text of [data.sides[file.side], file.cause]) add(row, "td", text);
   link(add(row, "td"), file.issue, issue?.url);
   add(row, "td", file.summary);
   link(add(row, "td"), commit.hash.slice(0, 10), commit.url);

@@ -90,6 +90,15 @@ def test_the_view_is_kept_in_the_address_and_through_back(causes_page, every_cau
         assert (page.input_value("#text"), column(page, 2)) == ("", shown)
 
 
+def test_the_page_compares_traced_labels_too(every_cause, visit, cli, tmp_path):
+    labels, path = "affected,traced", tmp_path / "diff.html"
+    cli("labeling", "diff", "--db", every_cause.db, "--labels", labels, "--html", path)
+    listed = labeling.diff_files(every_cause.db, labels=labels)
+    page = visit(path)
+    assert "traced" in column(page, 3)
+    assert (column(page, 2), column(page, 4)) == (listed["path"].tolist(), listed["cause"].tolist())
+
+
 def test_a_mangled_address_shows_everything(causes_page, every_cause, visit):
     page = visit(causes_page, "#side=x&cause=<b>&page=-3&sort=marks&open=z&release=9")
     assert len(column(page, 2)) == len(labeling.diff_files(every_cause.db))
