@@ -62,7 +62,7 @@ def _scores(model: Model, examples: list[Example]) -> dict[str, float]:
     chances = np.array([model.probability(example.features) for example in examples])
     kept = chances >= prediction.THRESHOLD
     return {
-        "scored": len(truth),
+        "rows": len(truth),
         "auc": roc_auc_score(truth, chances),
         "log_loss": log_loss(truth, chances),
         "precision": precision_score(truth, kept),
@@ -72,26 +72,17 @@ def _scores(model: Model, examples: list[Example]) -> dict[str, float]:
 
 def commons(examples: list[Example], work: Path) -> list[dict[str, object]]:
     """Labels against Herbold et al.'s defective files, with Commons' titles out of training."""
-    truth = pd.read_csv(measure.data() / "truth/release-files.csv", dtype={"release": str})
-    db = work / "commons.db"
-    for key in truth["project"].unique():
+    truth, db = measure.data() / "truth/release-files.csv", work / "commons.db"
+    for key in pd.read_csv(truth)["project"].unique():
         repo = measure.repos() / f"commons-{key.lower()}.git"
         issues = measure.data() / f"issues/commons/{key}.jsonl"
-        miner.fetch(key, db, repo=repo, issues=issues, releases="all", metrics="process")
+        miner.fetch(key, db, repo=repo, issues=issues, metrics="process")
     model = trained([e for e in examples if not e.project.startswith("commons-")])
     rows = []
     for types in ("reported", "predicted"):
         with patch.object(prediction, "shipped", lambda: model):
-            ours = labeling.export(db, rules=labeling.Rules(types=types))
-        both = truth.merge(ours, on=["project", "release", "path"])
-        for kind in ("affected",):
-            marked = both[f"{kind}_bugs"] > 0
-            precision, recall = (
-                f(both["defective"], marked) for f in (precision_score, recall_score)
-            )
-            scores = {"precision": precision, "recall": recall}
-            scores["f"] = 2 * precision * recall / (precision + recall)
-            rows.append(
-                {"project": f"Commons, {kind}", "types": types, "scored": len(both), **scores}
-            )
+            scores = labeling.validate(truth, db, rules=labeling.Rules(types=types))
+        for row in scores[scores["method"] != "heuristic"].to_dict("records"):
+            kept = {name: row[name] for name in ("rows", "precision", "recall", "f")}
+            rows.append({"project": f"Commons, {row['method']}", "types": types, **kept})
     return rows

@@ -9,6 +9,7 @@ from random import Random
 
 import pytest
 
+import labeling
 from fixtures.story import Story, source
 from labeling.classification.features import title_features
 from labeling.classification.model import Example, refined, shipped, trained
@@ -118,3 +119,15 @@ def test_one_surprising_verdict_moves_the_model_only_a_little():
         assert model.probability(features) == pytest.approx(
             shipped().probability(features), abs=0.15
         )
+
+
+def test_predicted_labels_keep_the_true_bugs_and_follow_the_oracle(db, rows, tmp_path):
+    def labelled():
+        labeling.build(db, rules=labeling.Rules(types="predicted"), name="model")
+        return sorted(rows(db, query))
+
+    query = "select issue_key from labels where labeling = 'model' and kind = 'affected'"
+    assert labelled() == [("P-1",), ("P-2",)]
+    import_oracle(sheet(tmp_path, "P-1,bug\nP-2,bug\nP-3,bug"), db)
+    assert rows(db, query) == []
+    assert labelled() == [("P-1",), ("P-2",), ("P-3",)]
