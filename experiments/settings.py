@@ -3,15 +3,15 @@
 from dataclasses import dataclass
 from importlib.util import find_spec
 
+from labeling.judging.rules import ALL_KINDS
 from miner.common.errors import InputError
 
 DEFAULT_OUT = "results"
 
-LABELINGS = ("heuristic", "affected", "traced")
 CHOICES = {
     "validation": ("cross-validation", "next-release", "cross-project"),
-    "noisy": LABELINGS,
-    "clean": LABELINGS,
+    "noisy": ALL_KINDS,
+    "clean": ALL_KINDS,
     "backend": ("sklearn", "sklearnex"),
     "area": ("average-precision", "trapezoid"),
     "balancing": ("replace", "before"),
@@ -50,6 +50,10 @@ class Settings:
                 raise InputError(f"--{option} is {getattr(self, name)}. Give at least {least}.")
         if self.noisy == self.clean:
             raise InputError(f"--noisy and --clean are both {self.clean}. Name two labelings.")
+
+    @property
+    def sides(self) -> dict[str, str]:
+        return {"noisy": self.noisy, "clean": self.clean}
 
 
 def choose_backend(asked: str | None) -> str:

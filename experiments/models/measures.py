@@ -52,8 +52,8 @@ def mcc_at_top(truth: ArrayLike, ranking: ArrayLike) -> dict[str, float]:
     )
     size, defective = len(actual), int(actual.sum())
     raised = np.ceil(size * np.array(TOP_PERCENTS) / 100)
-    curve = (np.append(0, steps.cumsum()) for steps in (counts, np.bincount(group, actual)))
-    hits = np.interp(raised, *curve)
+    found = np.bincount(group, actual).cumsum()
+    hits = np.interp(raised, np.append(0, counts.cumsum()), np.append(0, found))
     spread = defective * (size - defective) * raised * (size - raised)
     values = (hits * size - defective * raised) / np.sqrt(np.where(spread, spread, np.nan))
     return {f"mcc_top_{top}": float(v) for top, v in zip(TOP_PERCENTS, values, strict=True)}

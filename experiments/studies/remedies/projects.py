@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import groupby
 
-import labeling
 from experiments.datasets import Dataset
+from experiments.datasets.mined import relabelled
 from experiments.engine.study import Inputs
 from experiments.studies.remedies.transfer import can_teach
 from labeling.commands.overview import overview
@@ -39,12 +39,8 @@ def _known_by(day: str, datasets: Sequence[Dataset], inputs: Inputs) -> list[Dat
     """Mined datasets with the labels that they had on that day."""
     assert inputs.db is not None
     rules = replace(inputs.rules, known_by=day)
-    known = []
-    for project, group in groupby(datasets, key=lambda dataset: dataset.project):
-        releases = {dataset.release: dataset for dataset in group}
-        files = labeling.export(inputs.db, project, list(releases), rules)
-        for release, dataset in releases.items():
-            own = files[files["release"] == release].set_index("path").loc[list(dataset.ids)]
-            noisy, clean = own[["heuristic_bugs", "affected_bugs"]].to_numpy().T > 0
-            known.append(replace(dataset, noisy=noisy, clean=clean, previous=None))
-    return known
+    return [
+        replace(dataset, previous=None)
+        for _, own in groupby(datasets, key=lambda dataset: dataset.project)
+        for dataset in relabelled(list(own), inputs.db, rules, inputs.settings.sides)
+    ]

@@ -1,5 +1,6 @@
 import pytest
 
+import labeling
 from experiments.datasets import mined_datasets
 from experiments.settings import Settings
 
@@ -51,3 +52,23 @@ def test_a_first_look_takes_the_five_complete_releases_with_most_bugs(story):
     assert "churn" in datasets[0].columns
     assert not [name for name in datasets[0].columns if "bug" in name or name == "incomplete"]
     assert len(mined_datasets(story.db, settings=Settings(paper=True))[0]) == 6
+
+
+def test_a_moved_file_keeps_its_identity_and_any_two_labelings_can_be_studied(story):
+    story.commit("Start", add=FILES)
+    story.release("1.0")
+    story.commit("Move", rename={"A.java": "core/Renamed.java"})
+    story.release("1.1")
+    story.issue(1, "1.1")
+    story.commit("Fix P-1", edit=["core/Renamed.java"])
+    story.follow_up()
+    story.fetch()
+    settings = Settings(noisy="affected", clean="traced")
+    old, new = mined_datasets(story.db, settings=settings)[0]
+    assert old.identities[0] == new.identities[-1] and len(set(new.identities)) == 3
+    assert defective(old, "noisy") == [] and defective(new, "noisy") == ["core/Renamed.java"]
+    traced = labeling.export(story.db, labels="traced")["traced_bugs"] > 0
+    assert [*old.clean, *new.clean] == list(traced)
+    assert [(mark.side, mark.subject, mark.rows) for mark in new.marks] == [
+        (side, "Fix P-1", (2,)) for side in ("noisy", "clean")
+    ]

@@ -31,10 +31,12 @@ def test_a_binned_forest_agrees_with_scikit_learns(backend):
 @backends
 @pytest.mark.parametrize("kind", [RFF, IHT])
 def test_held_out_votes_keep_the_rows_that_cross_validation_keeps(kind, backend):
-    ours, theirs = (
-        set(kind(backend=b, random_state=0).apply(Rows.of(X, Y)).origin) for b in (backend, None)
+    ours, theirs, reseeded = (
+        set(kind(backend=b, random_state=seed).apply(Rows.of(X, Y)).origin)
+        for b, seed in ((backend, 0), (None, 0), (None, 1))
     )
-    assert len(ours & theirs) > 0.88 * max(len(ours), len(theirs))
+    assert len(ours) == pytest.approx(len(theirs), rel=0.05)
+    assert len(ours ^ theirs) < 1.5 * len(reseeded ^ theirs)
 
 
 def test_a_metric_that_is_mostly_zero_keeps_its_bins_for_the_rest():
