@@ -1,6 +1,7 @@
 """The study `filters` against loops of imbalanced-learn pipelines, and two workers against one.
 
-Every contestant scores the same models on the same two folds, with two warm workers.
+Every contestant scores the same models on the same two folds, with two warm workers. The whole
+command is set against five halves of the loop's time on two folds.
 """
 
 import warnings
@@ -34,10 +35,9 @@ from experiments.models.forests import forest
 from experiments.settings import Settings
 
 DATASETS = ("jruby-1.1", "hbase-0.94.0", "activemq-5.0.0")
-SMALL = ("jruby-1.1", "lucene-2.3.0")
+WHOLE = "camel-1.4.0"
 CORES = 2
 _TABLE_3 = ("noisy", "filters")
-_CONTROLS = ("perfect filter", "random removal", "ideal under-sampling")
 _KEYS = ["fold", "treatment", "balancer", "classifier"]
 
 
@@ -124,14 +124,12 @@ def against_loops(path: Path, work: Path) -> list[dict[str, object]]:
     plain = measure.timed(lambda: theirs.extend(_on_workers(loop, folds)))
     cached = measure.timed(lambda: _on_workers(partial(loop, memory=str(work / "steps")), folds))
     fast, _ = _ours(folds, _TABLE_3, "sklearnex", work / "fast")
-    controls, _ = _ours(folds, _CONTROLS, "sklearnex", work / "fast")
     stock, ours = _ours(folds, _TABLE_3, "sklearn", work / "stock")
     both = pd.concat(theirs).merge(ours, on=_KEYS)
     equal = f"{((both['mcc_x'] - both['mcc_y']).abs() < 1e-9).sum()} of {len(both)}"
     contestants = [
-        ("fast extra", fast, (10, 2.5), None),
-        ("fast extra, and the controls that the loops lack", fast + controls, (None, None), None),
-        ("no fast extra", stock, (None, None), equal),
+        ("fast extra", fast, (15, 2.5), None),
+        ("no fast extra", stock, (6, None), equal),
     ]
     return [
         {
@@ -150,27 +148,28 @@ def against_loops(path: Path, work: Path) -> list[dict[str, object]]:
     ]
 
 
-def workers(paths: list[Path], work: Path) -> dict[str, object]:
-    """The whole command, from its start to the finished report."""
-    data = [part for path in paths for part in ("--data", path)]
-    one, two = (
-        measure.command(
-            "experiments", "run", "filters", *data, "--jobs", jobs, "--out", work / f"jobs-{jobs}"
-        ).seconds
-        for jobs in (1, 2)
-    )
-    return {
-        "case": f"{' and '.join(path.stem for path in paths)}, two workers",
-        "seconds": two,
-        "against": "one worker",
-        "its seconds": one,
-        "ratio": one / two,
-        "target": 1.6,
-        "equal MCCs": None,
-    }
+def whole_command(path: Path, work: Path) -> list[dict[str, object]]:
+    """From its start to the finished report, with the controls that the loop lacks."""
+    (dataset,), _ = read_datasets([path])
+    folds = make_folds([dataset], Settings())[0]
+    plain = measure.timed(lambda: _on_workers(loop, folds[:CORES])) * len(folds) / CORES
+    line = ("experiments", "run", "filters", "--data", path, "--jobs")
+    one, two = (measure.command(*line, n, "--out", work / f"jobs-{n}").seconds for n in (1, CORES))
+    return [
+        {
+            "case": f"{dataset.name}, the whole command",
+            "seconds": two,
+            "against": rival,
+            "its seconds": its,
+            "ratio": its / two,
+            "target": target,
+            "equal MCCs": None,
+        }
+        for rival, its, target in (("plain loop", plain, 10), ("one worker", one, 1.6))
+    ]
 
 
 def run(work: Path) -> list[dict[str, object]]:
     folder = measure.data() / "yatish"
     rows = [row for name in DATASETS for row in against_loops(folder / f"{name}.csv", work / name)]
-    return [*rows, workers([folder / f"{name}.csv" for name in SMALL], work)]
+    return [*rows, *whole_command(folder / f"{WHOLE}.csv", work)]

@@ -29,10 +29,10 @@ def test_next_release_trains_only_on_labels_known_by_then(story, named):
     settings = Settings(validation="next-release")
     *earlier, latest = mined_datasets(story.db, None, named, None, settings)[0]
     assert (latest.name, latest.previous.name) == ("P-1.1", "P-1.0")
-    for labeling in ("noisy", "clean"):
-        assert defective(latest.previous, labeling) == ["A.java"]
-        assert defective(latest, labeling) == ["B.java"]
-        assert all(defective(first, labeling) == FILES[:2] for first in earlier)
+    for side in ("noisy", "clean"):
+        assert defective(latest.previous, side) == ["A.java"]
+        assert defective(latest, side) == ["B.java"]
+        assert all(defective(first, side) == FILES[:2] for first in earlier)
 
 
 def test_a_first_look_takes_the_five_complete_releases_with_most_bugs(story):
