@@ -33,6 +33,13 @@ def build(form: str, **options: Any) -> None:
 @with_rules
 @labels_option
 @click.option(
+    "--level",
+    type=click.Choice(["file", "method", "line", "commit"]),
+    default="file",
+    show_default=True,
+    help="What a row is.",
+)
+@click.option(
     "--layout",
     type=click.Choice(["default", "yatish"]),
     default="default",
@@ -45,15 +52,16 @@ def build(form: str, **options: Any) -> None:
 )
 @click.option("--format", "form", type=click.Choice(["table", "csv", "json"]), default="csv")
 def export(out: Path | None, form: str, **options: Any) -> None:
-    """Print each file's metrics and bug counts.
+    """Print the metrics and bugs of files, methods, lines or commits.
 
     \b
     labeling export --release 2.3 > lucene-2.3.csv
+    labeling export --level commit --out datasets
     """
     from labeling.datasets.spreadsheets import as_saved, write_datasets
 
     rows = labeling.export(**options)
     if out:
-        write_datasets(rows, out)
+        write_datasets(rows, options["level"], out)
     else:
         show(as_saved(rows) if form == "csv" else rows, form)

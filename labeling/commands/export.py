@@ -1,14 +1,18 @@
 """`labeling export`: datasets of metrics and labels."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 import pandas as pd
 
-from labeling.datasets.files import FILE_COLUMNS, as_published, file_rows
+from labeling.datasets.commits import commit_rows
+from labeling.datasets.files import as_published, file_rows
+from labeling.datasets.levels import LEVELS
+from labeling.datasets.lines import line_rows
+from labeling.datasets.methods import MethodLevel
 from labeling.datasets.past import Past
 from labeling.judging.judge import Judge
-from labeling.judging.rules import Rules
+from labeling.judging.rules import ALL_KINDS, Rules, kinds_named
 from labeling.selection import selection
 from miner.common.errors import InputError
 from miner.common.locations import DEFAULT_DB, StrPath
@@ -24,29 +28,68 @@ def export(
     layout: str = "default",
     *,
     labels: str | Sequence[str] = (),
+    level: str = "file",
 ) -> pd.DataFrame:
-    """A row for each file of each release: its metrics, and its bug count under each labeling.
+    """A row for each file, method or defective line of each release, or for each commit.
 
-    The `yatish` layout uses the column names of the datasets of Yatish et al.
+    `labels` chooses the labelings. The `yatish` layout names a file's columns as Yatish et al. do.
     """
-    if layout not in ("default", "yatish"):
-        raise InputError(f"There is no layout {layout!r}. Use default or yatish.")
-    parts = []
+    kinds = _checked(layout, level, kinds_named(labels))
+    parts: list[pd.DataFrame] = []
+    exported = []
     with selection(db, project, releases) as selected:
         for facts, chosen in selected:
-            judge = Judge(facts, rules or Rules())
-            past = Past(judge)
-            parts += [file_rows(past, release, judge.kinds(labels)) for release in chosen]
-            _warn_of_incomplete(judge, chosen)
-    files = pd.concat(parts, ignore_index=True)
-    files = files[[name for name in FILE_COLUMNS if name in files]]
-    return as_published(files) if layout == "yatish" else files
+            past = Past(Judge(facts, rules or Rules()))
+            if level != "file" and not past.has_lines:
+                raise InputError(
+                    f"--level {level} needs the line history of {facts.project.key}, which is not "
+                    "stored yet. Run `miner fetch` again."
+                )
+            if level == "commit":
+                parts.append(commit_rows(past, chosen if len(releases) else ()))
+            else:
+                parts += _of_releases(past, chosen, level, kinds)
+                exported += [(facts.project.key, release.name) for release in chosen]
+    if not parts:
+        raise InputError(
+            "There is no release to export. Fetch a repository with tags, or use --level commit."
+        )
+    rows = pd.concat([part for part in parts if len(part)] or parts, ignore_index=True)
+    rows = rows[[name for name in LEVELS[level] if name in rows]]
+    rows = as_published(rows) if layout == "yatish" else rows
+    rows.attrs["releases"] = exported
+    return rows
 
 
-def _warn_of_incomplete(judge: Judge, releases: Sequence[Release]) -> None:
+def _checked(layout: str, level: str, kinds: Sequence[str]) -> Sequence[str]:
+    if layout not in ("default", "yatish"):
+        raise InputError(f"There is no layout {layout!r}. Use default or yatish.")
+    if level not in LEVELS:
+        raise InputError(f"There is no level {level!r}. Use one of: {', '.join(LEVELS)}.")
+    if layout == "yatish" and level != "file":
+        raise InputError("The yatish layout is for files. Leave out --layout or --level.")
+    if level == "commit" and kinds and "traced" not in kinds:
+        raise InputError("Commits have traced labels alone. Leave out --labels.")
+    if level != "line":
+        return kinds
+    best = max(kinds, key=ALL_KINDS.index, default="traced")
+    if len(kinds) > 1:
+        log.warning("Lines take one labeling at a time. These are the %s ones.", best)
+    return [best]
+
+
+def _of_releases(
+    past: Past, releases: Sequence[Release], level: str, labels: Sequence[str]
+) -> Iterator[pd.DataFrame]:
+    judge, kinds = past.judge, past.judge.kinds(labels)
+    if level == "file":
+        yield from (file_rows(past, release, kinds) for release in releases)
+    elif level == "line":
+        yield from (line_rows(judge, release, *kinds) for release in releases)
+    else:
+        methods = MethodLevel(past)
+        yield from (methods.rows(release, kinds) for release in releases)
     for reason, alike in groupby(releases, judge.incompleteness):
         if reason:
-            names = ", ".join(release.name for release in alike)
-            log.warning(
-                "%s %s cannot be labelled in full: %s.", judge.facts.project.key, names, reason
-            )
+            key, names = judge.facts.project.key, ", ".join(release.name for release in alike)
+            log.warning("%s %s cannot be labelled in full: %s.", key, names, reason)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import pandas as pd
 
 from labeling.datasets.history import HISTORY_METRICS, history_metrics
-from labeling.datasets.past import Past, days
+from labeling.datasets.past import Past, evening
 from labeling.judging.rules import ALL_KINDS
 from miner.code import COLUMNS
 from miner.metrics import BLAME_METRICS, PROCESS_METRICS
@@ -55,8 +55,8 @@ def file_rows(past: Past, release: Release, kinds: Sequence[str]) -> pd.DataFram
         where project = ? and release = ? order by path""",
         *(facts.project.key, release.name),
     )
-    commit, evening = facts.graph.position[release.commit], days(f"{release.date}T23:59:59Z")
-    known = past.known(commit, evening, files["path"].tolist(), keywords=judge.traced.by_keywords)
+    commit, keywords = facts.graph.position[release.commit], judge.traced.by_keywords
+    known = past.known(commit, evening(release), files["path"].tolist(), keywords=keywords)
     files = files.join(history_metrics(known), on="path")
     if past.has_lines:
         files["lines"] = [past.size(commit, f.path, f.blob) for f in facts.files(release)]

@@ -10,7 +10,9 @@ from numpy.typing import ArrayLike, NDArray
 
 from labeling.judging.judge import Judge
 from miner.common.times import seconds
+from miner.history.people import Person
 from miner.store.rows import frame
+from miner.versions.releases import Release
 
 LARGE_COMMIT = 10  # source files
 
@@ -43,6 +45,20 @@ _EVENT = ["commit", "is_merge", "file", "path", "kind", "is_edit", "added", "wei
 def days(moment: str) -> float:
     """A stored time, in days since 1970."""
     return seconds(moment) / 86400
+
+
+def evening(release: Release) -> float:
+    """The end of its day."""
+    return days(f"{release.date}T23:59:59Z")
+
+
+class Copy(NamedTuple):
+    """The first half of a move, until whose second half the copy is a new file with no past."""
+
+    file: int
+    commit: int
+    deleting: NDArray[np.intp]  # the commits that delete the original
+    rows: NDArray[np.intp]  # the copy's changes
 
 
 class Known(NamedTuple):
@@ -79,13 +95,31 @@ class Past:
             self._behind[commit] = np.array(held, bool)
         return self._behind[commit]
 
+    def behind_previous(self, release: Release) -> NDArray[np.bool_]:
+        """Which commits the previous line's first release holds."""
+        for other in self.facts.releases:
+            if other.name == release.previous:
+                return self.behind(self.facts.graph.position[other.commit])
+        return np.zeros(len(self.times), bool)
+
+    @cached_property
+    def authors(self) -> list[Person]:
+        """Of each commit."""
+        rows = self.facts.rows("select name, email, person, is_bot from people where project = ?")
+        people = {(name, email): Person(*person) for name, email, *person in rows}
+        return [people[commit.author_name, commit.author_email] for commit in self.facts.commits]
+
+    @cached_property
+    def developers(self) -> list[str | None]:
+        """Each commit's author, unless that is a bot."""
+        return [None if author.is_bot else author.name for author in self.authors]
+
     def changes(self, commit: int) -> pd.DataFrame:
         """The changes that a commit holds, parents first."""
         held, files = self.behind(commit), self._events["file"].to_numpy(copy=True)
-        # Until a move's second half deletes the original, the copy is a new file, with no past.
-        for fresh, (copying, deleting, rows) in enumerate(self._copies, files.max(initial=0) + 1):
-            if held[copying] and not held[deleting].any():
-                files[rows] = fresh
+        for fresh, copy in enumerate(self.copies, files.max(initial=0) + 1):
+            if held[copy.commit] and not held[copy.deleting].any():
+                files[copy.rows] = fresh
         return self._events.assign(file=files)[held[self._events["commit"]]]
 
     def fixes(self, changes: pd.DataFrame, moment: float, *, keywords: bool) -> pd.DataFrame:
@@ -173,8 +207,7 @@ class Past:
         return stored[_EVENT].fillna({"added": 0})
 
     @cached_property
-    def _copies(self) -> list[tuple[int, NDArray[np.intp], NDArray[np.intp]]]:
-        """Moves that begin with a copy: its commit, those that end it, and its changes."""
+    def copies(self) -> list[Copy]:
         changes = self.stored
         added = changes[(changes["kind"] == "A") & changes["old_path"].notna()]
         touching = changes[changes["file"].isin(added["file"])]
@@ -185,7 +218,7 @@ class Past:
             originals, own = (np.asarray(by_path.get((file, p), ()), int) for p in (old, path))
             deleting = commits[originals[is_deletion[originals]]]
             if (deleting > commit).any():
-                copies.append((commit, deleting, own[commits[own] >= commit]))
+                copies.append(Copy(file, commit, deleting, own[commits[own] >= commit]))
         return copies
 
 

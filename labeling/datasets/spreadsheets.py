@@ -5,13 +5,14 @@ from pathlib import Path
 
 import pandas as pd
 
-from labeling.datasets.files import FILE_COLUMNS, PUBLISHED_COLUMNS
+from labeling.datasets.files import PUBLISHED_COLUMNS
+from labeling.datasets.levels import LEVELS
 from miner.common.destinations import write_files
 from miner.common.errors import InputError
 from miner.common.output import to_csv
 from miner.common.progress import log
 
-_LAYOUTS = (FILE_COLUMNS, PUBLISHED_COLUMNS)
+_LAYOUTS = (*LEVELS.values(), PUBLISHED_COLUMNS)
 _LONGEST_HEADER = 4096
 
 
@@ -28,11 +29,17 @@ def as_saved(rows: pd.DataFrame) -> pd.DataFrame:
     return rows.assign(**spelt).drop(columns=idle)
 
 
-def write_datasets(rows: pd.DataFrame, folder: Path) -> None:
-    """A file for each release. Only an earlier export is replaced."""
+def write_datasets(rows: pd.DataFrame, level: str, folder: Path) -> None:
+    """A file for each release, or each project's commits. Only an earlier export is replaced."""
+    # A release with no rows gets a file too, or an earlier export's would pass for it.
+    places = rows.attrs["releases"] or [(project,) for project in rows["project"].unique()]
+    columns = ["project", "release"][: len(places[0])]
+    groups = dict(iter(rows.groupby(columns, sort=False)))
     files: dict[str, bytes] = {}
-    for (project, release), own in rows.groupby(["project", "release"], sort=False):
-        name = re.sub(r"[^\w.-]", "_", f"{str(project).lower()}-{release}.csv")
+    for project, *release in places:
+        words = [project.lower(), *release, *([f"{level}s"] if level != "file" else [])]
+        name = re.sub(r"[^\w.-]", "_", f"{'-'.join(words)}.csv")
+        own = groups.get((project, *release), rows[:0])
         if name in files:
             raise InputError(f"Two releases would be {name}. Export them apart, with --release.")
         files[name] = to_csv(as_saved(own)).encode()

@@ -5,13 +5,34 @@ from collections.abc import Iterator
 from functools import cache
 from typing import TYPE_CHECKING
 
-from miner.code import MAX_BYTES
+from miner.code import MAX_BYTES, Method, methods
+from miner.git.diffs import Change
 from miner.git.repository import Repository, text
+from miner.history.lines import LineHistory, Text
 
 if TYPE_CHECKING:
     from tree_sitter import Language, Query
 
 _HUNK = re.compile(rb"(?m)^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@")
+
+
+def methods_of(text: Text) -> list[Method]:
+    return methods(f"file{text.ending}", b"\n".join(text.lines)) if text.lines else []
+
+
+def edited_methods(lines: LineHistory, commit: int, change: Change) -> list[str]:
+    """The methods that hold a line which the commit added or deleted, in the file's order."""
+    before, after = lines.before(commit, change), lines.after(commit, change)
+    hunks = lines.hunks(change)
+    deleted = [hunk.old for hunk in hunks] if change.blob else [range(1, len(before.lines) + 1)]
+    found = (
+        method.name
+        for text, changed in ((after, [hunk.new for hunk in hunks]), (before, deleted))
+        if any(changed)
+        for method in methods_of(text)
+        if any(span and span.start <= method.last and method.first < span.stop for span in changed)
+    )
+    return list(dict.fromkeys(found))
 
 
 def changed_methods(repository: Repository, commit: str, old_path: str, path: str) -> list[str]:
