@@ -228,16 +228,28 @@ class Facts:
         return self._changes[commit]
 
     def code(self, commit: int) -> list[Change]:
-        """A commit's changes to the product's code: no tests, and nothing cosmetic."""
+        """A commit's changes to the product's code: no test, nothing generated or cosmetic."""
         if commit not in self._code:
             self._code[commit] = [
                 change
                 for change in self.changes(commit)
                 if change.edited
-                and not self._path_rules.is_test(change.path)
+                and self._is_product(change)
                 and not self.lines.is_cosmetic(commit, change)
             ]
         return self._code[commit]
+
+    def _is_product(self, change: Change) -> bool:
+        paths = self._path_rules
+        if paths.is_test(change.path):
+            return False
+        return not self._auxiliary.get(change.file_id, paths.is_auxiliary(change.path))
+
+    @cached_property
+    def _auxiliary(self) -> dict[int, bool]:
+        """For each file of any studied release, whether it was always auxiliary."""
+        query = "select file_id, min(is_auxiliary) from release_files where project = ? group by 1"
+        return dict(self.rows(query))
 
     @cached_property
     def _path_rules(self) -> PathRules:

@@ -117,7 +117,7 @@ class Bugs:
         return None if self._rules.count_done else Cause.NO_RESOLUTION
 
     def _is_known(self, key: str) -> bool:
-        return not self._rules.known_by or self.closed(key) < self._rules.known_by
+        return self._rules.knows(self.closed(key))
 
     def _routes(self, commit: int) -> dict[str, Cause | None]:
         """Each issue that the commit leads to, with the rule that bars the way, if one does."""

@@ -4,6 +4,7 @@ The heuristic labeling asks none of this: its noise is what is studied.
 """
 
 from collections.abc import Sequence
+from functools import cached_property
 
 from labeling.facts import Facts
 from labeling.judging.bugs import Bugs
@@ -13,11 +14,13 @@ from labeling.judging.shipping import Shipping
 from miner.git.diffs import Change
 from miner.versions.releases import Release
 
+_FOCUSED = 3  # files in a commit that is a fix even if its bug's other commits are a sweep
+
 
 class Fixes:
     def __init__(self, facts: Facts, rules: Rules, bugs: Bugs) -> None:
         self._facts, self._rules, self._bugs = facts, rules, bugs
-        self._shipping = Shipping(facts)
+        self._sweeps: dict[tuple[int, str | None], bool] = {}
 
     def is_fix(self, commit: int, key: str | None) -> bool:
         """Whether any of its changes to the source is part of a fix."""
@@ -29,7 +32,7 @@ class Fixes:
         facts, rules, shipping = self._facts, self._rules, self._shipping
         if not rules.count_cosmetic and change.edited and facts.lines.is_cosmetic(commit, change):
             return Cause.COSMETIC
-        if self._is_sweeping(commit):
+        if self._is_sweeping(commit, key):
             return Cause.SWEEPING
         if rules.count_reverted:
             return None
@@ -67,14 +70,37 @@ class Fixes:
         """The bits of the releases that got this commit, and in which some of it was reverted."""
         return 0 if self._rules.count_reverted else self._shipping.lost(commit)
 
-    def _is_sweeping(self, commit: int) -> bool:
+    @cached_property
+    def _shipping(self) -> Shipping:
+        return Shipping(self._facts, [r for r in self._facts.reverts if self._is_known(r.commit)])
+
+    def _is_sweeping(self, commit: int, key: str | None) -> bool:
+        """Whether it edits too many files: alone, or with the bug's commits that do not."""
+        if (commit, key) not in self._sweeps:
+            sweeps = self._exceeds([commit])
+            if key and not sweeps and self._exceeds(work := self._work(commit, key)):
+                rest = [other for other in work if not self._exceeds([other])]
+                sweeps = self._exceeds(rest) and len(self._edited(commit)) > _FOCUSED
+            self._sweeps[commit, key] = sweeps
+        return self._sweeps[commit, key]
+
+    def _exceeds(self, commits: Sequence[int]) -> bool:
         most = self._rules.max_files
-        return 0 < most < len(self._facts.changes(commit)) and most < len(self._facts.code(commit))
+        if not 0 < most < sum(len(self._facts.changes(commit)) for commit in commits):
+            return False
+        return most < len({file for commit in commits for file in self._edited(commit)})
+
+    def _edited(self, commit: int) -> list[int]:
+        """A file that a fix adds is in no release that has the bug, so it makes no sweep."""
+        return [change.file_id for change in self._facts.code(commit) if change.kind != "A"]
 
     def _work(self, commit: int, key: str | None) -> Sequence[int]:
         """The commits that were made for the same issue."""
-        facts = self._facts
-        if key in self._bugs.commits:
-            return self._bugs.commits[key]
-        keys = [key] if key else facts.keys.get(commit, ())
-        return sorted({other for key in keys for other in facts.commits_of.get(key, ())})
+        facts, work = self._facts, self._bugs.linked.get(key or "")
+        if work is None:
+            keys = facts.keys.get(commit, ())
+            work = sorted({other for key in keys for other in facts.commits_of[key]})
+        return list(filter(self._is_known, work))
+
+    def _is_known(self, commit: int) -> bool:
+        return self._rules.knows(self._facts.commits[commit].committed)

@@ -179,7 +179,7 @@ class Judge:
         self, kind: str, release: Release, commit: int, key: str | None
     ) -> Cause | None:
         facts, rules = self.facts, self.rules
-        if rules.known_by and facts.commits[commit].committed >= rules.known_by:
+        if not rules.knows(facts.commits[commit].committed):
             return Cause.NOT_KNOWN_YET
         if commit in facts.unmerged:
             return Cause.UNMERGED

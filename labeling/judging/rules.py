@@ -130,6 +130,10 @@ class Rules:
     def to_json(self) -> str:
         return json.dumps(asdict(self), sort_keys=True)
 
+    def knows(self, moment: str) -> bool:
+        """Whether something that happened then may be used."""
+        return not self.known_by or moment < self.known_by
+
     @property
     def name(self) -> str:
         """The nearest preset and each departure from it, such as `default+window=12`."""

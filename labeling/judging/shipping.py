@@ -13,8 +13,8 @@ from miner.versions.releases import Release
 class Shipping:
     """Sets of releases are numbers with a bit for each. Reverts are followed file by file."""
 
-    def __init__(self, facts: Facts) -> None:
-        self._facts = facts
+    def __init__(self, facts: Facts, reverts: Sequence[Revert]) -> None:
+        self._facts, self._reverts = facts, reverts
         self._standing_files: dict[int, set[int]] = {}
 
     def holding(self, commit: int, file_id: int) -> int:
@@ -65,7 +65,13 @@ class Shipping:
         line = [c for c in work if self._standing(c) and not self._are_apart(c, commit)]
         paired = {copy for c in line for copy in self._copies(c)}
         lacked = [c for c in line if not self._facts.shipped_in[c] & release.bit]
-        held = (c for c in work if c not in paired and self._is_held(release, c))
+        held = [c for c in work if c not in paired and self._is_held(release, c)]
+        on_default = self._facts.graph.on_default_branch
+        if not on_default(commit) and self._facts.commits[commit].committed[:10] <= release.date:
+            # What a maintenance branch alone needed by then was never missing on the default one.
+            apart = (c for c in work if on_default(c) and self._are_apart(c, commit))
+            if any(self._is_held(release, c) for c in apart):
+                return True
         return any(commit in self._stood_for(twin, lacked) for twin in held)
 
     def _stood_for(self, twin: int, lacked: list[int]) -> list[int]:
@@ -129,14 +135,14 @@ class Shipping:
     def _reverted(self) -> dict[int, dict[int, list[int]]]:
         """For each commit that was reverted, the reverts of each of its files."""
         found: dict[int, dict[int, list[int]]] = {}
-        for commit, reverted, file_id, *_ in self._facts.reverts:
+        for commit, reverted, file_id, *_ in self._reverts:
             found.setdefault(reverted, {}).setdefault(file_id, []).append(commit)
         return found
 
     @cached_property
     def _undoing(self) -> dict[tuple[int, int], list[Revert]]:
         found = defaultdict(list)
-        for revert in self._facts.reverts:
+        for revert in self._reverts:
             found[revert.commit, revert.file_id].append(revert)
         return found
 

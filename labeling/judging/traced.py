@@ -97,9 +97,6 @@ class Traced:
         else:
             made = [(bug, c) for bug, commits in self._bugs.commits.items() for c in commits]
         for bug, commit in made:
-            is_late = (
-                self._rules.known_by and facts.commits[commit].committed >= self._rules.known_by
-            )
-            if not is_late and commit not in facts.unmerged:
+            if self._rules.knows(facts.commits[commit].committed) and commit not in facts.unmerged:
                 found[bug].append(commit)
         return dict(found)

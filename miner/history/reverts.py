@@ -45,11 +45,13 @@ def find_reverts(
     links: Iterable[Link],
     backports: Iterable[Backport],
     hunks: Callable[[Change], Sequence[Hunk]],
+    start: int = 0,
 ) -> list[Revert]:
     """A message may say what is reverted, but the lines must bear it out. `changes` are each
-    commit's own, or what a merge that alone carries a key brought."""
-    finder = _Finder(commits, graph, changes, links, backports, hunks)
-    return sorted({revert for commit in range(len(commits)) for revert in finder.reverts(commit)})
+    commit's own, or what a merge that alone carries a key brought. Those before `start` are
+    not asked."""
+    finder = _Finder(commits, graph, changes, links, backports, hunks, start)
+    return sorted({r for commit in range(start, len(commits)) for r in finder.reverts(commit)})
 
 
 class _Finder:
@@ -61,14 +63,16 @@ class _Finder:
         links: Iterable[Link],
         backports: Iterable[Backport],
         hunks: Callable[[Change], Sequence[Hunk]],
+        start: int,
     ) -> None:
         self._commits, self._graph, self._hunks = commits, graph, hunks
         self._references = References(commits)
         self._changes = [[c for c in own if c.is_source and c.edited] for own in changes]
         self._edits: defaultdict[int, list[_Edit]] = defaultdict(list)
         self._sized: defaultdict[tuple[int, int, int], list[_Edit]] = defaultdict(list)
+        files = {change.file_id for own in self._changes[start:] for change in own}
         for commit, own in enumerate(self._changes):
-            for change in own:
+            for change in [change for change in own if change.file_id in files]:
                 self._edits[change.file_id].append(edit := _Edit(commit, change))
                 self._sized[change.file_id, change.added or 0, change.deleted or 0].append(edit)
         self._cited: defaultdict[int, set[str]] = defaultdict(set)
