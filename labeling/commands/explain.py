@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
+from functools import cache
 from itertools import takewhile
 from typing import Any
 
@@ -12,12 +13,9 @@ from labeling.judging.causes import Cause
 from labeling.judging.judge import Evidence, Judge
 from labeling.judging.rules import Rules
 from labeling.selection import only, selection
-from miner.common.errors import GitError, InputError
+from miner.common.errors import InputError
 from miner.common.locations import DEFAULT_DB, StrPath
-from miner.common.progress import log
-from miner.common.threads import in_threads
-from miner.git.repository import open_repository
-from miner.history.methods import changed_methods
+from miner.history.methods import edited_methods
 from miner.history.snapshots import File
 from miner.versions.releases import Release
 
@@ -173,21 +171,10 @@ def _move(old: str, new: str) -> str:
 
 
 def _add_methods(facts: Facts, rows: list[dict[str, Any]]) -> None:
-    old_paths = {
-        (row["commit"], change.path): change.renamed_from or change.path
-        for row in rows
-        for change in facts.changes(facts.graph.position[row["commit"]])
-        if change.path == row["changed_path"]
-    }
-    if not old_paths:
-        return
-    try:
-        with open_repository(facts.project.repo, facts.project.branch, update=False) as repository:
-            found = in_threads(
-                lambda at: changed_methods(repository, at[0], old_paths[at], at[1]), list(old_paths)
-            )
-            methods = dict(zip(old_paths, found, strict=True))
-        for row in rows:
-            row["methods"] = ", ".join(methods[row["commit"], row["changed_path"]])
-    except GitError as error:
-        log.warning("Changed methods are left out. %s", error)
+    @cache
+    def methods(commit: int, path: str) -> str:
+        change = next(change for change in facts.changes(commit) if change.path == path)
+        return ", ".join(edited_methods(facts.lines, commit, change))
+
+    for row in rows:
+        row["methods"] = methods(facts.graph.position[row["commit"]], row["changed_path"])

@@ -2,9 +2,10 @@ import pytest
 from pydriller import Git
 
 import labeling
+from labeling.selection import selection
 from miner.common.errors import InputError
 from miner.git.repository import open_repository
-from miner.history.methods import changed_methods
+from miner.history.methods import edited_methods
 
 
 @pytest.mark.parametrize("path", ["old/Cart.java", "Cart.java", "./old/Cart.java", "new/Cart.java"])
@@ -63,10 +64,11 @@ def test_changed_methods_agree_with_pydriller(story, path, template):
     gone = "\n\ndef gone():\n    pass\n" if path == "a.py" else " void gone() {\n }\n"
     story.issue(1)
     story.commit("Start", {path: template.format(1, gone)})
-    story.commit("Edit", {path: template.format(2, "")})
-    story.write()
+    story.commit("P-1", {path: template.format(2, "")})
+    story.fetch(issues="none")
+    with selection(story.db, None) as [(facts, _)]:
+        ours = edited_methods(facts.lines, 1, *facts.changes(1))
     with open_repository(str(story.repo), update=False) as scratch:
-        ours = changed_methods(scratch, story.hash(2), path, path)
         [file] = Git(str(scratch.path)).get_commit(story.hash(2)).modified_files
         assert set(ours) == {method.name.rpartition("::")[2] for method in file.changed_methods}
     assert ours == ["edited", "gone"]
