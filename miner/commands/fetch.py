@@ -15,7 +15,7 @@ from miner.common.locations import DEFAULT_DB, StrPath, as_paths
 from miner.common.progress import counted, log
 from miner.git.clones import is_url
 from miner.git.repository import Repository, Tag, open_repository
-from miner.history.assembly import Diffs, History, mine
+from miner.history.assembly import Diffs, History, Known, mine
 from miner.history.hunks import Patches
 from miner.history.records import (
     altered,
@@ -24,7 +24,7 @@ from miner.history.records import (
     store_history,
     store_refs,
     store_unmerged,
-    stored_diffs,
+    stored_history,
 )
 from miner.metrics.files import measure_files, store_files, unchanged_releases
 from miner.metrics.issues import store_issue_metrics
@@ -198,11 +198,14 @@ def _update(
 
     log.info("Reading the history of %s and %d releases", repository.branch, len(releases))
     key, reuse = project.key, can_reuse(db, project, repository)
-    known = stored_diffs(db, key) if reuse else Diffs({}, {}, Patches(db, key, stored=False))
+    earlier = (
+        stored_history(db, key) if reuse else Known(Diffs({}, {}, Patches(db, key, stored=False)))
+    )
+    known = earlier.diffs
     # A stray commit is no part of its release, but may be a fix.
     ends = {tag.name: tag.commit for tag in tags}
     mined = [*tips, *(ends[release.tag] for release in releases)]
-    history = mine(repository, project, mined, releases, lambda: harvest.issues, known)
+    history = mine(repository, project, mined, releases, lambda: harvest.issues, earlier)
     _require_source(project, history)
     _require_links(project, history)
     kept = unchanged_releases(db, project, history, altered(known, history)) if reuse else set()

@@ -1,8 +1,9 @@
 """Turning a repository into one History: commits, changes, files, people, links and backports."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence, Set
 from dataclasses import dataclass
 from functools import cache
+from itertools import chain
 from typing import NamedTuple
 
 from miner.git.diffs import Change, Changes, read_changes, read_merge_changes, reading_changes
@@ -31,6 +32,13 @@ class Diffs(NamedTuple):
     patches: Patches
 
 
+class Known(NamedTuple):
+    """What an earlier fetch stored. Its commits stand in the order of their positions."""
+
+    diffs: Diffs
+    ties: Set[tuple[str, ...]] = frozenset()  # links and backports, as `_ties` gives them
+
+
 @dataclass(frozen=True)
 class History:
     """Lists are in the order of the graph's positions."""
@@ -46,7 +54,8 @@ class History:
     links: list[Link]
     people: dict[Identity, Person]
     backports: list[Backport]
-    reverts: list[Revert]
+    settled: int  # so many first commits, their changes and their reverts are as they were stored
+    reverts: list[Revert]  # by the others
     releases: Sequence[Release]
 
 
@@ -56,12 +65,13 @@ def mine(
     tips: Iterable[str],
     releases: Sequence[Release],
     issues: Callable[[], Sequence[Issue]],
-    known: Diffs,
+    earlier: Known,
 ) -> History:
-    """`known` holds what an earlier fetch read, which git is not asked for again.
+    """What an `earlier` fetch read is not asked for again, nor worked out again if it stands.
 
     Git works in the background of each `with` block, beside what does not need its answer.
     """
+    known = earlier.diffs
     commits = read_commits(repository, [*tips, *(release.commit for release in releases)])
     unread = [c.hash for c in commits if len(c.parents) < 2 and c.hash not in known.changes]
     with reading_changes(repository, unread) as parts:
@@ -70,23 +80,26 @@ def mine(
         read = {commit: changes for part in parts for commit, changes in part.items()}
     own, brought, merges = _with_merges(repository, commits, links, known, read)
 
-    paths = PathRules(project)
-    every = (change for found in (own, merges) for changes in found.values() for change in changes)
-    maybe = cache(paths.may_be_script)
-    paths.learn_scripts(repository, ((c.path, c.blob) for c in every if maybe(c.path)))
-    to_compare = _uncompared(paths, known, own, brought, merges)
-    with known.patches.reading(repository, *to_compare) as counts:
+    paths = _path_rules(repository, project, own, merges)
+    settled = _settled(commits, known, own | brought, paths)
+    wanted = _uncompared(paths, commits[settled:], known, own | brought, merges)
+    with known.patches.reading(repository, *wanted) as counts:
         people = identify(repository, project, commits)
-        own = with_split_moves(repository, commits, graph, own, paths.is_source)
+        own = with_split_moves(repository, commits, graph, own, paths.is_source, settled)
         lineage = Lineage(graph)
         for at, commit in enumerate(commits):
             lineage.record(
                 at, own[commit.hash] if commit.hash in own else births(merges[commit.hash])
             )
+    # A move that ends in a new commit gives an old one's file another identity.
+    moved = (graph.position[c] for c in own if own[c] is not known.changes.get(c))
+    settled = min([settled, *moved])
 
     def completed(changes: Changes) -> Changes:
-        return {
-            c: _completed(graph.position[c], changes[c], lineage, paths, counts) for c in changes
+        return changes | {
+            commit: _completed(at, changes[commit], lineage, paths, counts)
+            for commit in changes
+            if (at := graph.position[commit]) >= settled
         }
 
     own, brought, merges = completed(own), completed(brought), completed(merges)
@@ -100,6 +113,8 @@ def mine(
 
     backports = find_backports(commits, graph, _footprints(changes), digests)
     carried = [own.get(commit.hash) or brought.get(commit.hash, []) for commit in commits]
+    retied = earlier.ties ^ _ties(commits, links, backports) if settled else ()
+    settled = min([settled, *(graph.position[tie[0]] for tie in retied)])
     return History(
         repository,
         paths,
@@ -112,7 +127,8 @@ def mine(
         links,
         people,
         backports,
-        find_reverts(commits, graph, carried, links, backports, lines.hunks),
+        settled,
+        find_reverts(commits, graph, carried, links, backports, lines.hunks, settled),
         releases,
     )
 
@@ -139,15 +155,49 @@ def _with_merges(
     )
 
 
+def _path_rules(repository: Repository, project: Project, *found: Changes) -> PathRules:
+    paths = PathRules(project)
+    may_be_script = cache(paths.may_be_script)
+    every = (changes for by_commit in found for changes in by_commit.values())
+    paths.learn_scripts(
+        repository, [(c.path, c.blob) for own in every for c in own if may_be_script(c.path)]
+    )
+    return paths
+
+
+def _settled(commits: Sequence[Commit], known: Diffs, changes: Changes, paths: PathRules) -> int:
+    """How many first commits are stored as they stand. None are, once one has gone or a file has
+    become, or ceased to be, source."""
+    stored = chain(known.changes.values(), known.merges.values())
+    kinds = {(change.path, change.is_source) for own in stored for change in own}
+    if known.changes.keys() - {commit.hash for commit in commits} or any(
+        paths.is_source(path) != was for path, was in kinds
+    ):
+        return 0
+    for at, (commit, (was, own)) in enumerate(zip(commits, known.changes.items(), strict=False)):
+        if commit.hash != was or changes.get(was, own) is not own:
+            return at
+    return len(known.changes)
+
+
+def _ties(
+    commits: Sequence[Commit], links: Iterable[Link], backports: Iterable[Backport]
+) -> set[tuple[str, ...]]:
+    """What ties a commit to an issue or to another commit. Each starts with its hash."""
+    pairs = [(commits[copy].hash, commits[source].hash) for copy, source, _ in backports]
+    cited = ((commits[k.commit].hash, k.key, k.role, str(int(k.is_change))) for k in links)
+    return {*cited, *pairs, *(pair[::-1] for pair in pairs)}
+
+
 def _uncompared(
-    paths: PathRules, known: Diffs, own: Changes, brought: Changes, merges: Changes
+    paths: PathRules, commits: Sequence[Commit], known: Diffs, changes: Changes, merges: Changes
 ) -> tuple[list[Change], list[Change]]:
     """The changes whose hunks are wanted, and those whose lines are only to be counted."""
     sources, others = [], []
-    for found, stored in ((own, known.changes), (brought, known.changes), (merges, known.merges)):
-        for commit, changes in found.items():
-            is_new = changes is not stored.get(commit)
-            for change in changes:
+    for found, stored in ((changes, known.changes), (merges, known.merges)):
+        for commit in commits:
+            is_new = found.get(commit.hash) is not stored.get(commit.hash)
+            for change in found.get(commit.hash, ()):
                 if not change.is_source and change.blob and paths.is_source(change.path):
                     sources.append(change)
                 elif is_new:

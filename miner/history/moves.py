@@ -3,6 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from miner.code import MAX_BYTES
@@ -31,13 +32,21 @@ def with_split_moves(
     graph: Graph,
     changes: Changes,
     is_source: Callable[[str], bool],
+    settled: int,
 ) -> Changes:
     """The changes, in which each such addition, and no other, has its `old_path`.
 
     The two halves have the same file and folder name, lie within a week on one line of history,
-    and share half their lines.
+    and share half their lines. Names that only the first `settled` commits move are left alone.
     """
-    pairs = list(_candidates(commits, graph, changes, is_source))
+    later = (change for commit in commits[settled:] for change in changes.get(commit.hash, ()))
+    names = {_name(change.path) for change in later if change.kind in "AD"}
+
+    @cache
+    def is_open(path: str) -> bool:
+        return _name(path) in names
+
+    pairs = list(_candidates(commits, graph, changes, lambda p: is_open(p) and is_source(p)))
     blobs = repository.describe(half.blob for pair in pairs for half in pair)
     scored = []
     for shard in shards(list(zip(pairs, blobs[::2], blobs[1::2], strict=True)), 200):
@@ -57,14 +66,25 @@ def with_split_moves(
         if taken.isdisjoint((new, old)):
             taken |= {new, old}
             moved[commits[new.commit].hash][new.path] = old.path
-    stale = (h for h, own in changes.items() if any(c.old_path and c.kind == "A" for c in own))
+    stale = (
+        commit
+        for commit, own in changes.items()
+        for change in own
+        if change.old_path and change.kind == "A" and is_open(change.path)
+    )
     return changes | {
         commit: [
-            c._replace(old_path=moved[commit].get(c.path)) if c.kind == "A" else c
+            c._replace(old_path=moved[commit].get(c.path))
+            if c.kind == "A" and is_open(c.path)
+            else c
             for c in changes[commit]
         ]
         for commit in {*moved, *stale}
     }
+
+
+def _name(path: str) -> tuple[str, ...]:
+    return tuple(path.rsplit("/", 2)[-2:])
 
 
 def _candidates(
@@ -78,11 +98,10 @@ def _candidates(
     for at, commit in enumerate(commits):
         for change in changes.get(commit.hash, ()):
             if change.kind in halves and is_source(change.path):
-                name = tuple(change.path.rsplit("/", 2)[-2:])
                 half = _Half(
                     seconds(commit.committed), at, change.path, change.blob or change.old_blob
                 )
-                halves[change.kind][name].append(half)
+                halves[change.kind][_name(change.path)].append(half)
     for name, deleted in halves["D"].items():
         deleted.sort()
         for new in halves["A"].get(name, ()):

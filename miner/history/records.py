@@ -13,7 +13,7 @@ from miner.git.diffs import Change, Changes
 from miner.git.graph import Graph
 from miner.git.log import Commit
 from miner.git.repository import Repository, Tag
-from miner.history.assembly import Diffs, History
+from miner.history.assembly import Diffs, History, Known
 from miner.history.hunks import Patches
 from miner.history.lines import LineHistory
 from miner.project import Project
@@ -21,6 +21,12 @@ from miner.store.rows import add_rows, update_rows
 
 CHANGE_COLUMNS = ", ".join(Change._fields)
 _COMMIT_COLUMNS = ", ".join(Commit._fields)
+_TIES = (
+    ("commit_hash, issue_key, role, cast(is_change as text)", "links"),
+    ("commit_hash, issue_key, role, cast(is_change as text)", "unknown_keys"),
+    ("commit_hash, source_hash", "backports"),
+    ("source_hash, commit_hash", "backports"),
+)
 
 
 def _cache_stamp(repository: Repository) -> str:
@@ -56,17 +62,19 @@ def stored_commits(db: Database, project: str) -> list[Commit]:
     return [Commit(c[0], tuple(c[1].split()), *c[2:]) for c in db.execute(query, [project])]
 
 
-def stored_diffs(db: Database, project: str) -> Diffs:
-    commits = db.execute(
-        "select hash, parents like '% %' from commits where project = ?", [project]
-    )
+def stored_history(db: Database, project: str) -> Known:
+    query = "select hash, parents like '% %' from commits where project = ? order by position"
+    commits = db.execute(query, [project])
     is_merge = dict(commits.fetchall())
     changes: Changes = {commit: [] for commit in is_merge}
     merges: Changes = {commit: [] for commit in is_merge if is_merge[commit]}
     for table, found in (("changes", changes), ("merge_changes", merges)):
         for commit, change in _stored_changes(db, project, table, "true"):
             found[commit].append(change)
-    return Diffs(changes, merges, Patches(db, project))
+    ties: set[tuple[str, ...]] = set()
+    for columns, table in _TIES:
+        ties.update(db.execute(f"select {columns} from {table} where project = ?", [project]))
+    return Known(Diffs(changes, merges, Patches(db, project)), ties)
 
 
 def stored_lines(db: Database, project: str, graph: Graph) -> LineHistory:
@@ -100,7 +108,7 @@ def altered(known: Diffs, history: History) -> set[str]:
         commit
         for stored, found in ((known.changes, now.changes), (known.merges, now.merges))
         for commit, changes in stored.items()
-        if changes != found.get(commit, [])
+        if (own := found.get(commit, [])) is not changes and own != changes
     }
 
 
@@ -116,11 +124,18 @@ def store_history(db: Database, key: str, history: History, known: Diffs) -> Non
     update_rows(db, "commits", key, f"{_COMMIT_COLUMNS}, position", logged)
     pairs = ((commits[c].hash, commits[source].hash, why) for c, source, why in history.backports)
     update_rows(db, "backports", key, "commit_hash, source_hash, evidence", pairs)
-    undone = ((commits[c].hash, commits[other].hash, *rest) for c, other, *rest in history.reverts)
-    columns = "commit_hash, reverted_hash, file_id, is_pure, evidence"
-    update_rows(db, "reverts", key, columns, undone)
+    _store_reverts(db, key, history)
     people = ((*who, *person) for who, person in history.people.items())
     update_rows(db, "people", key, "name, email, person, is_bot", people)
+
+
+def _store_reverts(db: Database, key: str, history: History) -> None:
+    commits, columns = history.commits, "commit_hash, reverted_hash, file_id, is_pure, evidence"
+    settled = {commit.hash for commit in commits[: history.settled]}
+    stored = db.execute(f"select {columns} from reverts where project = ?", [key])
+    rows = [row for row in stored if row[0] in settled]
+    rows += [(commits[c].hash, commits[other].hash, *rest) for c, other, *rest in history.reverts]
+    update_rows(db, "reverts", key, columns, rows)
 
 
 def _store_changes(db: Database, key: str, now: Diffs, known: Diffs, stale: set[str]) -> None:
