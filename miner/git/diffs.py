@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from miner.common.threads import in_threads, shards, started
+from miner.common.threads import shards, started
 from miner.git.repository import Repository, text
 
 RENAME_LIMIT = 3000  # files on each side of one commit that are compared by similarity
 _SHARD = 1000
-_DIFF = (
+DIFF_TREE = (
     "diff-tree",
     "--stdin",  # one "commit" or "commit parent" per line
     "--always",  # name the commit even if it changes nothing
@@ -20,7 +20,7 @@ _DIFF = (
     "--raw",
     f"-l{RENAME_LIMIT}",
 )
-_NO_BLOB = ("000000", "160000")  # the modes of an absent file, and of a submodule
+NO_BLOB = ("000000", "160000")  # the modes of an absent file, and of a submodule
 
 
 class Change(NamedTuple):
@@ -48,7 +48,7 @@ def reading_changes(repository: Repository, commits: Sequence[str]) -> Iterator[
     """Git starts at once. Name a merge as "merge parent" to compare it with that parent."""
 
     def read(shard: Sequence[str]) -> bytes:
-        return repository.run(*_DIFF, "--find-renames", lines=shard)
+        return repository.run(*DIFF_TREE, "--find-renames", lines=shard)
 
     with started(read, shards(commits, _SHARD)) as outputs:
         yield map(_parse, outputs)
@@ -69,48 +69,12 @@ def _parse(output: bytes) -> Changes:
         old_mode, mode, before, after, status = token[1:].split(" ")
         kind = "M" if status == "T" else status[0]
         old = intern(next(tokens)) if kind == "R" else None
-        old_blob = "" if old_mode in _NO_BLOB else intern(before)
-        blob = "" if mode in _NO_BLOB else intern(after)
+        old_blob = "" if old_mode in NO_BLOB else intern(before)
+        blob = "" if mode in NO_BLOB else intern(after)
         path = intern(next(tokens))
         changes.append(Change(path, old, kind, 0, 0, before != after, 0, False, old_blob, blob))
     for changes in found.values():
         changes.sort()
-    return found
-
-
-def read_merge_changes(repository: Repository, merges: Sequence[str]) -> Changes:
-    """The files that a merge takes from no parent as they were: a change from each parent in turn.
-
-    Renames are slow to find, so they are looked for only where some parent lacks a path.
-    """
-
-    def read(commits: Sequence[str], *flags: str) -> Changes:
-        def run(shard: Sequence[str]) -> bytes:
-            return repository.run(*_DIFF, "-c", "--combined-all-paths", *flags, lines=shard)
-
-        return _parse_combined(b"".join(in_threads(run, shards(commits, _SHARD // 10))))
-
-    found = read(merges, "--no-renames")
-    adding = [merge for merge, changes in found.items() if any(c.kind == "A" for c in changes)]
-    return found | read(adding, "--find-renames")
-
-
-def _parse_combined(output: bytes) -> Changes:
-    found: Changes = {}
-    tokens = iter(text(output).split("\0")[:-1])
-    for token in tokens:
-        if token[0] != ":":
-            changes = found[token] = []
-            continue
-        *fields, statuses = token.lstrip(":").split(" ")
-        modes, names = fields[: len(statuses) + 1], fields[len(statuses) + 1 :]
-        *befores, blob = ("" if m in _NO_BLOB else n for m, n in zip(modes, names, strict=True))
-        *olds, path = (next(tokens) for _ in modes)
-        for status, old, before in zip(statuses, olds, befores, strict=True) if blob else ():
-            kind, moved = "M" if status == "T" else status, old if status == "R" else None
-            changes.append(Change(path, moved, kind, 0, 0, before != blob, 0, False, before, blob))
-    for changes in found.values():
-        changes.sort(key=lambda change: change.path)
     return found
 
 

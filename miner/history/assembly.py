@@ -6,9 +6,10 @@ from functools import cache
 from itertools import chain
 from typing import NamedTuple
 
-from miner.git.diffs import Change, Changes, read_changes, read_merge_changes, reading_changes
+from miner.git.diffs import Change, Changes, read_changes, reading_changes
 from miner.git.graph import Graph
 from miner.git.log import Commit, read_commits
+from miner.git.merges import read_merge_changes
 from miner.git.repository import Repository
 from miner.history.backports import Backport, find_backports
 from miner.history.hunks import Counts, Patches
@@ -146,8 +147,8 @@ def _with_merges(
     carriers = [merge for merge in merges if merge.hash in carrying]
     unread = [f"{m.hash} {m.parents[0]}" for m in carriers if not known.changes.get(m.hash)]
     changes = known.changes | read | read_changes(repository, unread)
-    unread = [merge.hash for merge in merges if merge.hash not in known.merges]
-    merged = known.merges | read_merge_changes(repository, unread)
+    new = [merge for merge in merges if merge.hash not in known.merges]
+    merged = known.merges | read_merge_changes(repository, new)
     return (
         {commit.hash: changes[commit.hash] for commit in commits if len(commit.parents) < 2},
         {merge.hash: changes[merge.hash] for merge in carriers},

@@ -69,6 +69,17 @@ def test_random_edits_renames_and_merges(story, line_history, seed):
     assert agreement(story.repo, *line_history(db)) == 1
 
 
+def test_file_that_one_branch_moves_and_the_other_edits(story, line_history):
+    text, many = "".join(f"int a{n};\n" for n in range(9)), [f"F{n}.txt" for n in range(60)]
+    story.commit("Start", {"old/A.java": text}, add=many)
+    story.branch("side")
+    story.commit("Edit", {"old/A.java": text + "int b;\n"}, on="side")
+    story.commit("Move", rename={"old/A.java": "new/A.java"}, delete=many)
+    story.commit("Merge", {"new/A.java": text + "int b;\n"}, merge="side")
+    db = mined(story)
+    assert agreement(story.repo, *line_history(db)) == 1
+
+
 def test_reverted_file_is_the_reverters(story, line_history):
     story.commit("Start", {"A.java": "int a;\nint b;\n"})
     story.commit("Edit", {"A.java": "int a;\nint c;\n"})
