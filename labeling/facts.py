@@ -68,6 +68,11 @@ class Facts:
         return bool(self.rows("select 1 from issues where project = ? limit 1"))
 
     @cached_property
+    def has_lines(self) -> bool:
+        """A database of format 1 has none until its next fetch."""
+        return bool(self.rows("select 1 from patches where project = ? limit 1"))
+
+    @cached_property
     def commits(self) -> list[Commit]:
         return stored_commits(self.db, self.project.key)
 

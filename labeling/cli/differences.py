@@ -25,6 +25,7 @@ ir, nir      not defective / defective, by {clean} (ir) and by {noisy} (nir)
 incomplete   the mined issues or commits do not cover the release's window
 """
 _NEAR_MISSES = 5
+_LINES = 10
 _TITLES = {
     "heuristic": "Heuristic label",
     "affected": "Affected-version label",
@@ -170,6 +171,13 @@ def _tell(step: dict[Any, Any]) -> None:
         *(("renamed", rename) for rename in step["renames"].split("; ")),
         ("methods", step["methods"]),
     ]
+    if inducing := step.get("inducing_commit"):
+        hashes = ", ".join(commit[:10] for commit in inducing.split())
+        lines.append(("induced", f"{hashes} {step['induced'][:10]} {step['inducing_subject']}"))
+    code = step.get("lines", "").split("\n")
+    lines += [("line", line) for line in code[:_LINES]]
+    if len(code) > _LINES:
+        lines.append(("", f"and {len(code) - _LINES} more; see --format json"))
     for index, (name, text) in enumerate(line for line in lines if line[1]):
         _say(f"  {' ' if index or step['cause'] else '-'} {name:8} {text}")
 

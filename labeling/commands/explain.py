@@ -8,6 +8,7 @@ from typing import Any
 
 import pandas as pd
 
+from labeling.datasets.fixed import fixed_by, number_in, numbers
 from labeling.facts import Facts
 from labeling.judging.causes import Cause
 from labeling.judging.judge import Evidence, Judge
@@ -24,6 +25,7 @@ COLUMNS = [
     *("issue", "type", "affects", "estimated", "summary"),
     *("commit", "committed", "subject", "changed_path", "renames", "methods"),
 ]
+_TRACED_COLUMNS = ["inducing_commit", "induced", "inducing_subject", "lines"]
 _LEFT_OUT = {
     "keep_tests": "a test",
     "keep_excluded": "excluded",
@@ -43,15 +45,16 @@ def explain(
     """For each labeling, the changes that make the file defective, or else the near misses.
 
     Near misses come nearest first, each with the `cause` that excluded it. A labeling with
-    neither has one row, without a commit.
+    neither has one row, without a commit. Traced labels add the inducing commit, and `lines`.
     """
     with selection(db, project, [release]) as selected:
         facts, found = only(selected)
         judge = Judge(facts, rules or Rules())
         file = _file(judge, found, path)
-        rows = [row for kind in judge.kinds(labels) for row in _rows(judge, kind, found, file)]
+        kinds = judge.kinds(labels)
+        rows = [row for kind in kinds for row in _rows(judge, kind, found, file)]
         _add_methods(facts, [row for row in rows if row["counts"]])
-    return pd.DataFrame(rows, columns=COLUMNS)
+    return pd.DataFrame(rows, columns=COLUMNS + (_TRACED_COLUMNS if "traced" in kinds else []))
 
 
 def _changes_to(judge: Judge, kind: str, file: File) -> list[Evidence]:
@@ -122,6 +125,7 @@ def _rows(judge: Judge, kind: str, release: Release, file: File) -> Iterator[dic
         yield {
             **verdict,
             **_issue(judge, kind, seen.key),
+            **(_trace(judge, release, file, seen, cause) if kind == "traced" else {}),
             "cause": cause and cause.value,
             "estimated": judge.is_estimated(kind, seen.key),
             "commit": commit.hash,
@@ -145,6 +149,38 @@ def _issue(judge: Judge, kind: str, key: str | None) -> dict[str, Any]:
     )
     issue = facts.issues[key]
     return {"issue": key, "type": issue.type, "affects": affects, "summary": issue.summary}
+
+
+def _trace(
+    judge: Judge, release: Release, file: File, seen: Evidence, cause: Cause | None
+) -> dict[str, str]:
+    if cause and cause is not Cause.INDUCED_LATER:
+        return {}
+    facts, inducing = judge.facts, judge.traced.trace(judge.bug(seen)).inducing
+    found = {} if cause else {"lines": "\n".join(_lines(facts, release, file, seen))}
+    if inducing:
+        found |= {
+            "inducing_commit": " ".join(facts.commits[commit].hash for commit in inducing),
+            "induced": facts.commits[inducing[0]].committed,
+            "inducing_subject": facts.subject(inducing[0]),
+        }
+    return found
+
+
+def _lines(facts: Facts, release: Release, file: File, seen: Evidence) -> Iterator[str]:
+    """The release's lines that the fix changes, or else those beside what it adds."""
+    text = facts.lines.at(facts.graph.position[release.commit], file.path, file.blob)
+    known = numbers(text)
+    placed = {
+        (number, line.is_deleted)
+        for fix in fixed_by(facts, seen)
+        for line in fix.lines
+        if (number := number_in(facts, text, known, fix, line.number))
+    }
+    changed = [number for number, is_deleted in placed if is_deleted]
+    for number in sorted(changed or [number for number, _ in placed]):
+        code = text.lines[number - 1].decode(errors="replace").strip()
+        yield f"{'' if changed else 'near '}{number}: {code}"
 
 
 def _renames(facts: Facts, release: Release, file: File, seen: Evidence) -> Iterator[str]:

@@ -24,6 +24,7 @@ class Cause(Enum):
     ONLY_SUBTASK = "the commit cites only a sub-task of the bug"
     ONLY_PULL = "the commit cites only a pull request"
     MENTION = "the commit only mentions the bug"
+    UNTRACED = "no commit can be named that brought the bug"
     INDUCED_LATER = "the bug came after the release"
     NOT_KNOWN_YET = "not known by the cut-off date"
     UNMERGED = "the commit was never merged or released"
@@ -39,6 +40,7 @@ class Cause(Enum):
     UNDOES_ATTEMPT = "the change reverts an attempt at the fix"
     UNDOES_LATER = "the change reverts one that the release lacks"
     REDONE = "the release has another branch's version of the fix"
+    MINOR = "the change is a minor part of a fix of many files"
 
     @property
     def column(self) -> str:

@@ -66,9 +66,12 @@ class Fixes:
             return True
         return self._shipping.is_redone(release, commit, self._work(commit, None))
 
-    def lost(self, commit: int) -> int:
-        """The bits of the releases that got this commit, and in which some of it was reverted."""
-        return 0 if self._rules.count_reverted else self._shipping.lost(commit)
+    def is_shipped(self, release: Release, commit: int) -> bool:
+        """Whether all of a commit is in force in the release, itself or as a backport."""
+        shipped = self._facts.shipped_in[commit] & release.bit
+        return bool(
+            shipped and (self._rules.count_reverted or shipped & ~self._shipping.lost(commit))
+        )
 
     @cached_property
     def _shipping(self) -> Shipping:

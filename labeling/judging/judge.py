@@ -158,6 +158,12 @@ class Judge:
                 f"Affected-version labels need issues, and {self.facts.project.key} was mined "
                 "without. Use --labels heuristic,traced, or fetch it with its issues."
             )
+        wants_lines = kind == "traced" or (kind == "affected" and not self.rules.count_cosmetic)
+        if wants_lines and not self.facts.has_lines:
+            self.facts.warn(
+                f"{self.facts.project.key} was mined without its lines, reverts and mentions, so "
+                "the rules that need them find nothing. Run `miner fetch` again."
+            )
         kinds: dict[str, _Kind] = {
             "heuristic": self._heuristic,
             "affected": self._affected,
@@ -188,7 +194,7 @@ class Judge:
         parts = self._parts(kind, commit, key) or [commit]
         if rules.count_contained or not all(facts.shipped_in[p] & release.bit for p in parts):
             return None
-        is_lost = kind != "heuristic" and any(self._fixes.lost(p) & release.bit for p in parts)
+        is_lost = kind != "heuristic" and not all(self._fixes.is_shipped(release, p) for p in parts)
         return None if is_lost else Cause.IN_RELEASE
 
     def _paths(self, release: Release, change: Change) -> list[str]:
@@ -210,7 +216,9 @@ class Judge:
             return Cause.NOT_EDITED
         if kind == "heuristic":
             return None
-        return self._fixes.objection(release, commit, key, change)
+        cause = self._fixes.objection(release, commit, key, change)
+        is_minor = not cause and kind == "traced" and self.traced.is_minor(commit, key, change)
+        return Cause.MINOR if is_minor else cause
 
     def _parts(self, kind: str, commit: int, key: str | None) -> list[int]:
         """When one backport carries several commits, those that are for this issue."""

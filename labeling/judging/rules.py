@@ -85,6 +85,7 @@ class Rules:
     keep_excluded: bool = False
     known_by: str = ""
     fixes_by: str = "issues"
+    count_minor: bool = False
     count_mentions: bool = False
     count_reverted: bool = False
     count_redone: bool = False

@@ -1,6 +1,6 @@
 """The traced labeling: a release holds a bug from the commit that brought it until its fix."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
@@ -11,7 +11,11 @@ from labeling.judging.fixes import Fixes
 from labeling.judging.heuristic import Heuristic
 from labeling.judging.rules import Rules
 from labeling.tracing.tracer import Trace, Tracer
+from miner.git.diffs import Change
 from miner.versions.releases import Release
+
+_FEW_FILES = 3  # in a fix of more, most changes only follow from another
+_MINOR_SHARE = 0.2  # of the fix's changed lines
 
 
 class Traced:
@@ -20,6 +24,7 @@ class Traced:
     ) -> None:
         self._facts, self._rules, self._bugs = facts, rules, bugs
         self._fixes, self._heuristic = fixes, heuristic
+        self._fix_of: dict[str, list[int]] = {}
 
     @property
     def by_keywords(self) -> bool:
@@ -30,52 +35,84 @@ class Traced:
 
     def candidates(self, release: Release) -> Iterator[tuple[int, str | None]]:
         for bug, commits in self._commits.items():
-            yield from ((commit, None if self.by_keywords else bug) for commit in commits)
+            for commit in commits:
+                if self._is_lacked(release, commit) and commit in self._fix(bug):
+                    yield commit, self._key(bug)
 
     def objection(self, release: Release, commit: int, key: str | None) -> Cause | None:
         if self.by_keywords:
             cause = None if self._is_keyword_fix(commit) else Cause.NO_KEYWORD
         else:
             cause = self._bugs.against_bug(key) or self._bugs.against_commit(commit, key or "")
-        return cause or self._against_span(release, key or self._name(commit))
+        return cause or self._against_span(release, key or self._name(commit), commit)
+
+    def is_minor(self, commit: int, key: str | None, change: Change) -> bool:
+        """Whether a fix of many files changes this one too little for the fault to lie there."""
+        sizes = Counter[int]()
+        for other in () if self._rules.count_minor else self._fix(key or self._name(commit)):
+            for part in self._facts.code(other):
+                sizes[part.file_id] += (part.added or 0) + (part.deleted or 0)
+        if len(sizes) <= _FEW_FILES or change.file_id not in sizes:
+            return False
+        return sizes[change.file_id] < min(max(sizes.values()), _MINOR_SHARE * sizes.total())
 
     @cached_property
     def fixes(self) -> dict[str, list[int]]:
         """The commits that fix each bug. With no issue, a bug is named by its fix's hash."""
-        found = {}
-        for bug, commits in self._commits.items():
-            key = None if self.by_keywords else bug
-            if key and self._bugs.against_commit(commits[0], key):
-                continue
-            if kept := [commit for commit in commits if self._fixes.is_fix(commit, key)]:
-                found[bug] = kept
-        return found
+        return {bug: fix for bug in self._commits if (fix := self._fix(bug))}
 
     def trace(self, bug: str) -> Trace:
-        commits = self.fixes.get(bug) or self._commits[bug]
-        return Tracer.of(self._facts).trace(commits, None if self.by_keywords else bug)
+        """The commit that brought one of the bugs of `fixes`, and the lines that are its fix."""
+        return Tracer.of(self._facts).trace(self._fix(bug), self._key(bug))
 
     def holds(self, bug: str, release: Release) -> bool:
         """Whether the release has the bug: it has come, and some of its fix has not."""
-        key = None if self.by_keywords else bug
-        unfixed = (
-            not self._fixes.objection(release, commit, key, change)
-            for commit in self.fixes.get(bug, ())
-            if not self._facts.shipped_in[commit] & ~self._fixes.lost(commit) & release.bit
-            for change in self._facts.changes(commit)
+        return any(
+            not self._fixes.objection(release, commit, self._key(bug), change)
+            and not self._against_span(release, bug, commit)
+            for commit in self._fix(bug)
+            if self._is_lacked(release, commit)
+            for change in self._facts.code(commit)
         )
-        return any(unfixed) and not self._against_span(release, bug)
 
-    def _against_span(self, release: Release, bug: str) -> Cause | None:
+    def _against_span(self, release: Release, bug: str, commit: int) -> Cause | None:
         if not (commits := self._commits.get(bug)):
-            return Cause.NOT_KNOWN_YET
-        if self._facts.is_past(release, commits):
+            return Cause.UNMERGED if commit in self._facts.unmerged else Cause.NOT_KNOWN_YET
+        if not self._is_lacked(release, commit) or self._facts.is_past(release, commits):
             return Cause.IN_RELEASE
         listed = None if self.by_keywords else self._bugs.listed(bug)
-        if listed and listed[0].position <= release.position:
-            return None
-        has_come = any(self._facts.shipped_in[c] & release.bit for c in self.trace(bug).inducing)
+        if (listed and listed[0].position <= release.position) or commit not in self._fix(bug):
+            return None  # for a commit that is no fix, the rules about its files say why
+        if not (inducing := self.trace(bug).inducing):
+            return Cause.UNTRACED
+        has_come = any(self._is_in_force(release, other, bug) for other in inducing)
         return None if has_come else Cause.INDUCED_LATER
+
+    def _is_in_force(self, release: Release, inducing: int, bug: str) -> bool:
+        """A release branch may have reverted the commit, or made it again by hand."""
+        facts = self._facts
+        files = {change.file_id for change in facts.changes(inducing)}
+        fixed = {change.file_id for commit in self._fix(bug) for change in facts.changes(commit)}
+        if not files:
+            return bool(facts.shipped_in[inducing] & release.bit)
+        return any(self._fixes.holds(release, inducing, f) for f in files & fixed or [min(files)])
+
+    def _is_lacked(self, release: Release, commit: int) -> bool:
+        return self._rules.count_contained or not self._fixes.is_shipped(release, commit)
+
+    def _fix(self, bug: str) -> list[int]:
+        if bug not in self._fix_of:
+            key, commits = self._key(bug), self._commits.get(bug, ())
+            self._fix_of[bug] = [
+                commit
+                for commit in commits
+                if not (key and self._bugs.against_commit(commit, key))
+                and self._fixes.is_fix(commit, key)
+            ]
+        return self._fix_of[bug]
+
+    def _key(self, bug: str) -> str | None:
+        return None if self.by_keywords else bug
 
     def _is_keyword_fix(self, commit: int) -> bool:
         """A backport of a fix is one, whatever it says."""
