@@ -1,0 +1,123 @@
+"""`experiments predict`: which files to review first, and how such advice has fared."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import fields
+
+import pandas as pd
+
+from experiments.prediction import record
+from experiments.prediction.features import Features
+from experiments.prediction.forecast import Forecast, forecasts
+from experiments.prediction.page import Section, render
+from experiments.prediction.points import Point, named_point, point_at
+from experiments.prediction.ranking import COLUMNS, on_branch, ranked
+from labeling.judging.judge import Judge
+from labeling.judging.rules import Rules
+from labeling.selection import only, selection
+from miner.common.destinations import HTML, check_file, write_file
+from miner.common.errors import InputError
+from miner.common.locations import DEFAULT_DB, StrPath
+from miner.common.progress import counted, log
+from miner.git.repository import open_repository
+
+_RULES_USED = (
+    *("keywords", "match", "fixes_by", "types", "count_mentions", "count_done", "every_language"),
+    *("follow_subtasks", "follow_duplicates", "follow_pulls"),
+    *("keep_tests", "keep_excluded", "keep_auxiliary"),
+)
+
+
+def predict(
+    db: StrPath = DEFAULT_DB,
+    project: str | None = None,
+    at: str | None = None,
+    *,
+    releases: Sequence[str] = (),
+    rules: Rules | None = None,
+    per_line: bool = False,
+    changed_by: str | None = None,
+    html: StrPath | None = None,
+    log_record: bool = False,
+) -> pd.DataFrame:
+    """Each file at the default branch's tip, or `at` a commit, with the likeliest defective first.
+
+    `per_line` ranks by risk over lines. `changed_by` keeps to the files that a branch changes.
+    `html` names a page to write, and `log_record` sums up the record in a notice.
+    """
+    if html:
+        check_file(html, HTML)
+    sections = []
+    for features, now in _points(db, project, at, releases, rules):
+        forecast, past = _with_record(features, now, wanted=bool(html) or log_record)
+        key = features.past.facts.project.key
+        if forecast.lessons:
+            log.info("%s at %s: %s", key, now.name, forecast.explanation)
+        else:
+            log.warning("%s at %s: %s", key, now.name, forecast.explanation)
+        if log_record:
+            log.info("%s", record.sentence(past))
+        files = on_branch(features, forecast, changed_by) if changed_by else forecast.files()
+        sections.append(Section(key, forecast, ranked(files, per_line=per_line), past))
+    if html:
+        write_file(html, render(sections, per_line=per_line, branch=changed_by).encode(), HTML)
+    parts = (section.files.assign(project=section.project) for section in sections)
+    return pd.concat(parts, ignore_index=True)[list(COLUMNS)]
+
+
+def prediction_record(
+    db: StrPath = DEFAULT_DB,
+    project: str | None = None,
+    at: str | None = None,
+    *,
+    releases: Sequence[str] = (),
+    rules: Rules | None = None,
+) -> pd.DataFrame:
+    """How `predict` and three simple rules did at each earlier release, as known `at` a commit."""
+    parts = []
+    for features, now in _points(db, project, at, releases, rules):
+        parts.append(_with_record(features, now, wanted=True)[1])
+        log.info("%s: %s", features.past.facts.project.key, record.sentence(parts[-1]))
+    return pd.concat([part for part in parts if len(part)] or parts, ignore_index=True)
+
+
+def _with_record(features: Features, now: Point, *, wanted: bool) -> tuple[Forecast, pd.DataFrame]:
+    trials = record.trials(features.past, now) if wanted else []
+    made = {f.point: f for f in forecasts(features, [*(trial.point for trial in trials), now])}
+    if now not in made:
+        raise InputError(
+            f"{features.past.facts.project.key} has no file to rank at {now.name}. Choose a later "
+            "commit with --at, or take in more files with --keep-tests or `source_paths`."
+        )
+    return made[now], record.record(features, trials, made)
+
+
+def _points(
+    db: StrPath, project: str | None, at: str | None, releases: Sequence[str], rules: Rules | None
+) -> Iterator[tuple[Features, Point]]:
+    """Each project that has the commit, with its repository open."""
+    if at is not None and len(releases):
+        raise InputError("Give --at or --release, not both.")
+    rules, found = rules or Rules(), False
+    _warn_of_unused(rules)
+    with selection(db, project, releases) as selected:
+        for facts, _ in selected:
+            settings = facts.project
+            if len(releases):
+                now: Point | None = named_point(facts, only(selected)[1].tag)
+            else:
+                now = point_at(facts, facts.graph.head) if at is None else named_point(facts, at)
+            if now:
+                found = True
+                with open_repository(settings.repo, settings.branch, update=False) as repository:
+                    yield Features(Judge(facts, rules), repository), now
+    if not found:
+        raise InputError(
+            f"{at!r} is no mined commit, tag or release. Run `miner fetch` if it is new. For the "
+            "files of a branch that is not merged, use --changed-by."
+        )
+
+
+def _warn_of_unused(rules: Rules) -> None:
+    names = (field.name for field in fields(rules) if field.name not in _RULES_USED)
+    if unused := [name for name in names if getattr(rules, name) != getattr(Rules(), name)]:
+        log.warning("These label rules do not bear on a prediction: %s.", counted(unused))

@@ -1,0 +1,125 @@
+"""What a ranking knows of each file of a commit. docs/predict.md gives the definitions."""
+
+from collections.abc import Iterable, Sequence
+from functools import cache
+from posixpath import commonprefix, dirname
+
+import numpy as np
+import pandas as pd
+
+from experiments.prediction.code import Shape, edited_code, shape
+from experiments.prediction.points import HORIZON, Point
+from labeling.datasets.history import history_metrics
+from labeling.datasets.past import Known, Past
+from labeling.judging.judge import Judge
+from miner.git.contents import read_blobs
+from miner.git.repository import Repository
+from miner.history.hunks import Patches
+from miner.history.paths import PathRules
+from miner.history.snapshots import File, list_files
+
+_EVEN = 3  # events that pull a folder's rate towards the project's
+
+
+class CodePast(Past):
+    """A past in which only changes to code count: not comments, imports or layout."""
+
+    def events(self, stored: pd.DataFrame) -> pd.DataFrame:
+        events, facts = super().events(stored), self.facts
+        is_test = events["path"].map(PathRules(facts.project).is_test).to_numpy(bool)
+        wanted = events["is_edit"] & (self.judge.rules.keep_tests or ~is_test)
+        patches = Patches(facts.db, facts.project.key)
+
+        @cache
+        def edited(old_blob: str, blob: str) -> tuple[float, float]:
+            hunks = patches.hunks(old_blob, blob)
+            return (np.nan, np.nan) if hunks is None else edited_code(hunks)
+
+        counts = np.full((len(events), 2), np.nan)
+        pairs = stored.loc[wanted, ["old_blob", "blob"]].to_numpy().tolist()
+        counts[wanted] = np.reshape([edited(*pair) for pair in pairs], (-1, 2))
+        return events.assign(
+            is_edit=wanted & (counts.sum(axis=1) != 0),
+            added=np.where(np.isnan(counts[:, 0]), events["added"], counts[:, 0]),
+            is_tested=events["commit"].isin(events["commit"][is_test & events["is_edit"]]),
+        )
+
+
+class Features:
+    def __init__(self, judge: Judge, repository: Repository) -> None:
+        self.past, self.repository = CodePast(judge), repository
+        self._paths = PathRules(judge.facts.project)
+        self._files: dict[str, list[File]] = {}
+        self._shapes: dict[str, Shape] = {}
+        self._tables: dict[tuple[Point, bool], pd.DataFrame] = {}
+
+    def read(self, commits: Iterable[str]) -> None:
+        """List and measure these commits' files. Versions of a file are cheapest read together."""
+        judge, wanted = self.past.judge, [c for c in dict.fromkeys(commits) if c not in self._files]
+        studied = {r.commit: r for r in judge.facts.releases if r.studied and r.commit in wanted}
+        listed = {commit: judge.facts.files(release) for commit, release in studied.items()}
+        others = [commit for commit in wanted if commit not in studied]
+        listed |= zip(others, list_files(self.repository, self._paths, others), strict=True)
+        versions = set()
+        for commit, files in listed.items():
+            self._files[commit] = [file for file in files if not judge.leaves_out(file)]
+            versions |= {(file.path.rpartition("/")[2], file.blob) for file in self._files[commit]}
+        unknown = (blob for _, blob in sorted(versions) if blob not in self._shapes)
+        self._shapes |= {b: shape(content) for b, content in read_blobs(self.repository, unknown)}
+
+    def files(self, commit: str) -> list[File]:
+        """Those that are ranked."""
+        self.read([commit])
+        return self._files[commit]
+
+    def table(self, point: Point, *, keywords: bool) -> pd.DataFrame:
+        """A row for each file, indexed by path."""
+        if (point, keywords) not in self._tables:
+            self._tables[point, keywords] = self.with_new(point, [], keywords=keywords)
+        return self._tables[point, keywords]
+
+    def with_new(self, point: Point, new: Sequence[File], *, keywords: bool) -> pd.DataFrame:
+        """The same, as if a commit had just added these files too."""
+        files = [*self.files(self.past.facts.commits[point.commit].hash), *new]
+        paths = [file.path for file in files]
+        known = self.past.known(point.commit, point.moment, paths, keywords=keywords)
+        shapes = [self._shapes.get(file.blob, (0, 0, 0, 0)) for file in files]
+        table = pd.DataFrame(shapes, paths, Shape._fields, dtype=int).join(_history(known))
+        fresh = table.index[len(files) - len(new) :]
+        table.loc[fresh, ["past_changes", "changes_90", "changes_365", "year_changes"]] = 1
+        table.loc[fresh, "added_90"] = table.loc[fresh, "code"]
+        folders = np.array(list(map(dirname, paths)), object)
+        return table.assign(
+            module_fix_rate=_rate(table, "fixes_365", modules(paths)),
+            folder_fix_rate=_rate(table, "fixes_365", folders),
+            folder_change_rate=_rate(table, "changes_365", folders),
+        )
+
+
+def modules(paths: Sequence[str]) -> np.ndarray:
+    """Each file's highest folder that not all of the files share."""
+    folders = [path.split("/")[:-1] for path in paths]
+    shared = len(commonprefix(folders))
+    return np.array(["/".join(folder[: shared + 1]) for folder in folders], object)
+
+
+def _history(known: Known) -> pd.DataFrame:
+    edits, fixes = known.changes[known.changes["is_edit"]], known.fixes
+    return history_metrics(known).assign(
+        file=known.files,
+        tested_365=known.faded(edits[edits["is_tested"]], 365),
+        added_90=known.total(edits, edits["added"] * 0.5 ** (edits["age"] / 90)),
+        # Plain counts, for people and for the simple rule.
+        year_fixes=known.total(fixes, fixes["age"] <= 365),
+        horizon_fixes=known.total(fixes, fixes["age"] <= HORIZON),
+        year_changes=known.total(edits, edits["age"] <= 365),
+        quarter_added=known.total(edits, edits["added"] * (edits["age"] <= 90)),
+    )
+
+
+def _rate(table: pd.DataFrame, column: str, groups: np.ndarray) -> np.ndarray:
+    """The log of how many times more a group has than its share of the code would give it."""
+    group = pd.factorize(groups)[0]
+    had, code = (np.bincount(group, table[name].to_numpy(float)) for name in (column, "code"))
+    due = had.sum() * code / max(code.sum(), 1)
+    return np.asarray(np.log((had + _EVEN) / (due + _EVEN))[group])

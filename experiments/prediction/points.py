@@ -1,0 +1,65 @@
+"""Commits at which files are ranked, and the earlier ones that a ranking learns from."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from labeling.datasets.past import Past, days
+from labeling.facts import Facts
+from miner.git.names import find_commit
+from miner.versions.names import matching
+from miner.versions.releases import Release
+
+HORIZON = 182  # days that must pass before a commit's files can be called defective or not
+
+
+class Point(NamedTuple):
+    commit: int
+    moment: float  # in days
+    name: str
+    release: Release | None = None
+
+
+def point_at(facts: Facts, commit: int, release: Release | None = None) -> Point:
+    made = facts.commits[commit]
+    return Point(commit, days(made.committed), release.name if release else made.hash[:10], release)
+
+
+def named_point(facts: Facts, name: str) -> Point | None:
+    """A release by its tag or version, or whatever git calls so. None if it was not mined."""
+    position, releases = facts.graph.position, facts.releases
+    if release := next((release for release in releases if release.tag == name), None):
+        return point_at(facts, position[release.commit], release)
+    if commit := find_commit(facts.project.repo, name):
+        return point_at(facts, position[commit]) if commit in position else None
+    meant = matching(name, [release.name for release in releases])
+    tags = [release.tag for release in releases if release.name in meant]
+    return named_point(facts, tags[0]) if len(tags) == 1 else None
+
+
+def releases_before(past: Past, now: Point) -> list[Point]:
+    """The first release of each line that was out by then, oldest first."""
+    position = past.facts.graph.position
+    released = (
+        point_at(past.facts, position[release.commit], release)
+        for release in past.facts.releases
+        if release.opens_line and days(f"{release.date}T00:00Z") <= now.moment
+    )
+    return sorted((p for p in released if p.moment <= now.moment), key=lambda p: p.moment)
+
+
+def half_years_before(past: Past, now: Point) -> list[Point]:
+    """The commit's line of first parents as it stood every six months, oldest first.
+
+    The days are fixed in the calendar, so that rankings at different commits share them.
+    """
+    line, parents = [now.commit], past.facts.graph.parents
+    while parents[line[-1]]:
+        line.append(parents[line[-1]][0])
+    # A commit is no younger than its child, whatever its clock said.
+    periods = np.minimum.accumulate(past.times[line]) // HORIZON
+    lasts = np.flatnonzero(periods[1:] < periods[:-1]) + 1
+    return [
+        point_at(past.facts, line[at])._replace(moment=float(periods[at] + 1) * HORIZON)
+        for at in lasts[::-1]
+    ]
