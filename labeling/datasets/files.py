@@ -58,7 +58,7 @@ def file_rows(past: Past, release: Release, kinds: Sequence[str]) -> pd.DataFram
     commit, keywords = facts.graph.position[release.commit], judge.traced.by_keywords
     known = past.known(commit, evening(release), files["path"].tolist(), keywords=keywords)
     files = files.join(history_metrics(known), on="path")
-    if past.has_lines:
+    if facts.has_lines:
         files["lines"] = [past.size(commit, f.path, f.blob) for f in facts.files(release)]
     files = files[files["path"].isin([file.path for file in judge.files(release)])]
     files = files.astype({name: float for name in metrics if files[name].dtype == object})

@@ -154,11 +154,6 @@ class Past:
         size = changes.groupby("commit")["is_edit"].transform("sum")
         return changes.assign(weight=np.sqrt(LARGE_COMMIT / size.clip(lower=LARGE_COMMIT)))
 
-    @cached_property
-    def has_lines(self) -> bool:
-        """Whether the line history is stored. A database of format 1 has none until a fetch."""
-        return bool(self.facts.rows("select 1 from patches where project = ? limit 1"))
-
     def size(self, commit: int, path: str, blob: str) -> int:
         """The lines of a file that a commit holds."""
         if blob not in self._sizes:
