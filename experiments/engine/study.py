@@ -84,4 +84,4 @@ class Study:
     plan: Callable[[Inputs], Plan]
     report: Callable[[Results], Findings]
     paper: str = ""  # the key in `reporting.terms.PAPERS` of the paper that it repeats
-    labels: str = ""  # which labels it uses, if not the run's
+    labels: str = "{run}"  # which labels it uses; {run} names those of the run's datasets

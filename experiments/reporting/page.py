@@ -14,14 +14,14 @@ from experiments.reporting.terms import PAPERS, terms_in
 _MINED = {"noisy": "heuristic", "clean": "affected"}
 
 
-def labels_of(run: Mapping[str, Any]) -> str:
+def _labels_of(run: Mapping[str, Any]) -> str:
     """Which labels a run's datasets carry."""
     rules = run.get("rules") or run.get("preset")  # format 1 has only the latter
     names = run.get("labels") or (_MINED if rules else None)
     if not names:
         return "The noisy and the clean labels are those in the data files."
-    under = f", under the rules {rules}" if rules else ""
-    return f"The noisy labels are {names['noisy']} and the clean labels {names['clean']}{under}."
+    under = f" Label rules: {rules}." if rules else ""
+    return f"Noisy labels: {names['noisy']}. Clean labels: {names['clean']}.{under}"
 
 
 def render_page(
@@ -33,7 +33,7 @@ def render_page(
     files: Collection[str],
 ) -> str:
     """`images` holds each figure as SVG, under STUDY/NAME."""
-    labels = {r.name: studies[r.name].labels or labels_of(r.run) for r in records}
+    labels = {r.name: studies[r.name].labels.replace("{run}", _labels_of(r.run)) for r in records}
     words = [labels[name] for name in findings]
     for found in findings.values():
         words.append(found.answer)

@@ -145,8 +145,9 @@ def _first_rank(ranks: pd.DataFrame, protocol: str) -> str:
 def _answer(summary: pd.DataFrame, ranks: pd.DataFrame, releases: pd.DataFrame) -> str:
     answer = (
         f"On {counted(len(releases), 'release')} of "
-        f"{counted(releases['project'].nunique(), 'project')}, a model that learns from false bugs "
-        f"typically has {_times(summary, 'realistic', OUT_OF_SAMPLE)} of one that does not."
+        f"{counted(releases['project'].nunique(), 'project')}, a model that takes wrongly "
+        f"reported bugs for real ones typically has "
+        f"{_times(summary, 'realistic', OUT_OF_SAMPLE)} of one that does not."
     )
     return f"{answer} And {_first_rank(ranks, OUT_OF_SAMPLE)}." if len(ranks) else answer
 

@@ -150,4 +150,10 @@ def _overview(project: str, issues: pd.DataFrame, linked: pd.DataFrame) -> dict[
     return row
 
 
-STUDY = Study("Is mislabelling random?", _plan, report, "mislabelling")
+STUDY = Study(
+    "Is mislabelling random?",
+    _plan,
+    report,
+    "mislabelling",
+    "{run} These apply to files; issues' true types come from the oracle.",
+)

@@ -20,7 +20,13 @@ _SOUGHT = {
     "defective files": "missed files",
     "other files": "falsely marked files",
 }
-_LISTED = 10  # metrics per model in the table of ranks
+_PLAINLY = {
+    "false bugs": "issues wrongly reported as bugs",
+    "missed bugs": "bugs reported as something else",
+    "missed files": "defective files that the noisy labels miss",
+    "falsely marked files": "files wrongly labelled defective",
+}
+_LISTED = 5  # metrics per model in the table of ranks
 _MEASURES = list(figures.MEASURES)
 
 
@@ -90,14 +96,14 @@ def _summary(performance: pd.DataFrame, verdicts: pd.DataFrame) -> pd.DataFrame:
 
 def _named(rows: pd.DataFrame) -> str:
     projects = rows.groupby("sought", sort=False)["project"]
-    return "; ".join(f"{sought} in {listing(names, 4)}" for sought, names in projects)
+    return "; ".join(f"{_PLAINLY[str(kind)]} ({listing(names, 4)})" for kind, names in projects)
 
 
 def _answer(verdicts: pd.DataFrame) -> str:
     clear, others = verdicts[verdicts["clear"]], verdicts[~verdicts["clear"]]
     if clear.empty:
         return f"No mistake can be told from random here. Tested: {_named(others)}."
-    answer = f"No: a model predicts these mistakes clearly better than chance: {_named(clear)}."
+    answer = f"No. A model finds these clearly better than chance: {_named(clear)}."
     return answer + f" These cannot be told from random: {_named(others)}." * bool(len(others))
 
 

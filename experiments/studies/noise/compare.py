@@ -53,7 +53,8 @@ class Comparison:
     @property
     def scope(self) -> str:
         releases, projects = self.pairs["dataset"].nunique(), self.overall["projects"]
-        return f"{counted(releases, 'release')} of {counted(projects, 'project')}"
+        few = "" if self.tested else " (too few to speak for others)"
+        return f"{counted(releases, 'release')} of {counted(projects, 'project')}{few}"
 
     def clear(self, sign: int) -> str:
         """The names whose MCC delta clearly has this sign."""
