@@ -32,7 +32,6 @@ _ESCAPES = str.maketrans(
 _PAGE_POINTS, _PAGE_LINES = 345, 48
 _GAP = 6  # points between columns
 _CELL, _HEADING = 24, 8  # characters in a line
-_KEYS = 110  # points that the columns repeated in each part may take
 
 Lines = list[str]  # one cell's
 
@@ -51,7 +50,7 @@ def to_latex(table: pd.DataFrame) -> str:
     right = numeric(table)
     parts = [
         _tabular([head, *rows], columns, right)
-        for columns in _side_by_side(points, right)
+        for columns in _side_by_side(table, points)
         for rows in _pages(body, _PAGE_LINES - max(map(len, head)))
     ]
     size = rf"\footnotesize\setlength{{\tabcolsep}}{{{_GAP // 2}pt}}"
@@ -75,10 +74,14 @@ def _points(line: str) -> float:
     return sum(map(of, line))
 
 
-def _side_by_side(points: Sequence[float], right: Sequence[bool]) -> Iterator[list[int]]:
-    """The columns of each part. Those that name a row stand in all."""
+def _side_by_side(table: pd.DataFrame, points: Sequence[float]) -> Iterator[list[int]]:
+    """The columns of each part. The first ones, which tell the rows apart, stand in all."""
     count = 1
-    while count < len(points) and not right[count] and sum(points[: count + 1]) <= _KEYS:
+    while (
+        count < len(points)
+        and table.iloc[:, :count].duplicated().any()
+        and sum(points[: count + 1]) + max(points) <= _PAGE_POINTS
+    ):
         count += 1
     columns = list(range(count))
     for column in range(count, len(points)):

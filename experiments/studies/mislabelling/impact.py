@@ -97,7 +97,9 @@ def _releases(
         notes.append(f"{project} has no complete release to study. Mine later issues and commits.")
         return
     types = issues.set_index("key")[["true_bug", "reported_bug"]]
-    fixes = labeling.landed_fixes(inputs.db, project, complete).join(types, on="issue_key")
+    fixes = labeling.landed_fixes(inputs.db, project, complete, inputs.rules).join(
+        types, on="issue_key"
+    )
     landed = fixes.drop_duplicates(["release", "issue_key"])
     coverage = landed["true_bug"].notna().groupby(landed["release"]).mean()
     names = [name for name in complete if coverage.get(name, 0) >= COVERAGE]

@@ -130,6 +130,7 @@ def _ratios(summary: pd.DataFrame, *noises: str, kind: str = DEFECT) -> pd.DataF
     rows = summary[(summary["mislabelling"] == kind) & summary["noise"].isin(noises)]
     names = ["project", *["noise"] * (len(noises) > 1), "protocol", "measure"]
     table = rows[[*names, "ratio", "low", "high", "below_1"]].rename(columns={"below_1": "below 1"})
+    table = table.replace({"noise": {noise: noise.split("/")[0] for noise in noises}})
     return table.assign(measure=table["measure"].map(figures.MEASURES))
 
 
@@ -194,8 +195,8 @@ def _random_noise(pairs: pd.DataFrame, summary: pd.DataFrame, scores: pd.DataFra
         "Random false bugs against the real ones",
         sentence,
         _ratios(summary, "random/realistic", "matched/realistic"),
-        caption="Random noise mislabels as many issues as the real noise, and matched noise as "
-        "many files.",
+        caption="Ratios to the models of the real noise. Random noise mislabels as many issues "
+        "as that does, and matched noise as many files.",
         paper="Figure 6",
         **_beans(pairs, "random/realistic", "random / realistic"),
     )
@@ -264,7 +265,7 @@ def _table_1(releases: pd.DataFrame) -> Section:
 def _top_ranks(shifts: pd.DataFrame) -> Section:
     clean = shifts.drop_duplicates(["project", "release", "protocol", "metric"])
     by_rank = clean.groupby(["project", "release", "protocol", "rank"], sort=False)["metric"]
-    table = by_rank.agg(", ".join).unstack().add_prefix("rank ").reset_index()
+    table = by_rank.agg(", ".join).reset_index(name="metrics")
     counts = clean.loc[clean["rank"].eq(1) & clean["protocol"].eq(OUT_OF_SAMPLE), "metric"].mode()
     return Section(
         "top-ranks",

@@ -16,15 +16,16 @@ def large():
     values = np.random.default_rng(0).normal(size=(70, 14)).round(3)
     table = pd.DataFrame(values, columns=[f"gain of method W{n}" for n in range(14)])
     table.insert(0, "dataset", [f"CONFIGURATION-2.{n}" for n in range(70)])
+    table.insert(0, "project", "P")
     return table.assign(message=[AWKWARD, "W" * 60, "P→N ≥ 1 " * 9, *"x" * 67])
 
 
 def test_a_split_table_keeps_every_value_beside_the_name_of_its_row():
     table = large().drop(columns="message")
     found = {}
-    for name, rest in re.findall(r"^(CONF\S+) & (.*) \\\\$", to_latex(table), re.MULTILINE):
+    for name, rest in re.findall(r"^P & (CONF\S+) & (.*) \\\\$", to_latex(table), re.MULTILINE):
         found.setdefault(name, []).extend(map(float, rest.replace("$", "").split(" & ")))
-    assert found == {row[0]: list(row[1:]) for row in table.to_numpy()}
+    assert found == {row[1]: list(row[2:]) for row in table.to_numpy()}
 
 
 def test_names_stay_text():

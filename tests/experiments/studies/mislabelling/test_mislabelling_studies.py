@@ -10,6 +10,7 @@ from experiments.engine.study import Inputs, Skipped
 from experiments.settings import Settings
 from experiments.studies.mislabelling import impact, randomness
 from fixtures.simulation import KEY
+from labeling import Rules
 from labeling.classification.truth import HERZIG, import_oracle, import_published
 from miner.common.errors import TrackerError
 from miner.store import connection as store
@@ -87,3 +88,12 @@ def test_an_oracle_of_few_issues_does_not_pass_for_clean_labels(mined, db):
         database.execute("delete from oracle where issue_key not like '%1'")
     with pytest.raises(Skipped, match="under half"):
         impact.STUDY.plan(Inputs([], db=db))
+
+
+def test_the_label_rules_choose_both_the_files_and_the_fixes_that_label_them(mined, db):
+    import_oracle(mined[0].oracle_file, db)
+    counts = []
+    for rules in (Rules(), Rules(keep_tests=True)):
+        plan = impact.STUDY.plan(Inputs([], db=db, rules=rules))
+        counts.append(sum(round(r["files"] * r["defective"]) for r in plan.facts["releases"]))
+    assert counts[0] < counts[1]
