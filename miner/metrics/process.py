@@ -18,8 +18,10 @@ def process_metrics(
 ) -> Iterator[tuple[str, list[list[float]]]]:
     """Each of these releases' name and metrics, a row for each of its files in order."""
     edits = _edits(history)
-    bit = {release.name: 1 << index for index, release in enumerate(history.releases)}
-    masks = history.graph.containment([release.commit for release in history.releases])
+    wanted = {name for release in files for name in (release.name, release.previous)}
+    releases = [release for release in history.releases if release.name in wanted]
+    bit = {release.name: 1 << index for index, release in enumerate(releases)}
+    masks = history.graph.containment([release.commit for release in releases])
     # Commits fall into few kinds by the releases that hold them.
     kind_of, kinds = pd.factorize(np.array(masks, dtype=object))
     edits["kind"] = kind_of[edits["commit"]]
