@@ -15,6 +15,7 @@ from miner.git.diffs import Change
 from miner.versions.releases import Release
 
 _FOCUSED = 3  # files in a commit that is a fix even if its bug's other commits are a sweep
+_REVISITS = 1.1
 
 
 class Fixes:
@@ -78,14 +79,20 @@ class Fixes:
         return Shipping(self._facts, [r for r in self._facts.reverts if self._is_known(r.commit)])
 
     def _is_sweeping(self, commit: int, key: str | None) -> bool:
-        """Whether it edits too many files: alone, or with the bug's commits that do not."""
         if (commit, key) not in self._sweeps:
-            sweeps = self._exceeds([commit])
-            if key and not sweeps and self._exceeds(work := self._work(commit, key)):
-                rest = [other for other in work if not self._exceeds([other])]
-                sweeps = self._exceeds(rest) and len(self._edited(commit)) > _FOCUSED
-            self._sweeps[commit, key] = sweeps
+            is_step = key and self._is_swept_in_steps(self._work(commit, key))
+            self._sweeps[commit, key] = self._exceeds([commit]) or bool(
+                is_step and len(self._edited(commit)) > _FOCUSED
+            )
         return self._sweeps[commit, key]
+
+    def _is_swept_in_steps(self, work: Sequence[int]) -> bool:
+        """A sweep visits each file once, where a hard bug's commits return to the same ones."""
+        steps = [c for c in work if c not in self._facts.sources and not self._exceeds([c])]
+        if not self._exceeds(steps):
+            return False
+        visits = [file for step in steps for file in self._edited(step)]
+        return len(visits) <= _REVISITS * len(set(visits))
 
     def _exceeds(self, commits: Sequence[int]) -> bool:
         most = self._rules.max_files

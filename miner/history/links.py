@@ -128,9 +128,15 @@ class Linker:
         now, end = seconds(committed), seconds(issue.resolved or committed)
         return seconds(issue.created) - _YEAR <= now <= end + _YEAR
 
-    def _was_closed_about(self, key: str, committed: str) -> bool:
+    def _since_closed(self, key: str, commit: Commit) -> float | None:
         resolved = self._issues[key].resolved if key in self._issues else None
-        return bool(resolved and abs(seconds(resolved) - seconds(committed)) <= _WEEK)
+        return seconds(commit.committed) - seconds(resolved) if resolved else None
+
+    def _is_sure(self, key: str, claim: Claim, commit: Commit) -> bool:
+        """A sentence that names an issue a year after it was closed only recalls it."""
+        if claim in (Claim.POINTER, Claim.PLAIN):
+            return (self._since_closed(key, commit) or 0) <= _YEAR
+        return claim > Claim.PLAIN
 
     def links(self, commits: Sequence[Commit], graph: Graph) -> Iterator[Link]:
         cited: list[dict[str, _Cited]] = []
@@ -148,10 +154,16 @@ class Linker:
                     for other in carriers if claim >= Claim.POINTER else ():
                         cited[other][key] = cited[other][key]._replace(claim=claim)
 
-        claimed = {key for keys in cited for key in keys if keys[key].claim >= Claim.POINTER}
+        sure = {
+            (position, key)
+            for position, keys in enumerate(cited)
+            for key in keys
+            if self._is_sure(key, keys[key].claim, commits[position])
+        }
+        claimed = {key for _, key in sure}
         for position, keys in enumerate(cited):
             for key, (written, claim, is_pull) in keys.items():
-                is_own = claim >= Claim.POINTER or (
+                is_own = (position, key) in sure or (
                     key not in claimed and self._may_fix(key, claim, commits[position])
                 )
                 role = "pull" if is_pull else "fix" if is_own else "mention"
@@ -161,8 +173,9 @@ class Linker:
     def _may_fix(self, key: str, claim: Claim, commit: Commit) -> bool:
         """Whether a weak claim is enough, for an issue that no commit claims outright."""
         if claim is Claim.PASSING:
-            return self._was_closed_about(key, commit.committed)
-        return claim is Claim.DOUBTFUL
+            since = self._since_closed(key, commit)
+            return since is not None and abs(since) <= _WEEK
+        return claim is not Claim.MENTION
 
 
 def _own_pulls(message: str) -> list[str]:

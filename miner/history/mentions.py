@@ -13,15 +13,17 @@ class Claim(IntEnum):
     PASSING = 1  # with no word about it, in a commit for another issue
     DOUBTFUL = 2  # "workaround for P-1", in a commit that names no other issue
     POINTER = 3  # "see P-1" there, which is how some teams link
-    PLAIN = 4
-    FIRM = 5  # "P-1: ...", "fixes P-1"
+    PLAIN = 4  # in a sentence
+    NOTED = 5  # "Round totals (P-1)"
+    FIRM = 6  # "P-1: ...", "fixes P-1"
 
 
 Span = tuple[int, int]
 
 _FILLER = r"(?:\W+(?:the|an?|also|issues?|bugs?|jira|tickets?|pr|fix|changes?|commit|for|of|in))*"
-_ADDRESS = re.compile(r"\S*[/=]$")
-_JOINT = re.compile(r"(?:[ \t,;/&+()\[\]#]|\band\b|\bas well as\b|https?://\S+)*", re.I)
+_JOINT = re.compile(
+    r"(?:[ \t,;/&+()\[\]#]|\band\b|\bas well as\b|https?://\S+|[A-Z]{2,}-\d+)*+", re.I
+)
 _CAUSE = re.compile(
     r"\b(?:(?:caused?|introduced|broken|regressed|exposed|triggered|uncovered|revealed|blocked"
     r"|added|removed|lost)\W+(?:by|in|with|from|since|via|through|on)"
@@ -32,10 +34,11 @@ _CAUSE = re.compile(
     re.I,
 )
 _ASIDE = re.compile(
-    r"\b(?:(?P<pointer>see|cf|relate[sd](?:\W+(?:to|with))?)|compare|similar(?:ly)? to|like|same as"
-    r"|work(?:s|ed|ing)?.?arounds?|follow(?:s|ing)?.?(?:up|on)(?: to| on| from)?|due to|because"
-    r"|since|after|before|prep\w*(?: \w+)? for|depends on|blocks|supersedes|needed (?:for|by)"
-    r"|(?:found|seen|noticed|discussed|tracked|left|spotted) (?:in|by|for|as|while \w+(?: on)?)"
+    r"\b(?:(?P<pointer>see|cf|relate[sd](?:\W+(?:to|with))?|(?:discussed|described) in"
+    r"|follow(?:s|ing)?.?(?:up|on)(?: to| on| from)?)"
+    r"|compare|similar(?:ly)? to|like|same as|work(?:s|ed|ing)?.?arounds?|due to|because|after"
+    r"|(?<!@)since|before|prep\w*(?: \w+)? for|depends on|blocks|supersedes|needed (?:for|by)"
+    r"|(?:found|seen|noticed|tracked|left|spotted) (?:in|by|for|as|while \w+(?: on)?)"
     rf"|(?:will|would|before|needed to|yet to|can|later)\W+(?:fix|resolve|address)\w*)"
     rf"{_FILLER}\W*$",
     re.I,
@@ -47,10 +50,10 @@ _FIXES = re.compile(
     r"|merg(?:e[sd]?|ing)|covers)(?:\W+(?:for|to|of|also|issues?|bugs?|jira))*[\s:(\[#-]*$",
     re.I,
 )
-_UNFINISHED = re.compile(r"\b(?:still|remains?|remaining|yet|later|also|too|broken)\b", re.I)
+_UNFINISHED = re.compile(r"\b(?:still|remains?|remaining|yet|later|broken)\b", re.I)
 _OPENING = re.compile(
     r"(?:\A|(?<!\bin)(?<!\bby)(?<!\bof)(?<!for)(?<!\bto)(?<!with)(?<!from)(?<!the)(?<!\bas)\n)"
-    r"\W*(?:(?:[\w.]*\d[\w.]*|issues?|jira|bugs?|feat|chore)\W+)?\Z",
+    r"\W*(?:(?:[\w.]*\d[\w.]*|issues?|jira|bugs?|feat|chore)\W+)?(?:[A-Z]{2,}-\d+[,/& ]+)*\Z",
     re.I,
 )
 _HEADING = re.compile(r"[\])]?(?::| +- )")
@@ -64,6 +67,7 @@ _SPOKEN_OF = re.compile(
 _FOREIGN = re.compile(r"\W*(?!UTF|ISO|SHA|RFC|JSR|JDK|CVE|NO)[A-Z]{2,}\d?-\d+\b(?![.-]\d)")
 _QUOTED = re.compile(r'^.*?((?:(?:Revert|Reapply) ")+)(.*)', re.M)
 _CONTEXT = 60
+_LONGEST_ADDRESS = 200
 
 
 def claims(message: str, spans: Sequence[Span], *, is_pull: bool = False) -> list[Claim]:
@@ -76,13 +80,16 @@ def claims(message: str, spans: Sequence[Span], *, is_pull: bool = False) -> lis
     subject = len(message) - len(message.lstrip().partition("\n")[2])
     is_foreign = bool(_FOREIGN.match(message) and runs and _FOREIGN.match(message, 0, runs[0][0]))
     is_headed = is_foreign or Claim.FIRM in said
+    is_taken = is_foreign or max(said, default=0) > Claim.POINTER
     is_titled = any(c >= Claim.PLAIN and r[0] < subject for r, c in zip(runs, said, strict=True))
     found = []
     for (start, _, keys), claim in zip(runs, said, strict=True):
-        is_prose = start >= subject and message[start - 1] not in "(["
-        if claim is Claim.PLAIN and (is_headed or (is_prose and (is_titled or is_pull))):
+        is_body = start >= subject and (is_titled or is_pull)
+        if (claim in (Claim.PLAIN, Claim.NOTED) and is_headed) or (
+            claim is Claim.PLAIN and is_body
+        ):
             claim = Claim.PASSING
-        elif Claim.DOUBTFUL <= claim <= Claim.POINTER and (is_headed or Claim.PLAIN in said):
+        elif claim in (Claim.DOUBTFUL, Claim.POINTER) and is_taken:
             claim = Claim.MENTION
         found += [claim] * keys
     return found
@@ -97,17 +104,14 @@ def _runs(message: str, spans: Sequence[Span]) -> Iterator[tuple[int, int, int]]
     ]
     for first, after in pairwise([0, *breaks, len(spans)] if spans else []):
         start = spans[first][0]
-        address = _ADDRESS.search(message, max(start - 200, 0), start)
-        is_address = address and "://" in address[0]
-        yield (
-            address.start() if address and is_address else start,
-            spans[after - 1][1],
-            after - first,
-        )
+        word = re.split(r"[\s(<\[|]", message[max(start - _LONGEST_ADDRESS, 0) : start])[-1]
+        yield start - len(word) * ("://" in word), spans[after - 1][1], after - first
 
 
 def _said(message: str, start: int, end: int, *, first: bool) -> Claim:
     """What the words around a run of keys say, whatever else the message holds."""
+    if start < 2:
+        return Claim.FIRM
     line = message.rfind("\n", 0, start) + 1
     quoted = _QUOTED.match(message, line)
     if quoted and quoted.end(1) <= start < line + quoted[0].rfind('"'):
@@ -130,4 +134,4 @@ def _said(message: str, start: int, end: int, *, first: bool) -> Claim:
         return Claim.DOUBTFUL
     opens = _OPENING.search(before if start <= _CONTEXT else f"x x{before}")
     is_firm = opens or _FIXES.search(clause) or (is_heading and not clause.strip(" [("))
-    return Claim.FIRM if is_firm else Claim.PLAIN
+    return Claim.FIRM if is_firm else Claim.NOTED if message[start - 1] in "([" else Claim.PLAIN

@@ -1,8 +1,10 @@
 """Finding the commits that undo another commit's change, file by file."""
 
 import re
+from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from miner.common.times import seconds
@@ -23,6 +25,7 @@ _PARTLY = re.compile(r"\b(?:part|partial|partly|partially|some|half|portion)\b",
 _QUOTED = re.compile(r'(?:Revert(?:s|ed|ing)?|Reapply):? "(.+)"', re.I)
 _SOON = 30 * 86400
 _MOST_AT_ONCE = 20  # commits to one file that a single revert is tried against
+_MOST_NAMED = 1000  # how many of a file's commits back a message can name one
 
 
 class Revert(NamedTuple):
@@ -66,6 +69,8 @@ class _Finder:
         start: int,
     ) -> None:
         self._commits, self._graph, self._hunks = commits, graph, hunks
+        self._net = lru_cache(4096)(self._count)
+        self._time = cache(lambda commit: seconds(commits[commit].committed))
         self._references = References(commits)
         self._changes = [[c for c in own if c.is_source and c.edited] for own in changes]
         self._edits: defaultdict[int, list[_Edit]] = defaultdict(list)
@@ -117,7 +122,7 @@ class _Finder:
         self, commit: int, change: Change, named: set[int], quoted: list[str], words: str
     ) -> list[Revert]:
         """What the message names, by hash, revision, subject or key, if this change undoes it."""
-        earlier = [edit for edit in self._edits[change.file_id] if edit.commit < commit]
+        earlier = _before(commit, self._edits[change.file_id], _MOST_NAMED)
         by_subject = [e for e in earlier if quoted and self._subject(e.commit) in quoted]
         by_key = [e for e in earlier if self._keys.get(e.commit, set()) & self._cited[commit]]
         if certain := self._behind(commit, [e for e in earlier if e.commit in named] or by_subject):
@@ -151,18 +156,17 @@ class _Finder:
 
     def _inverse(self, commit: int, change: Change) -> int | None:
         """The newest earlier change of which this one is the exact opposite."""
-        sized = self._sized.get((change.file_id, change.deleted or 0, change.added or 0), ())
+        sized = self._sized.get((change.file_id, change.deleted or 0, change.added or 0), [])
         near = [
             edit
-            for edit in sized
-            if edit.commit < commit
-            and (self._is_soon(edit.commit, commit) or self._share_key(edit.commit, commit))
+            for edit in _before(commit, sized, _MOST_AT_ONCE)
+            if self._is_soon(edit.commit, commit) or self._share_key(edit.commit, commit)
         ]
-        for other, earlier in self._behind(commit, near):
-            if (earlier.old_blob, earlier.blob) == (change.blob, change.old_blob):
-                return other
-            opposite = {line: -n for line, n in self._net(earlier).items()}
-            if opposite and opposite == dict(self._net(change)):
+        mine = {line: -n for line, n in self._net(change).items()} if near else {}
+        for other, earlier in reversed(near):
+            is_restored = (earlier.old_blob, earlier.blob) == (change.blob, change.old_blob)
+            is_opposite = is_restored or (mine and mine == dict(self._net(earlier)))
+            if is_opposite and self._graph.contains(commit, other):
                 return other
         return None
 
@@ -171,7 +175,7 @@ class _Finder:
         is_whole = len(undone) == len(self._changes[other]) == len(self._changes[commit])
         return says_so or is_whole or self._share_key(commit, other)
 
-    def _net(self, change: Change) -> Counter[bytes]:
+    def _count(self, change: Change) -> Counter[bytes]:
         """How many more times each line stands in the file afterwards."""
         net = Counter[bytes]()
         for hunk in self._hunks(change):
@@ -188,8 +192,12 @@ class _Finder:
         return not self._keys.get(one, set()).isdisjoint(self._keys.get(other, ()))
 
     def _is_soon(self, earlier: int, later: int) -> bool:
-        first, second = (seconds(self._commits[c].committed) for c in (earlier, later))
-        return second - first <= _SOON
+        return self._time(later) - self._time(earlier) <= _SOON
 
     def _subject(self, commit: int) -> str:
         return self._commits[commit].message.strip().partition("\n")[0].strip()
+
+
+def _before(commit: int, edits: list[_Edit], most: int) -> list[_Edit]:
+    end = bisect_left(edits, commit, key=lambda edit: edit.commit)
+    return edits[max(end - most, 0) : end]

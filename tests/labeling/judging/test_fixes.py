@@ -48,6 +48,20 @@ def test_sweeping_change_is_measured_in_files_of_code(story):
     assert set(story.defective("1.0", "heuristic").values()) == {2}
 
 
+@pytest.mark.parametrize(("step", "is_sweep"), [(5, True), (3, False)])
+def test_sweep_in_steps_against_a_fix_that_returns_to_its_files(story, step, is_sweep):
+    paths = [f"F{n}.java" for n in range(15)]
+    story.commit("Start", add=[*paths, "Faulty.java"])
+    story.release("1.0")
+    story.issue(1, "1.0")
+    for start in range(0, 15, step):
+        story.commit("P-1", edit=paths[start : start + 5])
+    story.commit("P-1", edit=["Faulty.java"])
+    story.fetch()
+    found = story.defective("1.0", rules=Rules(max_files=10))
+    assert set(found) == {"Faulty.java", *([] if is_sweep else paths)}
+
+
 def test_auxiliary_code_and_other_languages(story):
     story.commit("Start", add=["A.java", "vendor/lib/B.java", "c.clj"])
     story.release("1.0")

@@ -83,6 +83,8 @@ def test_commit_for_two_issues(message):
         ("Fix totals, see P-1", "fix", "fix"),
         ("Round totals\n\nSee P-1.", "fix", "fix"),
         ("Add discounts\n\nTotals are still wrong, see P-1.", "fix", "mention"),
+        ("Follow-up to P-1", "fix", "fix"),
+        ("CAMEL-9, P-1: upgrade", "fix", "fix"),
         ("Workaround for P-1", "fix", "mention"),
         ("Fix a leak that was introduced by P-1", "mention", "mention"),
         ("Ignore the test until P-1 is fixed", "mention", "mention"),
@@ -93,6 +95,14 @@ def test_commit_for_two_issues(message):
 def test_only_key_of_a_message(message, alone, beside_a_fix):
     assert roles(message) == {"P-1": alone}
     assert roles(message, "P-1: totals") == {"P-1": beside_a_fix}
+
+
+@pytest.mark.parametrize(
+    ("message", "role"),
+    [("The test for P-1 showed a race", "mention"), ("P-1: a race", "fix"), ("Race (P-1)", "fix")],
+)
+def test_issue_that_was_closed_over_a_year_before(message, role):
+    assert roles(message, "P-1: totals", day=400) == {"P-1": role}
 
 
 def test_key_in_passing_is_the_fix_of_an_issue_that_closed_then_with_no_other():
