@@ -29,6 +29,11 @@ def iso(text: str) -> str:
     return utc(moment if moment.tzinfo else moment.replace(tzinfo=UTC))
 
 
+def is_numeric(text: str) -> bool:
+    """As 01/02/24 is, which takes the rest of its file to read."""
+    return bool(_NUMERIC.match(text))
+
+
 class Dates:
     """Reads the times of one file. `samples` settle whether the day or the month comes first."""
 

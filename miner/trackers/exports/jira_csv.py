@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from itertools import compress
 from sys import intern
 
@@ -12,7 +12,7 @@ from miner.common.progress import log
 from miner.common.tables import open_table, plain
 from miner.project import Project
 from miner.trackers import rest
-from miner.trackers.dates import Dates
+from miner.trackers.dates import Dates, is_numeric
 from miner.trackers.exports.found import Found, check_count
 from miner.trackers.model import Comment, Issue
 
@@ -33,10 +33,12 @@ _LINK = re.compile(r"(inward|outward)(?:issue|workitem)link(.+)")
 _COMMENT = re.compile(r"([^;\n]{1,40}\d:\d\d[^;\n]{0,15});([^;\n]*);")
 
 Row = dict[str, list[str]]
+When = Callable[[str], str]
 
 
 def read(source: Input, project: Project, found: Found) -> None:
-    issues, lines = _issues(source)
+    at_once = Dates(project)
+    issues, lines = _issues(source, lambda at: at if is_numeric(at) else at_once(at))
     line = lines[0] if lines else 1
     try:
         # Only the whole file shows whether the day or the month comes first.
@@ -48,7 +50,10 @@ def read(source: Input, project: Project, found: Found) -> None:
         when_said = Dates(project, said, otherwise=when.order)
         issues.reverse()
         for line in lines:  # noqa: B007
-            found.add(_dated(issues.pop(), when, when_said))
+            issue = issues.pop()
+            times = (issue.created, issue.updated, issue.resolved, *(c[1] for c in issue.comments))
+            is_dated = not any(is_numeric(at) for at in times if at)
+            found.add(issue if is_dated else _dated(issue, when, when_said))
     except InputError as error:
         raise InputError(f"{source}, line {line}: {error}") from error
     if len(lines) in _EXPORT_CAPS:
@@ -60,8 +65,8 @@ def read(source: Input, project: Project, found: Found) -> None:
         )
 
 
-def _issues(source: Input) -> tuple[list[Issue], list[int]]:
-    """With their times as they are written, and the line of each."""
+def _issues(source: Input, when: When) -> tuple[list[Issue], list[int]]:
+    """The issues, and the line of each."""
     issues: list[Issue] = []
     lines: list[int] = []
     last_cells: Counter[str] = Counter()
@@ -80,7 +85,7 @@ def _issues(source: Input) -> tuple[list[Issue], list[int]]:
                 continue
             try:
                 check_count(len(issues))
-                issues.append(_issue(row))
+                issues.append(_dated(_issue(row), when, when))
             except InputError as error:
                 raise InputError(f"{source}, line {line}: {error}") from error
             lines.append(line)
@@ -103,7 +108,7 @@ def _check_last_cell(source: Input, line: int, cell: str, column: Iterable[str])
             )
 
 
-def _dated(issue: Issue, when: Dates, when_said: Dates) -> Issue:
+def _dated(issue: Issue, when: When, when_said: When) -> Issue:
     comments = ((author, at and when_said(at)) for author, at in issue.comments)
     return issue._replace(
         created=when(issue.created),
