@@ -108,8 +108,13 @@ class Linker:
         own = _own_pulls(message) if self._project.github else []
         # A commit's own pull request says nothing of how it speaks of the other keys.
         spans = sorted({match.span() for key, match in placed if key not in own})
-        said = claims(message, spans, is_pull=bool(own)) if spans else []
+        said = claims(message, spans) if spans else []
         claimed = dict(zip(spans, said, strict=True))
+        # A pull request's description names many other numbers, and closes few.
+        for key, match in placed if own else ():
+            is_body = key.startswith("#") and "\n" in message[: match.start()].lstrip()
+            if is_body and claimed.get(match.span(), Claim.FIRM) is not Claim.FIRM:
+                claimed[match.span()] = min(claimed[match.span()], Claim.PASSING)
 
         def claim(matches: Iterable[re.Match[str]]) -> Claim:
             return max(claimed.get(match.span(), Claim.FIRM) for match in matches)
@@ -146,13 +151,10 @@ class Linker:
             message = _MERGED_INTO.sub(r"\1", commit.message) if is_merge else commit.message
             cited.append(keys := self._cited(own_words(message), commit.committed))
             merged = graph.merged_by(position) if is_merge and keys else []
-            for key, (_, claim, _) in keys.items():
-                carriers = [other for other in merged if key in cited[other]]
-                if carriers or (merged and _catches_up(graph, position)):
+            for key, link in keys.items() if merged else ():
+                carried = [cited[other][key].claim for other in merged if key in cited[other]]
+                if _is_carried(link, carried, len(merged)) or _catches_up(graph, position):
                     passed_on.add((position, key))
-                if all(cited[other][key].claim < Claim.POINTER for other in carriers):
-                    for other in carriers if claim >= Claim.POINTER else ():
-                        cited[other][key] = cited[other][key]._replace(claim=claim)
 
         sure = {
             (position, key)
@@ -176,6 +178,14 @@ class Linker:
             since = self._since_closed(key, commit)
             return since is not None and abs(since) <= _WEEK
         return claim is not Claim.MENTION
+
+
+def _is_carried(link: _Cited, said: Sequence[Claim], merged: int) -> bool:
+    """Whether a merge's commits stand for its key. All of a pull request closes its issue."""
+    if link.claim < Claim.POINTER:
+        return bool(said)
+    own = sum(claim >= Claim.POINTER for claim in said)
+    return own == merged if link.is_pull else own > 0
 
 
 def _own_pulls(message: str) -> list[str]:

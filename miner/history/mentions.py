@@ -70,11 +70,8 @@ _CONTEXT = 60
 _LONGEST_ADDRESS = 200
 
 
-def claims(message: str, spans: Sequence[Span], *, is_pull: bool = False) -> list[Claim]:
-    """The claim of each key in a message. `spans` says where they stand, in order.
-
-    `is_pull` says that the subject names a pull request, so the rest is its description.
-    """
+def claims(message: str, spans: Sequence[Span]) -> list[Claim]:
+    """The claim of each key in a message. `spans` says where they stand, in order."""
     runs = list(_runs(message, spans))
     said = [_said(message, start, end, first=not at) for at, (start, end, _) in enumerate(runs)]
     subject = len(message) - len(message.lstrip().partition("\n")[2])
@@ -84,7 +81,7 @@ def claims(message: str, spans: Sequence[Span], *, is_pull: bool = False) -> lis
     is_titled = any(c >= Claim.PLAIN and r[0] < subject for r, c in zip(runs, said, strict=True))
     found = []
     for (start, _, keys), claim in zip(runs, said, strict=True):
-        is_body = start >= subject and (is_titled or is_pull)
+        is_body = start >= subject and is_titled
         if (claim in (Claim.PLAIN, Claim.NOTED) and is_headed) or (
             claim is Claim.PLAIN and is_body
         ):

@@ -3,6 +3,8 @@
 import pytest
 
 import labeling
+import miner
+from fixtures.standin import StandIn, issue, pull
 from labeling import Cause, Labeling, Rules
 
 
@@ -92,3 +94,41 @@ def test_mention_is_stored_and_labels_only_by_the_heuristic(released, rows):
     assert released.defective("1.0", "heuristic") == {"B.java": 2}
     assert lost_without(released, count_mentions=True) == {"B.java": Cause.MENTION}
     assert rows(released.db, "select issue_key from links where role = 'mention'") == [("P-1",)]
+
+
+def test_fixes_that_cite_only_a_pull_request(story, monkeypatch):
+    story.commit("Start", add=[f"{name}.java" for name in "ABCDE"])
+    story.tag("1.0")
+    story.commit("Round totals (#2)", edit=["A.java"])
+    story.commit("Guard against null (#3)", edit=["B.java"])
+    story.branch("topic")
+    story.commit("Count again", edit=["C.java"], on="topic")
+    story.commit("Tidy, for #4", edit=["D.java"], on="topic")
+    merged = {path: story.text(path, "topic") for path in ("C.java", "D.java")}
+    story.commit("Merge pull request #5 from ann/topic", merged, merge="topic")
+    story.commit("Build on #2 (#6)", edit=["E.java"])
+    story.write()
+    day = dict.fromkeys(("created", "updated", "resolutiondate"), "2020-01-05T00:00:00.000+0000")
+    records = [
+        *(issue(key, **day) for key in ("P-1", "P-4")),
+        pull("P-2", "Fixes #1", **day),
+        pull("P-3", label="Bug", affects=["1.0"], **day),
+        pull("P-5", "Closes #4", **day),
+        pull("P-6", **day),
+    ]
+    with StandIn(records, kind="github") as hub:
+        monkeypatch.setenv("GITHUB_API_URL", hub.url)
+        miner.fetch("P", story.db, repo=story.repo, github="o/p", metrics="process")
+    assert story.defective("1.0") == {f"{name}.java": 1 for name in "ABCD"}
+    lost = lost_without(story, follow_pulls=False)
+    assert lost == dict.fromkeys(["A.java", "C.java"], Cause.ONLY_PULL)
+
+
+def test_predicted_types_yield_to_the_oracle(released):
+    released.issue(1, "1.0", summary="NullPointerException when the cart is empty")
+    released.commit("Fix P-1: NPE on an empty cart", edit=["A.java"])
+    released.fetch()
+    assert released.defective("1.0", rules=Rules(types="predicted")) == {"A.java": 1}
+    (released.folder / "types.csv").write_text("ID,CLASSIFIED\nP-1,RFE\n")
+    labeling.import_oracle(released.folder / "types.csv", released.db)
+    assert released.defective("1.0", rules=Rules(types="predicted")) == {}

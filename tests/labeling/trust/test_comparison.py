@@ -1,7 +1,7 @@
 import json
 import sqlite3
 from contextlib import closing
-from dataclasses import replace
+from dataclasses import fields, replace
 
 import pytest
 from hypothesis import given, settings
@@ -65,17 +65,19 @@ def test_published_rules_against_ours(every_cause, caplog):
 
 labelings = st.builds(
     Labeling,
-    st.sampled_from(["heuristic", "affected"]),
+    st.sampled_from(["heuristic", "affected", "traced"]),
     st.builds(
         Rules,
         window=st.sampled_from([1, 6, 12]),
         known_by=st.sampled_from(["", "2020-01-10"]),
         estimate=st.sampled_from(["none", "newest", "proportion"]),
         **{
-            n: st.sampled_from(CHOICES[n]) for n in ("match", "window_start", "affected", "commits")
+            n: st.sampled_from(CHOICES[n])
+            for n in ("match", "window_start", "affected", "commits", "fixes_by")
         },
         **dict.fromkeys(
-            ("require_key", "count_contained", "follow_renames", "count_moves"), st.booleans()
+            [f.name for f in fields(Rules) if f.name.startswith(("require", "count", "follow"))],
+            st.booleans(),
         ),
     ),
 )

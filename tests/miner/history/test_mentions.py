@@ -122,6 +122,8 @@ def test_key_in_passing_is_the_fix_of_an_issue_that_closed_then_with_no_other():
         ("Round totals (#8)\n\nSee #7", {"#7": "fix"}),
         ("Round prices (#5)", {"#5": "fix"}),
         ("GITHUB-5: round prices", {"#5": "fix"}),
+        ("Pin the image (#30)\n\nFor instance, see #5.", {"#5": "mention"}),
+        ("Round totals (#30)\n\nSee P-1.", {"P-1": "fix"}),
         ("Tidy up after #8 (#30)", {}),
         ('Revert "Round totals (#8)" (#30)', {}),
         ("Tidy up (#30)\n\nThe helper of #5 moves.", {"#5": "mention"}),
