@@ -1,3 +1,5 @@
+from .commands.predict import predict as predict
+from .commands.predict import prediction_record as prediction_record
 from .commands.report import report as report
 from .commands.run import run as run
 from .datasets import Columns as Columns

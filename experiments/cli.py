@@ -8,6 +8,7 @@ import click
 from click.core import ParameterSource
 
 import experiments
+from experiments.prediction.cli import predict
 from experiments.settings import CHOICES, DEFAULT_OUT, Settings
 from experiments.studies.registry import STUDIES
 from labeling.cli.options import with_rules
@@ -123,6 +124,9 @@ def report(out: Path, area: str | None, form: str) -> None:
     experiments report --out results
     """
     _show(experiments.report(out, area=area), form)
+
+
+main.add_command(predict)
 
 
 def _show(summaries: "pd.DataFrame", form: str) -> None:
