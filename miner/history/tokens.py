@@ -9,7 +9,8 @@ Tokens = list[list[bytes]]  # of each line
 
 # Where spaces only part words. In other languages, such as shells, `a=b` is not `a = b`.
 FREE_FORM = {
-    *(".java", ".c", ".h", ".cc", ".cpp", ".cxx", ".hh", ".hpp", ".hxx", ".cu", ".m", ".mm"),
+    *(".jj", ".jjt", ".javacc"),
+    *(".java", ".c", ".h", ".cc", ".cpp", ".cxx", ".hh", ".hpp", ".hxx", ".cu", ".mm"),
     *(".cs", ".rs", ".php", ".dart", ".sql", ".zig", ".d", ".sol", ".pas", ".erl"),
     *(".clj", ".cljs", ".cljc", ".lisp", ".el", ".scm", ".rkt", ".ml", ".mli", ".pl", ".pm"),
 }
@@ -18,6 +19,19 @@ LINE_ENDED = {
     *(".swift", ".groovy", ".rb", ".lua", ".r", ".ex", ".exs", ".jl"),
 }
 INDENTED = {".py", ".pyi", ".pyw", ".pyx", ".scala"}
+
+_JAVA_LIKE = {".java", ".jj", ".jjt", ".javacc"}
+# For endings that several of Pygments' lexers claim, or none.
+_LEXERS = {
+    **dict.fromkeys((".h", ".hh", ".inl", ".tcc", ".metal"), "cpp"),
+    **dict.fromkeys((".pl", ".pm", ".t"), "perl"),
+    **dict.fromkeys((".mts", ".cts"), "typescript"),
+    ".m": "objective-c",
+    ".mm": "objective-c++",
+    ".sql": "sql",
+    ".fs": "fsharp",
+    ".r": "r",
+}
 
 _WORD = rb"[\w\x80-\xff]+|\+\+|--|&&|\|\||\S"
 _WORDS, _SPACED = re.compile(_WORD), re.compile(rb"\S+")
@@ -42,17 +56,19 @@ def tokens(lines: Sequence[bytes], ending: str, numbers: range | None = None) ->
         return []
     start = _outside_comments(lines, first, ending)
     # Pygments knows a comment only when it sees the end.
-    is_open = ending != ".java" and _outside_comments(lines, stop, ending) < stop
+    is_open = ending not in _JAVA_LIKE and _outside_comments(lines, stop, ending) < stop
     source = (b"\n".join(lines[start : None if is_open else stop]) + b"\n").replace(b"\r\n", b"\n")
     source = source.removeprefix(b"\xef\xbb\xbf")
-    found = _java(source) if ending == ".java" else _by_line(_lexed(source, ending, start > 0))
+    found = _java(source) if ending in _JAVA_LIKE else _by_line(_lexed(source, ending, start > 0))
     return (found + [[]] * (stop - start - len(found)))[first - start : stop - start]
 
 
 def _outside_comments(lines: Sequence[bytes], line: int, ending: str) -> int:
     """The nearest line at or above this one that cannot start in a comment or a long string."""
     above = b"\n".join(lines[:line])
-    blocks, quotes = (_BLOCKS[:1], [b'"""']) if ending == ".java" else (_BLOCKS, [b'"""', b"'''"])
+    blocks, quotes = (
+        (_BLOCKS[:1], [b'"""']) if ending in _JAVA_LIKE else (_BLOCKS, [b'"""', b"'''"])
+    )
     while opened := [
         *(at for a, b in blocks if (at := above.rfind(a)) >= 0 and above.find(b, at + 2) < 0),
         *(above.rfind(quote) for quote in quotes if above.count(quote) % 2),
@@ -108,10 +124,12 @@ def _lexed(
     from pygments.token import Comment, String
 
     words = _WORDS if ending in FREE_FORM | LINE_ENDED | INDENTED else _SPACED
-    code, depth = [], 0
+    code: list[str] = []
+    depth = 0
     # Latin-1 turns any bytes into text and back.
     for _, kind, value in _lexer(ending, midway).get_tokens_unprocessed(source.decode("latin-1")):
         is_code = kind in Comment.Preproc or kind in Comment.PreprocFile or _DIRECTIVE.match(value)
+        is_code = is_code or (value[:2] == "//" and code[-1:] == [":"])  # a URL in markup
         # Pygments takes any long string that starts a line for a docstring.
         if (kind in Comment and not is_code) or (kind in String.Doc and depth <= 0):
             code.append(" " + "\n" * value.count("\n"))
@@ -127,7 +145,13 @@ def _lexed(
 
 @cache
 def _lexer(ending: str, midway: bool) -> Any:
-    from pygments.lexers import find_lexer_class_for_filename
-    from pygments.lexers.special import TextLexer
+    """Another language's lexer could take code for a comment, so a shared ending may get none."""
+    from pygments.lexers import LEXERS, get_lexer_by_name
 
-    return (find_lexer_class_for_filename(f"file{ending}") or TextLexer)(startinline=midway)
+    claims = [
+        names[0]
+        for _, _, names, patterns, _ in LEXERS.values()
+        if names and f"*{ending}" in patterns
+    ]
+    name = _LEXERS.get(ending) or (claims[0] if len(claims) == 1 else "text")
+    return get_lexer_by_name(name, startinline=midway)

@@ -39,6 +39,9 @@ def cosmetic(ending, before, after):
         ("php", "<?php\n$a = 1;\n$b = 2;\n", "<?php\n$a = 1;\n$b=2; # two\n"),
         ("rb", "a = 1\n=begin\nb = 1\n=end\n", "a = 1 # one\n=begin\nb = 2\n=end\n"),
         ("clj", "(defn f [a] (* a 2))\n", ";; Doubles.\n(defn f [a]\n  (* a 2))\n"),
+        ("jj", "void a() : {} { b() }\n", "/** A. */\nvoid a() : {}\n{ b() }\n"),
+        ("pl", "%a = ();\n", "%a = (); # none\n"),
+        ("sql", "select 1;\n", "-- One\nselect\n  1;\n"),
         ("sh", "a=1\n", "# One\na=1\n"),
     ],
 )  # fmt: skip
@@ -72,6 +75,12 @@ def test_cosmetic(ending, before, after):
         ("c", "#define A(x) x\n", "#define A (x) x\n"),
         ("sh", "a = 1\n", "a=1\n"),
         ("sh", "cat <<E\n# a\nE\n", "cat <<E\n# b\nE\n"),
+        ("pl", "%a = (1, 2);\n", "%a = (1, 3);\n"),
+        ("c", "int a;\n#if 0\nint b;\n#endif\n", "int a;\n#if 1\nint b;\n#endif\n"),
+        ("cs", "#if A\nint b;\n#endif\n", "#if B\nint b;\n#endif\n"),
+        ("rs", "#[derive(A)]\nstruct S;\n", "#[derive(B)]\nstruct S;\n"),
+        ("php", "<?php\n#[A]\nclass S {}\n", "<?php\n#[B]\nclass S {}\n"),
+        ("jsx", "a = <p>http://a</p>\n", "a = <p>http://b</p>\n"),
         ("unheard", "a # b\n", "a # c\n"),
     ],
 )  # fmt: skip
