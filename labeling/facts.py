@@ -59,11 +59,6 @@ class Facts:
         return read_coverage(self.db, self.project.key)
 
     @cached_property
-    def end(self) -> str:
-        """When the mined issues or commits end, whichever is sooner."""
-        return self.coverage.end
-
-    @cached_property
     def has_tracker(self) -> bool:
         return bool(self.rows("select 1 from issues where project = ? limit 1"))
 

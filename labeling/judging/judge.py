@@ -71,13 +71,9 @@ class Judge:
         is_source = rules.every_language or is_common_language(self.facts.project, file.path)
         return None if is_source else "every_language"
 
-    def window(self, release: Release) -> tuple[str, str]:
-        """When the heuristic's window starts, and the first moment after it."""
-        return self._heuristic.windows[release]
-
     def incompleteness(self, release: Release) -> str:
         """Why the mined data is too short to label this release in full, if it is."""
-        return self.facts.coverage.gap(release.date, self.window(release)[1])
+        return self.facts.coverage.gap(release.date, self._heuristic.windows[release][1])
 
     def is_incomplete(self, release: Release) -> bool:
         return bool(self.incompleteness(release))

@@ -6,8 +6,11 @@ from functools import cached_property, reduce
 from operator import or_
 
 from labeling.facts import Facts
+from miner.common.times import seconds
 from miner.history.reverts import Revert
 from miner.versions.releases import Release
+
+_FORWARD_PORT = 60 * 86400  # a fix that takes longer to reach the default branch is a new one
 
 
 class Shipping:
@@ -83,8 +86,13 @@ class Shipping:
         keys = set(facts.keys.get(twin, ()))
         alike = [c for c in lacked if self._standing(c) & self._standing(twin)]
         alike = alike or [c for c in lacked if keys.intersection(facts.keys.get(c, ()))]
-        made = facts.commits[twin].authored
-        return [c for c in alike if facts.commits[c].authored <= made] or alike[:1]
+        made = seconds(facts.commits[twin].authored)
+        later = {c: seconds(facts.commits[c].authored) - made for c in alike}
+        return [c for c in alike if later[c] <= 0] or [
+            c
+            for c in alike[:1]
+            if later[c] <= _FORWARD_PORT or not facts.graph.on_default_branch(c)
+        ]
 
     def _is_held(self, release: Release, commit: int) -> bool:
         return any(self.holding(commit, f) & release.bit for f in self._standing(commit))
@@ -100,10 +108,13 @@ class Shipping:
         return self._standing_files[commit]
 
     def _are_apart(self, one: int, other: int) -> bool:
-        """Whether they lie on different release lines. Topics of one line do not."""
+        """Whether they lie on different release lines. Topics of one line do only if
+        each changes the same file without knowing of the other."""
         graph, masks = self._facts.graph, self._facts.ancestor_of
         if graph.contains(max(one, other), min(one, other)):
             return False
+        if self._standing(one) & self._standing(other):
+            return True
         if masks[one] & ~masks[other] and masks[other] & ~masks[one]:
             return True
         return not (masks[one] & masks[other] or all(map(graph.on_default_branch, (one, other))))

@@ -19,7 +19,6 @@ from miner.common.progress import log
 from miner.project import Project
 from miner.versions.releases import Release
 
-CAUSE_COLUMNS = [cause.column for cause in Cause]
 SIDES = ("noisy", "clean")
 
 

@@ -159,3 +159,30 @@ def test_second_topic_branch_for_a_bug_is_a_further_fix(branched):
     branched.commit("Merge topic", {"B.java": branched.text("B.java", "topic")}, merge="topic")
     branched.fetch()
     assert branched.defective("2.0") == {"B.java": 1}
+
+
+def test_hotfix_redone_on_a_branch_that_is_merged_later(branched):
+    branched.branch("develop")
+    branched.commit("P-1, as a hotfix", edit=["A.java"])
+    branched.release("2.0")
+    branched.commit("P-1, for the new design", edit=["A.java", "B.java"], on="develop")
+    branched.commit(
+        "Merge develop", {"B.java": branched.text("B.java", "develop")}, merge="develop"
+    )
+    branched.fetch()
+    assert branched.defective("2.0") == {}
+
+
+@pytest.mark.parametrize(
+    ("first", "version", "expected"), [("stable", "1.0", {"A.java": 1}), ("main", "2.0", {})]
+)
+def test_months_later_a_backport_is_usual_but_a_forward_port_is_a_further_fix(
+    branched, first, version, expected
+):
+    branched.commit("P-1", edit=["A.java"], on=first)
+    branched.release(version, on=first)
+    other = "main" if first == "stable" else "stable"
+    branched.commit("P-1, again", edit=["A.java"], on=other, day=200)
+    branched.release("3.0", on=other)
+    branched.fetch()
+    assert branched.defective(version) == expected
