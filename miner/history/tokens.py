@@ -129,9 +129,9 @@ def _lexed(
     # Latin-1 turns any bytes into text and back.
     for _, kind, value in _lexer(ending, midway).get_tokens_unprocessed(source.decode("latin-1")):
         is_code = kind in Comment.Preproc or kind in Comment.PreprocFile or _DIRECTIVE.match(value)
-        is_code = is_code or (value[:2] == "//" and code[-1:] == [":"])  # a URL in markup
+        is_url = value[:2] == "//" and code[-1:] == [":"]  # in markup
         # Pygments takes any long string that starts a line for a docstring.
-        if (kind in Comment and not is_code) or (kind in String.Doc and depth <= 0):
+        if (kind in Comment and not (is_code or is_url)) or (kind in String.Doc and depth <= 0):
             code.append(" " + "\n" * value.count("\n"))
         elif kind in String or (kind in Comment.Preproc and value.startswith("define")):
             yield "".join(code).encode("latin-1"), words
