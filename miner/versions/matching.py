@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from datetime import date
+from datetime import date, timedelta
 
 from miner.common.errors import InputError
 from miner.common.progress import counted
@@ -15,6 +15,8 @@ from miner.versions.names import Version, parse, pick
 from miner.versions.releases import Place, Release
 from miner.versions.series import Claim, Numbered, own_tags, own_versions, stem
 from miner.versions.tags import MAP_TAGS
+
+_WITHDRAWN_WITHIN = timedelta(14)
 
 
 def find_releases(
@@ -119,8 +121,11 @@ def _unnamed(
         and (not end or str(found.day) <= end)
     )
     firsts = {version.line: version for version in reversed(finals)}
-    if project.jira:  # it lists every version, so a tag before the first was withdrawn
-        firsts |= {v.line: v for v in finals if v in claims}
+    for version in finals:
+        # A first tag was withdrawn if Jira's whole list lacks it, or a release at once replaced it.
+        if (claim := claims.get(version)) and (first := firsts[version.line]) not in claims:
+            is_soon = claim.day and best[version].day - best[first].day <= _WITHDRAWN_WITHIN
+            firsts[version.line] = version if project.jira or is_soon else first
     chosen = finals if "all" in project.releases else firsts.values()
     return (wanted & best.keys()).union(chosen) - claims.keys()
 

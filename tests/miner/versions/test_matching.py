@@ -53,6 +53,7 @@ def test_lucene_resolves_to_apache_and_its_tags_match(found):
         ("1.0, 1.1@no, 1.2", "v1.0 v1.1-rc1 v1.2", "v1.0 v1.2"),
         ("", "1.0-rc1 1.0-rc2 1.1-rc1", "1.0-rc1 1.0-rc2 1.1-rc1"),
         # Tags that no issue names
+        ("1.0.1@9, 1.1.1@90", "v1.0@1 v1.0.1@9 v1.1@50 v1.1.1@90", "v1.0.1 v1.1 v1.1.1"),
         ("1.0.1, 1.2", "v1.0 v1.0.1 v1.1 v1.1.1 v1.2 v20200104 2020.1.5", "v1.0 v1.0.1 v1.1 v1.2"),
     ],
 )  # fmt: skip
