@@ -22,7 +22,9 @@ def against_ours(sheet: Sheet, selected: Selected, rules: Rules, named: bool) ->
     if "path" not in sheet.ids:
         return
     for facts, release, rows in _parts(sheet, selected, named):
-        ours = Judge(facts, replace(rules, keep_tests=True, keep_excluded=True))
+        ours = Judge(
+            facts, replace(rules, keep_tests=True, keep_excluded=True, keep_auxiliary=True)
+        )
         known = {file.path for file in ours.files(release)}
         paths = sheet.ids["path"][rows]
         title = f"{facts.project.key} {release.name}"
