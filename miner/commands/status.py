@@ -10,7 +10,8 @@ from miner.store.projects import projects
 
 _OF_ISSUES = (
     *(fixes.link_rate, fixes.issue_coverage, fixes.unknown_source, fixes.oversized_fixes),
-    *(fixes.heuristic, versions.affected_versions, versions.unstudied_versions),
+    *(fixes.auxiliary_files, fixes.heuristic),
+    *(versions.affected_versions, versions.unstudied_versions),
     *(versions.unmatched_versions, versions.component_versions, versions.unlisted_releases),
 )
 _OF_GIT = (

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from datetime import date
-from posixpath import basename, splitext
+from posixpath import basename, dirname, splitext
 
 from dateutil.relativedelta import relativedelta
 
@@ -15,6 +15,7 @@ from miner.versions.coverage import FOLLOW_UP_MONTHS
 _LEAST_LINKED = 0.7
 _MOST_UNKNOWN_KEYS = 0.1
 _MOST_WITHOUT_SOURCE = 0.05
+_MOST_AUXILIARY = 0.2
 _PROSE_OR_BUILD = re.compile(
     r"(?i)(\.(txt|md|rst|adoc|apt|html?|pdf|png|gif|jpg|svg|gradle)|(pom|build|changes)\.xml"
     r"|(^|/)(x?docs?|site)/.*|(^|/)(readme|license|notice|notes|change(s|log)|makefile))$"
@@ -85,6 +86,26 @@ def unknown_source(subject: Subject) -> Finding:
 
 def _kind(path: str) -> str:
     return splitext(path)[1].lower() or basename(path)
+
+
+def auxiliary_files(subject: Subject) -> Finding:
+    pairs = {
+        (bug, path)
+        for bug, commits in subject.fixes.items()
+        for commit in commits - subject.sweeps.keys()
+        for path in subject.auxiliary.get(commit, ())
+    }
+    folders = Counter(sorted(dirname(path) or "." for _, path in pairs))
+    whole = len(pairs) + subject.labels(subject.fixes)
+    return Finding(
+        "auxiliary files",
+        len(pairs) > _MOST_AUXILIARY * whole,
+        f"{share(len(pairs), whole)} files that bugs' fixes change are taken for generated, "
+        f"vendored or sample code. Folders: {counted(dict(folders.most_common()))}.",
+        "They get no rows. If they are the product's, say so: "
+        'auxiliary_paths = ["default", "!examples/"].',
+        len(pairs),
+    )
 
 
 def oversized_fixes(subject: Subject) -> Finding:

@@ -16,6 +16,7 @@ from miner.versions.coverage import Coverage, read_coverage
 from miner.versions.releases import Release, read_releases
 
 _KEYWORD = re.compile(rf"(?i)\b(?:{'|'.join(KEYWORDS)})\b")
+_AUXILIARY = "select file_id from release_files where project = ?1 and is_auxiliary"
 
 
 class Finding(NamedTuple):
@@ -112,17 +113,29 @@ class Subject:
 
     @cached_property
     def sweeps(self) -> dict[str, int]:
-        """The commits that edit too many files besides tests to be a fix, and how many."""
-        is_test = PathRules(self.project).is_test
+        """The commits that edit too many of the product's files to be a fix, and how many."""
+        paths = PathRules(self.project)
         edits = self.grouped(
             f"""with edits as (
-                select commit_hash, path from changes where project = ? and is_source and edited
+                select commit_hash, path from changes where project = ?1 and is_source and edited
+                and file_id not in ({_AUXILIARY})
             ) select * from edits where commit_hash in (
                 select commit_hash from edits group by 1 having count(*) > {MOST_FILES}
             )"""
         )
-        sizes = {commit: sum(not is_test(p) for p in paths) for commit, paths in edits.items()}
+        sizes = {
+            commit: sum(not (paths.is_test(path) or paths.is_auxiliary(path)) for path in edited)
+            for commit, edited in edits.items()
+        }
         return {commit: size for commit, size in sizes.items() if size > MOST_FILES}
+
+    @cached_property
+    def auxiliary(self) -> dict[str, set[str]]:
+        """The auxiliary files that each commit edits."""
+        return self.grouped(
+            f"""select commit_hash, path from changes
+            where project = ?1 and edited and file_id in ({_AUXILIARY} and not is_test)"""
+        )
 
     @cached_property
     def seeming_fixes(self) -> dict[str, str]:

@@ -9,8 +9,8 @@ _PACKAGE = re.compile(r"(?:/src/(?:[^/]+/)?(?:java|kotlin|scala|groovy)|(?=/(?:o
 _TEST_FOLDER = re.compile(r"(?i)/(?:tests?|__tests?__|__mocks__|test-framework|testdata)/")
 _TEST_MODULE = re.compile(
     r"""/(?:
-        src/ (?: it | test[A-Z_-][^/]* | [^/]*[a-z]Test[A-Z][^/]* )  # Maven, Gradle, Android
-        | [^/]*[a-zI]Tests? | [^/]+\.(?:Tests?|Specs)(?:\.[^/]+)?  # Gradle, Xcode, .NET
+        src/ (?: it | test[A-Z_-][^/]* | [a-z]\w*Test(?:[A-Z]\w*)? )  # Maven, Gradle, Android
+        | [^/]*[a-zI]Tests | [^/]+\.(?:Tests?|Specs)(?:\.[^/]+)?  # Xcode, .NET
         | [^/]+[_-]tests | (?: unit | integration | functional | system | smoke | i )[_-]?tests?
         | test[_-]?(?: suites? | cases | data | utils? | helpers? | fixtures )
         | e2e | cypress | __fixtures__ | step_definitions
@@ -26,7 +26,7 @@ _TEST_FILE = re.compile(
 )
 _TEST_CLASS = re.compile(
     r"""[a-z0-9](?: Tests? | TestCase | IT )\.(?: java|kt|scala|groovy|cs|vb|fs|php|swift|mm? )$
-    | [a-z0-9]Spec\.(?: scala | groovy | hs )$ | ^Test[A-Z].*\.java$""",
+    | [a-z0-9]Spec\.(?: scala | groovy | hs )$""",
     re.VERBOSE,
 )
 _PRODUCT_FOLDER = re.compile(r"/src/(?:\w*[mM]ain|java)/|/Sources/")

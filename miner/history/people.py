@@ -20,8 +20,17 @@ _BOTS = """
     greenkeeper* github-actions* action@github.com actions@github.com gitlab-ci travis-ci circleci
     hudson jenkins jenkins-* root hiveqa hadoopqa jiraposter@* phabricator@* no-author cvs2svn
     semantic-release* release-please* *releasebot *-buildmaster maven-release-plugin bors weblate
+    ci teamcity copybara* *-buildbot
 """
-_BOT_NAMES = ("* bot", "* robot", "github action*", "gitlab ci", "travis ci", "jenkins ci")
+_BOT_NAMES = (
+    "* bot",
+    "* robot",
+    "github action*",
+    "gitlab ci",
+    "travis ci*",
+    "jenkins ci",
+    "azure pipelines",
+)
 # Accounts that unrelated people share say nothing about who someone is.
 _ACCOUNTS = (
     "none|nobody|unknown|no-?reply|dev-?null|root|admin|administrator|you|your\\.?(e?mail|name)|"

@@ -43,9 +43,10 @@ class Endings:
         """`due` is a day by which the tracker says that the release was out."""
         tail = self._tails[tag.commit]
         edits = [a for a, b in pairwise(tail) if a.tree != b.tree] + tail[-1:]
-        last = max(self._undone(edits), self._added_late(tail, due))
-        if last and not self._is_only_on_tag(edits[last - 1]):
-            last = 0
+        late = self._added_late(tail, due)
+        last = max(
+            self._undone(edits), late if late and self._is_only_on_tag(edits[late - 1]) else 0
+        )
         changed, tagged = _day(edits[last].committed), _day(tag.tagged)
         is_tagged_then = (
             edits[last] is tail[0]

@@ -14,6 +14,10 @@ from miner.versions.names import Version, parse
 _PLAIN_WORDS = {"v", "ver", "version", "r", "rel", "release", "releases", "tag", "tags"}
 # Maven names a tag after the module at the root.
 _PLAIN_WORDS |= {"apache", "parent", "project", "root", "reactor", "incubator"}
+_MODULE_WORDS = re.compile(
+    "plugins?|extensions?|addons?|modules?|bindings?|connectors?|operator|helm|charts?|docker|docs?|"
+    "api|sdk|cli|client|ui|lib|tools?|utils?|storage|gradle|maven|vscode|python|py|js|node|go"
+)
 _SAME_TIME = timedelta(60)
 
 Stem = tuple[str, ...]
@@ -75,15 +79,16 @@ def own_tags(
         found = series[words]
         return count(found, claims), sum(t.is_dotted for t in found), -len(words)
 
-    if others := sorted(series.keys() - own):
+    others = [w for w in sorted(series.keys() - own) if not plain or not _is_modules(series[w][0])]
+    if others:
         likeliest = max(others, key=standing)
         if not plain or count(series[likeliest], released) > max(2 * count(plain, released), 1):
             own.add(likeliest)
     sure = [t for words in own for t in series[words]]
     versions, days = {t.version for t in sure}, sorted(t.day for t in sure)
     for words in others:
-        is_module = any(known and words[: len(known)] == known for known in own)
-        if not is_module and _takes_turns(series[words], versions, days, claims):
+        is_part = any(known and words[: len(known)] == known for known in own)
+        if not is_part and _takes_turns(series[words], versions, days, claims):
             own.add(words)
     return [found for found in tags if stem(found.prefix) in own]
 
@@ -92,6 +97,12 @@ def _is_products(project: Project, words: Stem) -> bool:
     name = re.split(r"[/\\:]", project.repo.rstrip("/\\").removesuffix(".git").rstrip("/\\"))[-1]
     names = stem(project.key), stem(name)
     return any(set(words) <= set(known) or "".join(words) == "".join(known) for known in names)
+
+
+def _is_modules(found: Numbered) -> bool:
+    """As in `gradle-plugin-v2.0`, `tax/v2.0` and `@shop/tax@2.0`."""
+    folder = found.prefix.replace("@", "/").rpartition("/")[0]
+    return bool(stem(folder)) or any(map(_MODULE_WORDS.fullmatch, stem(found.prefix)))
 
 
 def _takes_turns(

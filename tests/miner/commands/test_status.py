@@ -84,6 +84,13 @@ def test_labelings_that_find_nothing_are_named(story):
     assert "after them: 2 (1.0; 1.1)" in found["finding"]["empty heuristic"]
 
 
+def test_product_that_is_taken_for_a_sample_is_named(story):
+    story.commit("Sample", add=["demo/D.java"])
+    healthy(story)
+    fixed(story, 4, "1.0", files=["demo/D.java"])
+    assert "1 of 4 (25%)" in status(story)["finding"]["auxiliary files"]
+
+
 def test_git_alone_says_what_needs_issues(story):
     story.issue(1)
     story.commit("Start", add=["A.java"])

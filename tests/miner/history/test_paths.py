@@ -30,7 +30,8 @@ def test_tests_follow_each_ecosystems_convention():
         "a_SUITE.erl cypress/a.js shop-tests/src/main/java/A.java src/test-framework/A.java",
         "src/main/java/stat/ChiSquareTest.java src/java/stat/GTest.java src/Contest.java "
         "src/main/java/org/a/spec/KeySpec.java latest/a.py attestation/a.go lib/rspec/a.rb "
-        "openapi/spec/a.go api_spec.py src/main/java/org/a/t/A.java src/testimony/a.c",
+        "openapi/spec/a.go api_spec.py src/main/java/org/a/t/A.java src/testimony/a.c "
+        "src/SpeedTest/index.js src/core/org/a/TestElement.java",
     )
 
 

@@ -35,7 +35,9 @@ def test_lucene_resolves_to_apache_and_its_tags_match(found):
         ("1.0@1, 1.1@3, 2.0@no", "v1.0 ui/v1.0 v1.1 ui/v1.1 ui/v2.0", "v1.0 v1.1"),
         ("1.0, 1.1, 1.2, 1.3", "app-1.0 sdk/1.2 app-1.1 app-1.4 sdk/1.3",
          "app-1.0 app-1.1 app-1.4"),
-        ("2.0", "v1.0 plugin-2.0", "v1.0"),
+        ("2.0", "v1.0 tax-2.0", "v1.0"),
+        ("1.0, 2.0, 2.1", "v1.0 storage-release-2.0 storage-release-2.1", "v1.0"),
+        ("1.0, 2.0, 2.1, 2.2", "v1.0 tax/v2.0 tax/v2.1 tax/v2.2", "v1.0"),
         # The product's other names
         ("1.0, 2.0, 2.1", "v1.0 shop-2.0 shop-2.1", "v1.0 shop-2.0 shop-2.1"),
         ("1.0, 1.1, 2.0, 2.1", "ex-1.0 ex-1.1 new-2.0 new-2.1", "ex-1.0 ex-1.1 new-2.0 new-2.1"),
