@@ -4,6 +4,7 @@ The heuristic labeling asks none of this: its noise is what is studied.
 """
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cached_property
 
 from labeling.facts import Facts
@@ -18,10 +19,19 @@ _FOCUSED = 3  # files in a commit that is a fix even if its bug's other commits 
 _REVISITS = 1.1
 
 
+@dataclass
+class _Work:
+    """The commits that were made for one issue."""
+
+    commits: list[int]
+    is_branched: bool
+    is_sweep: bool | None = None
+
+
 class Fixes:
     def __init__(self, facts: Facts, rules: Rules, bugs: Bugs) -> None:
         self._facts, self._rules, self._bugs = facts, rules, bugs
-        self._sweeps: dict[tuple[int, str | None], bool] = {}
+        self._works: dict[tuple[str, ...], _Work] = {}
 
     def is_fix(self, commit: int, key: str | None) -> bool:
         """Whether any of its changes to the source is part of a fix."""
@@ -40,7 +50,7 @@ class Fixes:
         if shipping.is_reverted(commit, change.file_id):
             return Cause.REVERTED
         undone = shipping.undone_by(commit, change.file_id)
-        is_attempt = undone and not set(undone).isdisjoint(self._work(commit, key))
+        is_attempt = undone and not set(undone).isdisjoint(self._work(commit, key).commits)
         return Cause.UNDOES_ATTEMPT if is_attempt else None
 
     def objection(
@@ -57,7 +67,7 @@ class Fixes:
             undone = shipping.undone_by(commit, file_id)
             if undone and not any(self.holds(release, other, file_id) for other in undone):
                 return Cause.UNDOES_LATER
-        if not rules.count_redone and shipping.is_redone(release, commit, self._work(commit, key)):
+        if not rules.count_redone and self._is_redone(release, commit, key):
             return Cause.REDONE
         return None
 
@@ -65,7 +75,7 @@ class Fixes:
         """Whether any commit's change to a file is in force in the release, in whatever form."""
         if self._shipping.holding(commit, file_id) & release.bit:
             return True
-        return self._shipping.is_redone(release, commit, self._work(commit, None))
+        return self._is_redone(release, commit, None)
 
     def is_shipped(self, release: Release, commit: int) -> bool:
         """Whether all of a commit is in force in the release, itself or as a backport."""
@@ -78,13 +88,19 @@ class Fixes:
     def _shipping(self) -> Shipping:
         return Shipping(self._facts, [r for r in self._facts.reverts if self._is_known(r.commit)])
 
+    def _is_redone(self, release: Release, commit: int, key: str | None) -> bool:
+        work = self._work(commit, key)
+        return work.is_branched and self._shipping.is_redone(release, commit, work.commits)
+
     def _is_sweeping(self, commit: int, key: str | None) -> bool:
-        if (commit, key) not in self._sweeps:
-            is_step = key and self._is_swept_in_steps(self._work(commit, key))
-            self._sweeps[commit, key] = self._exceeds([commit]) or bool(
-                is_step and len(self._edited(commit)) > _FOCUSED
-            )
-        return self._sweeps[commit, key]
+        if self._exceeds([commit]):
+            return True
+        if not key or len(self._facts.changes(commit)) <= _FOCUSED:
+            return False
+        work = self._work(commit, key)
+        if work.is_sweep is None:
+            work.is_sweep = self._is_swept_in_steps(work.commits)
+        return work.is_sweep and len(self._edited(commit)) > _FOCUSED
 
     def _is_swept_in_steps(self, work: Sequence[int]) -> bool:
         """A sweep visits each file once, where a hard bug's commits return to the same ones."""
@@ -104,13 +120,15 @@ class Fixes:
         """A file that a fix adds is in no release that has the bug, so it makes no sweep."""
         return [change.file_id for change in self._facts.code(commit) if change.kind != "A"]
 
-    def _work(self, commit: int, key: str | None) -> Sequence[int]:
-        """The commits that were made for the same issue."""
-        facts, work = self._facts, self._bugs.linked.get(key or "")
-        if work is None:
-            keys = facts.keys.get(commit, ())
-            work = sorted({other for key in keys for other in facts.commits_of[key]})
-        return list(filter(self._is_known, work))
+    def _work(self, commit: int, key: str | None) -> _Work:
+        """With no key, that of whichever issues the commit is for."""
+        facts, linked = self._facts, self._bugs.linked
+        keys = (key,) if key else tuple(facts.keys.get(commit, ()))
+        if keys not in self._works:
+            made = {c for one in keys for c in linked.get(one) or facts.commits_of.get(one, ())}
+            commits = sorted(filter(self._is_known, made))
+            self._works[keys] = _Work(commits, not all(map(facts.graph.on_mainline, commits)))
+        return self._works[keys]
 
     def _is_known(self, commit: int) -> bool:
         return self._rules.knows(self._facts.commits[commit].committed)

@@ -25,6 +25,7 @@ class Traced:
         self._facts, self._rules, self._bugs = facts, rules, bugs
         self._fixes, self._heuristic = fixes, heuristic
         self._fix_of: dict[str, list[int]] = {}
+        self._sizes: dict[str, Counter[int]] = {}  # the lines that a bug's fix changes, by file
 
     @property
     def by_keywords(self) -> bool:
@@ -48,10 +49,13 @@ class Traced:
 
     def is_minor(self, commit: int, key: str | None, change: Change) -> bool:
         """Whether a fix of many files changes this one too little for the fault to lie there."""
-        sizes = Counter[int]()
-        for other in () if self._rules.count_minor else self._fix(key or self._name(commit)):
-            for part in self._facts.code(other):
-                sizes[part.file_id] += (part.added or 0) + (part.deleted or 0)
+        if self._rules.count_minor:
+            return False
+        if (bug := key or self._name(commit)) not in self._sizes:
+            self._sizes[bug] = Counter()
+            for part in (part for other in self._fix(bug) for part in self._facts.code(other)):
+                self._sizes[bug][part.file_id] += (part.added or 0) + (part.deleted or 0)
+        sizes = self._sizes[bug]
         if len(sizes) <= _FEW_FILES or change.file_id not in sizes:
             return False
         return sizes[change.file_id] < min(max(sizes.values()), _MINOR_SHARE * sizes.total())
