@@ -5,6 +5,7 @@ import sqlite3
 import pandas as pd
 from sqlite_utils import Database
 
+from labeling.classification.model import shipped
 from labeling.classification.prediction import THRESHOLD, bug_probabilities
 from labeling.facts import Facts
 from miner.common.locations import DEFAULT_DB, StrPath
@@ -34,6 +35,8 @@ def types(db: StrPath = DEFAULT_DB, project: str | None = None) -> pd.DataFrame:
                     *(key, len(bugs), len(bugs) - len(chances), len(chances)),
                     sum(chance < THRESHOLD for chance in chances.values()),
                 )
+                if chances and {key, f"commons-{key.lower()}", key.lower()} & {*shipped().projects}:
+                    log.info("The model was trained on issues of %s, so do not score it here.", key)
             seen = _data_version(store)
         _store(store, predicted, seen)
     return pd.DataFrame(rows, columns=["project", "issue", "reported", "p_bug"])
