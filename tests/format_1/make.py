@@ -26,12 +26,16 @@ def dump(db):
     return "\n".join([*head, *source.iterdump(), ""]).encode()
 
 
+def code(name, value):
+    return f"class {name} {{\n  int of{name}() {{\n    return {value};\n  }}\n}}\n"
+
+
 def database(folder):
     story = Story(folder)
-    story.commit("Start", add=[f"{name}.java" for name in "ABCDE"])
+    story.commit("Start", {f"{name}.java": code(name, 0) for name in "ABCDE"})
     story.release("1.0")
     for number, name in enumerate("ABCD", 1):
-        story.commit(f"Fix P-{number}", edit=[f"{name}.java"], day=30 * number)
+        story.commit(f"Fix P-{number}", {f"{name}.java": code(name, 1)}, day=30 * number)
     story.commit("Notes", {"NOTES": "Still here.\n"}, day=1500)
     story.issue(1)
     story.write()

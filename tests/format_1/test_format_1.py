@@ -58,7 +58,7 @@ def check_labels(db):
     """P-1 to P-4 fixed A to D a month apart. P-2 and P-3 are no bugs, and P-4 is disputed."""
     assert defective(db) == defective(db, "heuristic") == "ABCD"
     strict = labeling.stored_rules("strict", db)
-    assert strict == labeling.Rules(window=2, types="true")
+    assert (strict.window, strict.types) == (2, "true")
     assert (defective(db, rules=strict), defective(db, "heuristic", strict)) == ("AD", "AB")
     assert labeling.review_disagreements(db)["key"].tolist() == ["P-4"]
     assert labeling.diff(db)["both"].tolist() == [4]

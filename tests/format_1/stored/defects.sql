@@ -7,7 +7,7 @@ CREATE TABLE "_sqlite_migrations" (
    "name" TEXT,
    "applied_at" TEXT
 );
-INSERT INTO "_sqlite_migrations" VALUES(1,'defectlab','version_1','2027-01-02 12:45:05.497193+00:00');
+INSERT INTO "_sqlite_migrations" VALUES(1,'defectlab','version_1','2027-01-02 13:24:45.003563+00:00');
 CREATE TABLE backports (
     project text not null,
     commit_hash text not null,
@@ -36,16 +36,16 @@ CREATE TABLE changes (
     is_source integer not null,
     primary key (project, commit_hash, path)
 ) without rowid;
-INSERT INTO "changes" VALUES('P','2008d4385218604f31652a4a1a07ddc7aba22228','D.java',NULL,'M',1,0,1,4,1);
-INSERT INTO "changes" VALUES('P','3184927262c5b510a64fb4f1af4bbe03a19beb14','B.java',NULL,'M',1,0,1,2,1);
-INSERT INTO "changes" VALUES('P','5a6723403c6317ec4b7c59194a20f35bd35ab1bb','A.java',NULL,'M',1,0,1,1,1);
-INSERT INTO "changes" VALUES('P','aff8cc5c4a8424cdb89bb6dea0fe8910541da598','C.java',NULL,'M',1,0,1,3,1);
-INSERT INTO "changes" VALUES('P','e3d252df04f08c3a48599b39126142b33fc3104a','A.java',NULL,'A',10,0,1,1,1);
-INSERT INTO "changes" VALUES('P','e3d252df04f08c3a48599b39126142b33fc3104a','B.java',NULL,'A',10,0,1,2,1);
-INSERT INTO "changes" VALUES('P','e3d252df04f08c3a48599b39126142b33fc3104a','C.java',NULL,'A',10,0,1,3,1);
-INSERT INTO "changes" VALUES('P','e3d252df04f08c3a48599b39126142b33fc3104a','D.java',NULL,'A',10,0,1,4,1);
-INSERT INTO "changes" VALUES('P','e3d252df04f08c3a48599b39126142b33fc3104a','E.java',NULL,'A',10,0,1,5,1);
-INSERT INTO "changes" VALUES('P','fe234580e3763a672132a2fba14b5ea04119e1d1','NOTES',NULL,'A',1,0,1,6,0);
+INSERT INTO "changes" VALUES('P','02a92e422f46f2b138261e68622417d3c9b74524','C.java',NULL,'M',1,1,1,3,1);
+INSERT INTO "changes" VALUES('P','2d8ec47a8002e92ff2e043c2950734e6f0e8f20c','A.java',NULL,'M',1,1,1,1,1);
+INSERT INTO "changes" VALUES('P','34327b2d2747fbb22e9374315a3e0e4a9bed7ab5','NOTES',NULL,'A',1,0,1,6,0);
+INSERT INTO "changes" VALUES('P','48ab71c483011f25696728eaa3d4a4bf3377e436','D.java',NULL,'M',1,1,1,4,1);
+INSERT INTO "changes" VALUES('P','7bca8b2c37ff0b7086cc486f050bc1fa6997c097','A.java',NULL,'A',5,0,1,1,1);
+INSERT INTO "changes" VALUES('P','7bca8b2c37ff0b7086cc486f050bc1fa6997c097','B.java',NULL,'A',5,0,1,2,1);
+INSERT INTO "changes" VALUES('P','7bca8b2c37ff0b7086cc486f050bc1fa6997c097','C.java',NULL,'A',5,0,1,3,1);
+INSERT INTO "changes" VALUES('P','7bca8b2c37ff0b7086cc486f050bc1fa6997c097','D.java',NULL,'A',5,0,1,4,1);
+INSERT INTO "changes" VALUES('P','7bca8b2c37ff0b7086cc486f050bc1fa6997c097','E.java',NULL,'A',5,0,1,5,1);
+INSERT INTO "changes" VALUES('P','a75471d82c66de5b2692076bd3212d7ca6f7d999','B.java',NULL,'M',1,1,1,2,1);
 CREATE TABLE code_metrics (
     project text not null,
     blob text not null,
@@ -96,11 +96,11 @@ CREATE TABLE code_metrics (
     CountPath_Max numeric,
     primary key (project, blob, extension)
 ) without rowid;
-INSERT INTO "code_metrics" VALUES('P','28abaad83e1935424389a3d4a8bab3a1c2bd9de8','.java','',10,0,0,10,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0);
-INSERT INTO "code_metrics" VALUES('P','51349b9e5ef67960b13342841b792f967afe8129','.java','',10,0,0,10,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0);
-INSERT INTO "code_metrics" VALUES('P','dc96a4e9d3c474fc1dab69b8e1ae57f0d2d5ed04','.java','',10,0,0,10,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0);
-INSERT INTO "code_metrics" VALUES('P','e9cb38b4aad9559d30cf21ea21c5eb5528a445a9','.java','',10,0,0,10,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0);
-INSERT INTO "code_metrics" VALUES('P','eae19b004b26c50e8f422a4bd3efce2905484389','.java','',10,0,0,10,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0);
+INSERT INTO "code_metrics" VALUES('P','0072c2f76eeb29ba75b73edd0cf47d1127337dab','.java','',5,0,5,0,2,1,0,3,0,3,0,1,3,2,1,1,1,1,0,1,0,0,1,0,0,0,1,1,1,1,1,1,1,1,1,1,1,0,0,0,1,1,1);
+INSERT INTO "code_metrics" VALUES('P','0e5640e74bf1e26c9ebd91506767041eed18d235','.java','',5,0,5,0,2,1,0,3,0,3,0,1,3,2,1,1,1,1,0,1,0,0,1,0,0,0,1,1,1,1,1,1,1,1,1,1,1,0,0,0,1,1,1);
+INSERT INTO "code_metrics" VALUES('P','10969b07d409724aa67c55d8c1e61d12f7f32c23','.java','',5,0,5,0,2,1,0,3,0,3,0,1,3,2,1,1,1,1,0,1,0,0,1,0,0,0,1,1,1,1,1,1,1,1,1,1,1,0,0,0,1,1,1);
+INSERT INTO "code_metrics" VALUES('P','425cacae30332c247d4e7ecb285be6432273d49e','.java','',5,0,5,0,2,1,0,3,0,3,0,1,3,2,1,1,1,1,0,1,0,0,1,0,0,0,1,1,1,1,1,1,1,1,1,1,1,0,0,0,1,1,1);
+INSERT INTO "code_metrics" VALUES('P','5597dc639c2bbfb08564d6cae781f932d45054d0','.java','',5,0,5,0,2,1,0,3,0,3,0,1,3,2,1,1,1,1,0,1,0,0,1,0,0,0,1,1,1,1,1,1,1,1,1,1,1,0,0,0,1,1,1);
 CREATE TABLE comments (
     project text not null,
     issue_key text not null,
@@ -121,12 +121,12 @@ CREATE TABLE commits (
     message text not null,
     primary key (project, hash)
 );
-INSERT INTO "commits" VALUES('P','e3d252df04f08c3a48599b39126142b33fc3104a',0,'','Ann Lee','ann@example.org','2020-01-02T12:00:00Z','2020-01-02T12:00:00Z','Start');
-INSERT INTO "commits" VALUES('P','5a6723403c6317ec4b7c59194a20f35bd35ab1bb',1,'e3d252df04f08c3a48599b39126142b33fc3104a','Ann Lee','ann@example.org','2020-01-31T12:00:00Z','2020-01-31T12:00:00Z','Fix P-1');
-INSERT INTO "commits" VALUES('P','3184927262c5b510a64fb4f1af4bbe03a19beb14',2,'5a6723403c6317ec4b7c59194a20f35bd35ab1bb','Ann Lee','ann@example.org','2020-03-01T12:00:00Z','2020-03-01T12:00:00Z','Fix P-2');
-INSERT INTO "commits" VALUES('P','aff8cc5c4a8424cdb89bb6dea0fe8910541da598',3,'3184927262c5b510a64fb4f1af4bbe03a19beb14','Ann Lee','ann@example.org','2020-03-31T12:00:00Z','2020-03-31T12:00:00Z','Fix P-3');
-INSERT INTO "commits" VALUES('P','2008d4385218604f31652a4a1a07ddc7aba22228',4,'aff8cc5c4a8424cdb89bb6dea0fe8910541da598','Ann Lee','ann@example.org','2020-04-30T12:00:00Z','2020-04-30T12:00:00Z','Fix P-4');
-INSERT INTO "commits" VALUES('P','fe234580e3763a672132a2fba14b5ea04119e1d1',5,'2008d4385218604f31652a4a1a07ddc7aba22228','Ann Lee','ann@example.org','2024-02-09T12:00:00Z','2024-02-09T12:00:00Z','Notes');
+INSERT INTO "commits" VALUES('P','7bca8b2c37ff0b7086cc486f050bc1fa6997c097',0,'','Ann Lee','ann@example.org','2020-01-02T12:00:00Z','2020-01-02T12:00:00Z','Start');
+INSERT INTO "commits" VALUES('P','2d8ec47a8002e92ff2e043c2950734e6f0e8f20c',1,'7bca8b2c37ff0b7086cc486f050bc1fa6997c097','Ann Lee','ann@example.org','2020-01-31T12:00:00Z','2020-01-31T12:00:00Z','Fix P-1');
+INSERT INTO "commits" VALUES('P','a75471d82c66de5b2692076bd3212d7ca6f7d999',2,'2d8ec47a8002e92ff2e043c2950734e6f0e8f20c','Ann Lee','ann@example.org','2020-03-01T12:00:00Z','2020-03-01T12:00:00Z','Fix P-2');
+INSERT INTO "commits" VALUES('P','02a92e422f46f2b138261e68622417d3c9b74524',3,'a75471d82c66de5b2692076bd3212d7ca6f7d999','Ann Lee','ann@example.org','2020-03-31T12:00:00Z','2020-03-31T12:00:00Z','Fix P-3');
+INSERT INTO "commits" VALUES('P','48ab71c483011f25696728eaa3d4a4bf3377e436',4,'02a92e422f46f2b138261e68622417d3c9b74524','Ann Lee','ann@example.org','2020-04-30T12:00:00Z','2020-04-30T12:00:00Z','Fix P-4');
+INSERT INTO "commits" VALUES('P','34327b2d2747fbb22e9374315a3e0e4a9bed7ab5',5,'48ab71c483011f25696728eaa3d4a4bf3377e436','Ann Lee','ann@example.org','2024-02-09T12:00:00Z','2024-02-09T12:00:00Z','Notes');
 CREATE TABLE estimates (
     project text not null,
     method text not null,
@@ -152,10 +152,10 @@ CREATE TABLE issue_metrics (
     discussion integer not null,
     primary key (project, issue_key)
 ) without rowid;
-INSERT INTO "issue_metrics" VALUES('P','P-1',1,1,1,0.0,1,1,0);
-INSERT INTO "issue_metrics" VALUES('P','P-2',1,1,1,0.0,1,1,0);
-INSERT INTO "issue_metrics" VALUES('P','P-3',1,1,1,0.0,1,1,0);
-INSERT INTO "issue_metrics" VALUES('P','P-4',1,1,1,0.0,1,1,0);
+INSERT INTO "issue_metrics" VALUES('P','P-1',1,1,1,0.0,1,2,0);
+INSERT INTO "issue_metrics" VALUES('P','P-2',1,1,1,0.0,1,2,0);
+INSERT INTO "issue_metrics" VALUES('P','P-3',1,1,1,0.0,1,2,0);
+INSERT INTO "issue_metrics" VALUES('P','P-4',1,1,1,0.0,1,2,0);
 CREATE TABLE issue_versions (
     project text not null,
     issue_key text not null,
@@ -184,11 +184,11 @@ CREATE TABLE issues (
     url text,
     primary key (project, key)
 ) without rowid;
-INSERT INTO "issues" VALUES('P','P-1','jira','899999','Fault 1','Bug','Closed','Fixed','ada','2020-01-02T00:00:00Z','2020-01-02T01:00:00Z','2020-01-02T01:00:00Z','http://127.0.0.1:34231/browse/P-1');
-INSERT INTO "issues" VALUES('P','P-2','jira','899998','Fault 2','Bug','Closed','Fixed','ada','2020-01-03T00:00:00Z','2020-01-03T01:00:00Z','2020-01-03T01:00:00Z','http://127.0.0.1:34231/browse/P-2');
-INSERT INTO "issues" VALUES('P','P-3','jira','899997','Fault 3','Bug','Closed','Fixed','ada','2020-01-04T00:00:00Z','2020-01-04T01:00:00Z','2020-01-04T01:00:00Z','http://127.0.0.1:34231/browse/P-3');
-INSERT INTO "issues" VALUES('P','P-4','jira','899996','Fault 4','Bug','Closed','Fixed','ada','2020-01-05T00:00:00Z','2020-01-05T01:00:00Z','2020-01-05T01:00:00Z','http://127.0.0.1:34231/browse/P-4');
-INSERT INTO "issues" VALUES('P','P-5','jira','899995','Fault 5','Bug','Closed','Fixed','ada','2024-01-01T12:00:00Z','2020-01-06T01:00:00Z','2020-01-06T01:00:00Z','http://127.0.0.1:34231/browse/P-5');
+INSERT INTO "issues" VALUES('P','P-1','jira','899999','Fault 1','Bug','Closed','Fixed','ada','2020-01-02T00:00:00Z','2020-01-02T01:00:00Z','2020-01-02T01:00:00Z','http://127.0.0.1:45011/browse/P-1');
+INSERT INTO "issues" VALUES('P','P-2','jira','899998','Fault 2','Bug','Closed','Fixed','ada','2020-01-03T00:00:00Z','2020-01-03T01:00:00Z','2020-01-03T01:00:00Z','http://127.0.0.1:45011/browse/P-2');
+INSERT INTO "issues" VALUES('P','P-3','jira','899997','Fault 3','Bug','Closed','Fixed','ada','2020-01-04T00:00:00Z','2020-01-04T01:00:00Z','2020-01-04T01:00:00Z','http://127.0.0.1:45011/browse/P-3');
+INSERT INTO "issues" VALUES('P','P-4','jira','899996','Fault 4','Bug','Closed','Fixed','ada','2020-01-05T00:00:00Z','2020-01-05T01:00:00Z','2020-01-05T01:00:00Z','http://127.0.0.1:45011/browse/P-4');
+INSERT INTO "issues" VALUES('P','P-5','jira','899995','Fault 5','Bug','Closed','Fixed','ada','2024-01-01T12:00:00Z','2020-01-06T01:00:00Z','2020-01-06T01:00:00Z','http://127.0.0.1:45011/browse/P-5');
 CREATE TABLE labelings (
     project text not null,
     name text not null,
@@ -210,10 +210,10 @@ CREATE TABLE labels (
     estimated integer not null,
     primary key (project, labeling, release, kind, path, bug, commit_hash)
 ) without rowid;
-INSERT INTO "labels" VALUES('P','strict','1.0','affected','A.java','P-1','5a6723403c6317ec4b7c59194a20f35bd35ab1bb','P-1','A.java',0);
-INSERT INTO "labels" VALUES('P','strict','1.0','affected','D.java','P-4','2008d4385218604f31652a4a1a07ddc7aba22228','P-4','D.java',0);
-INSERT INTO "labels" VALUES('P','strict','1.0','heuristic','A.java','P-1','5a6723403c6317ec4b7c59194a20f35bd35ab1bb','P-1','A.java',0);
-INSERT INTO "labels" VALUES('P','strict','1.0','heuristic','B.java','P-2','3184927262c5b510a64fb4f1af4bbe03a19beb14','P-2','B.java',0);
+INSERT INTO "labels" VALUES('P','strict','1.0','affected','A.java','P-1','2d8ec47a8002e92ff2e043c2950734e6f0e8f20c','P-1','A.java',0);
+INSERT INTO "labels" VALUES('P','strict','1.0','affected','D.java','P-4','48ab71c483011f25696728eaa3d4a4bf3377e436','P-4','D.java',0);
+INSERT INTO "labels" VALUES('P','strict','1.0','heuristic','A.java','P-1','2d8ec47a8002e92ff2e043c2950734e6f0e8f20c','P-1','A.java',0);
+INSERT INTO "labels" VALUES('P','strict','1.0','heuristic','B.java','P-2','a75471d82c66de5b2692076bd3212d7ca6f7d999','P-2','B.java',0);
 CREATE TABLE links (
     project text not null,
     commit_hash text not null,
@@ -222,10 +222,10 @@ CREATE TABLE links (
     is_change integer not null,
     primary key (project, commit_hash, issue_key)
 ) without rowid;
-INSERT INTO "links" VALUES('P','2008d4385218604f31652a4a1a07ddc7aba22228','P-4','P-4',1);
-INSERT INTO "links" VALUES('P','3184927262c5b510a64fb4f1af4bbe03a19beb14','P-2','P-2',1);
-INSERT INTO "links" VALUES('P','5a6723403c6317ec4b7c59194a20f35bd35ab1bb','P-1','P-1',1);
-INSERT INTO "links" VALUES('P','aff8cc5c4a8424cdb89bb6dea0fe8910541da598','P-3','P-3',1);
+INSERT INTO "links" VALUES('P','02a92e422f46f2b138261e68622417d3c9b74524','P-3','P-3',1);
+INSERT INTO "links" VALUES('P','2d8ec47a8002e92ff2e043c2950734e6f0e8f20c','P-1','P-1',1);
+INSERT INTO "links" VALUES('P','48ab71c483011f25696728eaa3d4a4bf3377e436','P-4','P-4',1);
+INSERT INTO "links" VALUES('P','a75471d82c66de5b2692076bd3212d7ca6f7d999','P-2','P-2',1);
 CREATE TABLE oracle (
     project text not null,
     issue_key text not null,
@@ -255,7 +255,7 @@ CREATE TABLE projects (
     commits_end text not null,
     cache_stamp text not null
 ) without rowid;
-INSERT INTO "projects" VALUES('P','{"affects_labels": ["affects-version:", "affects:", "affects/"], "aliases": {}, "bots": ["jira-bot", "githubbot", "hudson", "jenkins", "hiveqa", "hadoopqa", "buildbot", "*[[]bot]", "jiraposter@*", "phabricator@*", "no-author", "cvs2svn"], "branch": "", "bug_labels": ["bug", "type:bug", "type: bug", "kind/bug"], "bug_types": ["Bug", "Defect"], "date_order": "", "excluded_paths": [], "fixed_resolutions": ["Fixed", "Done", "Resolved", "Implemented"], "github": "", "issues": [], "jira": "http://127.0.0.1:34231", "key": "P", "key_patterns": [], "metrics": ["process", "code"], "releases": [], "repo": "/tmp/tmpf0my1iei/repo.git", "source_paths": ["*.java", "*.scala", "*.groovy", "*.kt", "*.c", "*.cc", "*.cpp", "*.cxx", "*.h", "*.hpp", "*.cs", "*.go", "*.js", "*.jsx", "*.ts", "*.tsx", "*.php", "*.py", "*.rb", "*.rs", "*.swift"], "tag_prefixes": [], "tags": {}, "test_paths": ["test/", "tests/", "src/test-*/", "test-framework/", "__tests__/", "test_*.py", "*_test.*", "*.test.*"], "timezone": "UTC"}','main','fe234580e3763a672132a2fba14b5ea04119e1d1','2024-01-01T12:00:00Z','2024-02-09T12:00:00Z','d52097d1628aed31b786e1c6a69c5b785a6c6c9366b30a2b9b2874fec6a8200e');
+INSERT INTO "projects" VALUES('P','{"affects_labels": ["affects-version:", "affects:", "affects/"], "aliases": {}, "bots": ["jira-bot", "githubbot", "hudson", "jenkins", "hiveqa", "hadoopqa", "buildbot", "*[[]bot]", "jiraposter@*", "phabricator@*", "no-author", "cvs2svn"], "branch": "", "bug_labels": ["bug", "type:bug", "type: bug", "kind/bug"], "bug_types": ["Bug", "Defect"], "date_order": "", "excluded_paths": [], "fixed_resolutions": ["Fixed", "Done", "Resolved", "Implemented"], "github": "", "issues": [], "jira": "http://127.0.0.1:45011", "key": "P", "key_patterns": [], "metrics": ["process", "code"], "releases": [], "repo": "/tmp/tmpfo3_u8db/repo.git", "source_paths": ["*.java", "*.scala", "*.groovy", "*.kt", "*.c", "*.cc", "*.cpp", "*.cxx", "*.h", "*.hpp", "*.cs", "*.go", "*.js", "*.jsx", "*.ts", "*.tsx", "*.php", "*.py", "*.rb", "*.rs", "*.swift"], "tag_prefixes": [], "tags": {}, "test_paths": ["test/", "tests/", "src/test-*/", "test-framework/", "__tests__/", "test_*.py", "*_test.*", "*.test.*"], "timezone": "UTC"}','main','34327b2d2747fbb22e9374315a3e0e4a9bed7ab5','2024-01-01T12:00:00Z','2024-02-09T12:00:00Z','d52097d1628aed31b786e1c6a69c5b785a6c6c9366b30a2b9b2874fec6a8200e');
 CREATE TABLE release_files (
     project text not null,
     release text not null,
@@ -282,11 +282,11 @@ CREATE TABLE release_files (
     major_line_authors integer,
     primary key (project, release, path)
 ) without rowid;
-INSERT INTO "release_files" VALUES('P','1.0','A.java',1,'eae19b004b26c50e8f422a4bd3efce2905484389','.java',0,0,1,0.2,0.0,10,1,1,0,1.0,1.0,1.0,1,1.0,NULL,NULL,NULL);
-INSERT INTO "release_files" VALUES('P','1.0','B.java',2,'e9cb38b4aad9559d30cf21ea21c5eb5528a445a9','.java',0,0,1,0.2,0.0,10,1,1,0,1.0,1.0,1.0,1,1.0,NULL,NULL,NULL);
-INSERT INTO "release_files" VALUES('P','1.0','C.java',3,'dc96a4e9d3c474fc1dab69b8e1ae57f0d2d5ed04','.java',0,0,1,0.2,0.0,10,1,1,0,1.0,1.0,1.0,1,1.0,NULL,NULL,NULL);
-INSERT INTO "release_files" VALUES('P','1.0','D.java',4,'28abaad83e1935424389a3d4a8bab3a1c2bd9de8','.java',0,0,1,0.2,0.0,10,1,1,0,1.0,1.0,1.0,1,1.0,NULL,NULL,NULL);
-INSERT INTO "release_files" VALUES('P','1.0','E.java',5,'51349b9e5ef67960b13342841b792f967afe8129','.java',0,0,1,0.2,0.0,10,1,1,0,1.0,1.0,1.0,1,1.0,NULL,NULL,NULL);
+INSERT INTO "release_files" VALUES('P','1.0','A.java',1,'0072c2f76eeb29ba75b73edd0cf47d1127337dab','.java',0,0,1,0.2,0.0,5,1,1,0,1.0,1.0,1.0,1,1.0,NULL,NULL,NULL);
+INSERT INTO "release_files" VALUES('P','1.0','B.java',2,'5597dc639c2bbfb08564d6cae781f932d45054d0','.java',0,0,1,0.2,0.0,5,1,1,0,1.0,1.0,1.0,1,1.0,NULL,NULL,NULL);
+INSERT INTO "release_files" VALUES('P','1.0','C.java',3,'10969b07d409724aa67c55d8c1e61d12f7f32c23','.java',0,0,1,0.2,0.0,5,1,1,0,1.0,1.0,1.0,1,1.0,NULL,NULL,NULL);
+INSERT INTO "release_files" VALUES('P','1.0','D.java',4,'425cacae30332c247d4e7ecb285be6432273d49e','.java',0,0,1,0.2,0.0,5,1,1,0,1.0,1.0,1.0,1,1.0,NULL,NULL,NULL);
+INSERT INTO "release_files" VALUES('P','1.0','E.java',5,'0e5640e74bf1e26c9ebd91506767041eed18d235','.java',0,0,1,0.2,0.0,5,1,1,0,1.0,1.0,1.0,1,1.0,NULL,NULL,NULL);
 CREATE TABLE releases (
     project text not null,
     name text not null,
@@ -302,7 +302,7 @@ CREATE TABLE releases (
     studied integer not null,
     primary key (project, name)
 ) without rowid;
-INSERT INTO "releases" VALUES('P','1.0',0,'1.0','1.0','e3d252df04f08c3a48599b39126142b33fc3104a','2020-01-02','2020-01-02',0,NULL,1,1);
+INSERT INTO "releases" VALUES('P','1.0',0,'1.0','1.0','7bca8b2c37ff0b7086cc486f050bc1fa6997c097','2020-01-02','2020-01-02',0,NULL,1,1);
 CREATE TABLE review_sample (
     project text not null,
     issue_key text not null,
@@ -326,7 +326,7 @@ CREATE TABLE tags (
     committed text not null,
     primary key (project, name)
 ) without rowid;
-INSERT INTO "tags" VALUES('P','1.0','e3d252df04f08c3a48599b39126142b33fc3104a','2020-01-02T12:00:00Z','2020-01-02T12:00:00Z');
+INSERT INTO "tags" VALUES('P','1.0','7bca8b2c37ff0b7086cc486f050bc1fa6997c097','2020-01-02T12:00:00Z','2020-01-02T12:00:00Z');
 CREATE TABLE tracker_records (
     project text not null,
     source text not null,
@@ -335,23 +335,23 @@ CREATE TABLE tracker_records (
     record text not null,
     primary key (project, source, kind, id)
 ) without rowid;
-INSERT INTO "tracker_records" VALUES('P','jira http://127.0.0.1:34231','issue','899995','["P-5", "jira", "899995", "Fault 5", "Bug", "Closed", "Fixed", "ada", "2024-01-01T12:00:00Z", "2020-01-06T01:00:00Z", "2020-01-06T01:00:00Z", "http://127.0.0.1:34231/browse/P-5", ["1.0"], [], [], []]');
-INSERT INTO "tracker_records" VALUES('P','jira http://127.0.0.1:34231','issue','899996','["P-4", "jira", "899996", "Fault 4", "Bug", "Closed", "Fixed", "ada", "2020-01-05T00:00:00Z", "2020-01-05T01:00:00Z", "2020-01-05T01:00:00Z", "http://127.0.0.1:34231/browse/P-4", ["1.0"], [], [], []]');
-INSERT INTO "tracker_records" VALUES('P','jira http://127.0.0.1:34231','issue','899997','["P-3", "jira", "899997", "Fault 3", "Bug", "Closed", "Fixed", "ada", "2020-01-04T00:00:00Z", "2020-01-04T01:00:00Z", "2020-01-04T01:00:00Z", "http://127.0.0.1:34231/browse/P-3", ["1.0"], [], [], []]');
-INSERT INTO "tracker_records" VALUES('P','jira http://127.0.0.1:34231','issue','899998','["P-2", "jira", "899998", "Fault 2", "Bug", "Closed", "Fixed", "ada", "2020-01-03T00:00:00Z", "2020-01-03T01:00:00Z", "2020-01-03T01:00:00Z", "http://127.0.0.1:34231/browse/P-2", ["1.0"], [], [], []]');
-INSERT INTO "tracker_records" VALUES('P','jira http://127.0.0.1:34231','issue','899999','["P-1", "jira", "899999", "Fault 1", "Bug", "Closed", "Fixed", "ada", "2020-01-02T00:00:00Z", "2020-01-02T01:00:00Z", "2020-01-02T01:00:00Z", "http://127.0.0.1:34231/browse/P-1", ["1.0"], [], [], []]');
+INSERT INTO "tracker_records" VALUES('P','jira http://127.0.0.1:45011','issue','899995','["P-5", "jira", "899995", "Fault 5", "Bug", "Closed", "Fixed", "ada", "2024-01-01T12:00:00Z", "2020-01-06T01:00:00Z", "2020-01-06T01:00:00Z", "http://127.0.0.1:45011/browse/P-5", ["1.0"], [], [], []]');
+INSERT INTO "tracker_records" VALUES('P','jira http://127.0.0.1:45011','issue','899996','["P-4", "jira", "899996", "Fault 4", "Bug", "Closed", "Fixed", "ada", "2020-01-05T00:00:00Z", "2020-01-05T01:00:00Z", "2020-01-05T01:00:00Z", "http://127.0.0.1:45011/browse/P-4", ["1.0"], [], [], []]');
+INSERT INTO "tracker_records" VALUES('P','jira http://127.0.0.1:45011','issue','899997','["P-3", "jira", "899997", "Fault 3", "Bug", "Closed", "Fixed", "ada", "2020-01-04T00:00:00Z", "2020-01-04T01:00:00Z", "2020-01-04T01:00:00Z", "http://127.0.0.1:45011/browse/P-3", ["1.0"], [], [], []]');
+INSERT INTO "tracker_records" VALUES('P','jira http://127.0.0.1:45011','issue','899998','["P-2", "jira", "899998", "Fault 2", "Bug", "Closed", "Fixed", "ada", "2020-01-03T00:00:00Z", "2020-01-03T01:00:00Z", "2020-01-03T01:00:00Z", "http://127.0.0.1:45011/browse/P-2", ["1.0"], [], [], []]');
+INSERT INTO "tracker_records" VALUES('P','jira http://127.0.0.1:45011','issue','899999','["P-1", "jira", "899999", "Fault 1", "Bug", "Closed", "Fixed", "ada", "2020-01-02T00:00:00Z", "2020-01-02T01:00:00Z", "2020-01-02T01:00:00Z", "http://127.0.0.1:45011/browse/P-1", ["1.0"], [], [], []]');
 CREATE TABLE tracker_sources (
     project text not null,
     source text not null,
     state text not null,
     primary key (project, source)
 ) without rowid;
-INSERT INTO "tracker_sources" VALUES('P','jira http://127.0.0.1:34231','{"cloud": false, "listed": {"version 1.0": "1.0"}, "mark": 1578272400000, "names": {"issuetype 1": ["Bug"], "project": ["P"], "resolution 1": ["Fixed"], "status 6": ["Closed"], "version 1.0": ["1.0"]}, "signed_in": false}');
+INSERT INTO "tracker_sources" VALUES('P','jira http://127.0.0.1:45011','{"cloud": false, "listed": {"version 1.0": "1.0"}, "mark": 1578272400000, "names": {"issuetype 1": ["Bug"], "project": ["P"], "resolution 1": ["Fixed"], "status 6": ["Closed"], "version 1.0": ["1.0"]}, "signed_in": false}');
 CREATE TABLE tracker_stamps (
     project text primary key,
     stamp text not null
 ) without rowid;
-INSERT INTO "tracker_stamps" VALUES('P','ff1d6b18c35011ddc5d59a235af9e643b26163bd6a33799fed2b84bdba87b572');
+INSERT INTO "tracker_stamps" VALUES('P','f6f2e867ea786365ab4ec5a0150778802882ad3014ca2e81419253d2486be968');
 CREATE TABLE unknown_keys (
     project text not null,
     commit_hash text not null,
