@@ -18,6 +18,7 @@ from miner.history.hunks import Patches
 from miner.history.lines import LineHistory
 from miner.project import Project
 from miner.store.rows import add_rows, update_rows
+from miner.store.schema import VERSION
 
 CHANGE_COLUMNS = ", ".join(Change._fields)
 _COMMIT_COLUMNS = ", ".join(Commit._fields)
@@ -31,7 +32,8 @@ _TIES = (
 
 def _cache_stamp(repository: Repository) -> str:
     """What a hash means, and so what can be reused, changes with replace refs and with us."""
-    return hashlib.sha256(f"{version('defectlab')} {repository.replacements}".encode()).hexdigest()
+    stamp = f"{VERSION} {version('defectlab')} {repository.replacements}"
+    return hashlib.sha256(stamp.encode()).hexdigest()
 
 
 def can_reuse(db: Database, project: Project, repository: Repository) -> bool:
