@@ -18,7 +18,7 @@ FILE_NAME = "runs.db"
 PER_FILE = "per_file"  # in a row of scores: the predictions behind it, as columns
 _MODEL = (
     *("project", "dataset", "repeat", "fold"),
-    *("treatment", "share", "balancer", "classifier", "variant"),
+    *("method", "treatment", "share", "balancer", "classifier", "variant"),
 )
 _FORMAT = 2  # format 1 has the same tables, and no number
 _SCHEMA = f"""

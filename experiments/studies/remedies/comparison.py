@@ -1,15 +1,19 @@
-"""Choosing each method's variant without a project's own answers, and measuring the gap."""
+"""The methods, and choosing each one's variant and cut without a project's own answers."""
 
-import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
-from scipy.stats import trim_mean
 
+from experiments.models.measures import TOP_PERCENTS
 from experiments.studies.statistics import trimmed_mean
 
 UNTREATED, FILTERED, CEILING = "no treatment", "best filter", "clean labels"
-CLEANLAB, WEIGHTS, BOOSTING, SIZE = "cleanlab", "class weights", "gradient boosting", "size alone"
-ALONE, OURS = "ours alone", "ours"
+CLEANLAB, WEIGHTS, BOOSTING = "cleanlab", "class weights", "gradient boosting"
+SIZE, HISTORY, LABEL = "size alone", "size and history", "heuristic label"
+NOISY_ELSEWHERE, CLEAN_ELSEWHERE = "other projects, noisy", "other projects, clean"
+GIT_LABEL, GIT_MODELS = "git label", "models on git labels"
+ALONE, OURS, BLEND = "ours alone", "ours", "our blend"
+WITH_LABELS = "ours with labels"
+# These read the test files' own later fixes: they can label a past release, but predict nothing.
+HINDSIGHT = (LABEL, GIT_LABEL, WITH_LABELS)
 
 # In the report's order, each with the variant that it uses when there is no other project to choose
 # on. Those of the 32 models and the filters are the filter paper's winners.
@@ -20,59 +24,44 @@ FIXED_VARIANTS = {
     WEIGHTS: "LR",
     BOOSTING: "shallow, weighted",
     SIZE: "top 20%",
+    HISTORY: "",
+    NOISY_ELSEWHERE: "",
+    CLEAN_ELSEWHERE: "",
+    GIT_MODELS: "BagNB",
     ALONE: "",
     OURS: "",
+    BLEND: "",
     CEILING: "BagDT",
+    **dict.fromkeys(HINDSIGHT, ""),
 }
+# The threshold rule that all methods share: flag a top share of the files. The first is the fixed.
+CUTS = {f"mcc_top_{top}": f"top {top}%" for top in sorted(TOP_PERCENTS, key=lambda top: top != 15)}
 
-LEAST_PROJECTS = 5  # for an interval: fewer give too few distinct resamples
-RESAMPLES = 2000
 
+def choose(scores: pd.DataFrame, columns: list[str]) -> pd.DataFrame:
+    """For each family of projects, one method's variant and column that do best on the others.
 
-def choose(means: pd.DataFrame, metric: str) -> pd.DataFrame:
-    """Keep, for each method and project, the variant that does best on the other projects.
-
-    `means` has one row for each method, variant and dataset; `family` identifies the project.
+    `scores` has a row for each variant and fold. Returns the chosen variants' rows, with the
+    chosen `column` and its `value`.
     """
-    kept = []
-    for method, rows in means.groupby("method", sort=False):
-        for family, own in rows.groupby("family", sort=False):
-            ranking = variant_means(rows[rows["family"] != family], metric).dropna()
-            best = ranking.idxmax() if len(ranking) else FIXED_VARIANTS[str(method)]
-            kept.append(own[own["variant"] == best])
+    means = scores.groupby(["family", "dataset", "variant"], sort=False)[columns].mean()
+    kept: list[pd.DataFrame] = []
+    for family, own in scores.groupby("family", sort=False):
+        ranking = ranked(means.drop(family, level="family"))
+        offered = list(own["variant"].unique())
+        ranking = ranking[[variant in offered for variant, _ in ranking.index]]
+        if len(ranking):
+            variant, column = ranking.index[0]
+        else:
+            fixed = FIXED_VARIANTS[own["method"].iloc[0]]
+            variant, column = fixed if fixed in offered else offered[0], columns[0]
+        rows = own[own["variant"] == variant]
+        kept.append(rows.assign(column=column, value=rows[column]))
     return pd.concat(kept)
 
 
-def variant_means(rows: pd.DataFrame, metric: str) -> "pd.Series[float]":
-    return rows.groupby("variant")[metric].agg(trimmed_mean)
-
-
-def recovery(chosen: pd.DataFrame, metric: str, seed: int) -> pd.DataFrame:
-    """By method: the trimmed mean, the share of the gap recovered, and 95% intervals of both.
-
-    Whole projects are resampled, since a project's releases share most of their files.
-    """
-    wide = chosen.pivot(index=["family", "dataset"], columns="method", values=metric).dropna()
-    values = wide.to_numpy()
-    floor, ceiling = (list(wide.columns).index(method) for method in (UNTREATED, CEILING))
-
-    def measure(rows: NDArray[np.intp]) -> NDArray[np.float64]:
-        means = trim_mean(values[rows], 0.05, axis=0)
-        gap = means[ceiling] - means[floor]
-        return np.array([means, (means - means[floor]) / (gap if gap > 0 else np.nan)])
-
-    projects = list(wide.groupby("family").indices.values())
-    low = high = np.full((2, wide.shape[1]), np.nan)
-    if len(projects) >= LEAST_PROJECTS:
-        draws = np.random.default_rng(seed).integers(len(projects), size=(RESAMPLES, len(projects)))
-        samples = np.array([measure(np.concatenate([projects[i] for i in d])) for d in draws])
-        # A resample with no gap could have any share, so it counts against both ends.
-        low = np.quantile(np.where(np.isnan(samples), -np.inf, samples), 0.025, 0, method="lower")
-        high = np.quantile(np.where(np.isnan(samples), np.inf, samples), 0.975, 0, method="higher")
-    point = measure(np.arange(len(wide)))
-    columns = {
-        f"{metric}{kind}{end}": bound[row]
-        for row, kind in enumerate(("", "_share"))
-        for end, bound in (("", point), ("_low", low), ("_high", high))
-    }
-    return pd.DataFrame(columns, index=wide.columns).replace([-np.inf, np.inf], np.nan)
+def ranked(means: pd.DataFrame) -> "pd.Series[float]":
+    """From datasets' means, each variant's and column's trimmed mean, the best first."""
+    long = means.melt(var_name="column", ignore_index=False)
+    overall = long.groupby(["variant", "column"], sort=False)["value"].agg(trimmed_mean)
+    return overall.dropna().sort_values(ascending=False, kind="stable")

@@ -1,56 +1,67 @@
-"""The remedies that this study fits itself. Each function is a unit of work."""
+"""The remedies that need only a project's own data. Each function of a fold is a unit of work."""
 
 import warnings
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-import pandas as pd
+from scipy.special import expit
 from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.naive_bayes import GaussianNB
+from sklearn.preprocessing import StandardScaler
 
-from experiments.datasets import Dataset, Labels, Matrix
+from experiments.datasets import Dataset, Matrix
 from experiments.engine.folds import Fold, Split
 from experiments.engine.units import Row
+from experiments.models.binned_forest import BinnedForest
+from experiments.models.classifiers import Predictions
 from experiments.models.forests import forest
-from experiments.models.measures import score
-from experiments.studies.remedies.estimator import NoisyLabelClassifier
-from experiments.studies.remedies.transfer import Transfer, learn_transfer
 
-_SIZE_NAMES = ("countlinecode", "code_lines", "lines_of_code", "loc", "sloc", "nloc")
-_TOP_PERCENTS = (5, 10, 15, 20, 30)
+_HISTORY = ("changes_90", "changes_365", "fixes_365", "folder_fixes")
+_FLAGGED = 0.2  # of the training rows, by a ranking that has no cut of its own
 
 
-def size_column(dataset: Dataset) -> int | None:
-    """Which metric counts the lines of code, if one does."""
-    names = [name.casefold() for name in dataset.columns]
-    return next((names.index(name) for name in _SIZE_NAMES if name in names), None)
+def scaled(split: Split) -> tuple[Matrix, Matrix]:
+    """The training and the test rows, in standard deviations of the former."""
+    scale = StandardScaler().fit(split.train)
+    return scale.transform(split.train), scale.transform(split.test)
 
 
-def size_alone(fold: Fold) -> list[Row]:
-    split, column = fold.split(), size_column(fold.source)
-    size = split.test[:, column]
-    cuts = {top: np.percentile(split.train[:, column], 100 - top) for top in _TOP_PERCENTS}
-    return [
-        {"variant": f"top {top}%"} | score(split.truth, size > cut, size)
-        for top, cut in cuts.items()
-    ]
+def history_columns(dataset: Dataset) -> list[int]:
+    """Where its size and its recent changes and fixes lie. Empty if it lacks any of them."""
+    if dataset.size_column is None or not set(_HISTORY) <= set(dataset.columns):
+        return []
+    return [dataset.size_column, *map(dataset.columns.index, _HISTORY)]
 
 
-def class_weights(fold: Fold, backend: str) -> list[Row]:
+def summed(fold: Fold, columns: list[int]) -> list[Row]:
+    """Rank by the sum of some metrics. It needs no label."""
     split = fold.split()
+    train, test = (rows[:, columns].sum(axis=1) for rows in scaled(split))
+    found = Predictions(test > np.quantile(train, 1 - _FLAGGED), test, expit(test))
+    return [{"variant": ""} | split.score(found)]
+
+
+def label_itself(fold: Fold) -> list[Row]:
+    """The test rows' own noisy labels. They are flags already, so they get no other cut."""
+    labels = fold.target.noisy[fold.test_rows]
+    scores = fold.split().score(Predictions(labels, labels.astype(float), labels.astype(float)))
+    return [{"variant": ""} | {k: v for k, v in scores.items() if not k.startswith("mcc_top")}]
+
+
+def class_weights(fold: Fold) -> list[Row]:
     models = {
         "LR": _logistic(class_weight="balanced"),
+        "stiff LR": _logistic(class_weight="balanced", C=0.02),
         "NB": GaussianNB(priors=[0.5, 0.5]),
-        # Fully grown trees end in pure leaves, where weights change no vote.
-        "RF": forest(backend, fold.seed, class_weight="balanced", min_samples_leaf=5),
+        # Fully grown trees end in pure leaves, where weights change no vote. The back ends do not
+        # agree on what a weight means, so this forest is the same under both.
+        "RF": BinnedForest(class_weight="balanced", min_samples_leaf=5, random_state=fold.seed),
     }
-    return [_row(name, m.fit(split.train, split.noisy), split) for name, m in models.items()]
+    return _scored(fold, models)
 
 
 def gradient_boosting(fold: Fold) -> list[Row]:
-    split = fold.split()
     settings: dict[str, dict[str, Any]] = {
         "default": {},
         "shallow, weighted": {"max_depth": 2, "max_iter": 50, "class_weight": "balanced"},
@@ -59,63 +70,36 @@ def gradient_boosting(fold: Fold) -> list[Row]:
         name: HistGradientBoostingClassifier(early_stopping=False, random_state=fold.seed, **own)
         for name, own in settings.items()
     }
-    return [_row(name, m.fit(split.train, split.noisy), split) for name, m in models.items()]
+    return _scored(fold, models)
 
 
 def confident_learning(fold: Fold, backend: str, cleanlab_version: str) -> list[Row]:
     """The version is an argument so that stored work from another one is not reused."""
     from cleanlab.classification import CleanLearning
 
-    split = fold.split()
-    noisy = split.noisy.astype(int)
     models = {
         "LR": _logistic(),
         "weighted LR": _logistic(class_weight="balanced"),
         "NB": GaussianNB(),
         "RF": forest(backend, fold.seed, trees=50),  # cleanlab fits it six times
     }
-    folds = int(min(5, *np.bincount(noisy)))
-    rows = []
-    for name, model in models.items():
-        learner = CleanLearning(
-            model, seed=fold.seed, cv_n_folds=folds, find_label_issues_kwargs={"n_jobs": 1}
-        )
-        with warnings.catch_warnings():
-            # It spares a class's last row, as the filters do.
-            warnings.filterwarnings("ignore", "May not flag all label issues")
-            rows.append(_row(name, learner.fit(split.train, noisy), split))
-    return rows
-
-
-def ours(folds: Sequence[Fold], others: Sequence[Dataset], seed: int) -> list[Row]:
-    """One project's folds. They share what is learnt from `others`, which is the costly part."""
-    columns = dict.fromkeys(fold.source.columns for fold in folds)
-    transfers = {own: learn_transfer(others, own, seed=seed) for own in columns}
-    return [
-        {**fold.tags, **row}
-        for fold in folds
-        for row in our_score(fold, transfers[fold.source.columns])
-    ]
-
-
-def our_score(fold: Fold, transfer: Transfer | None = None) -> list[Row]:
-    truth = fold.target.clean[fold.test_rows]
-    return [{"variant": ""} | score(truth, *our_predictions(fold, transfer))]
-
-
-def our_predictions(fold: Fold, transfer: Transfer | None) -> tuple[Labels, Matrix]:
-    """Flags and probabilities of the test rows. The only labels read are noisy training ones."""
-    train = pd.DataFrame(fold.source.metrics[fold.train_rows], columns=fold.source.columns)
-    test = pd.DataFrame(fold.target.metrics[fold.test_rows], columns=fold.target.columns)
-    model = NoisyLabelClassifier(transfer=transfer, random_state=fold.seed)
-    model.fit(train, fold.source.noisy[fold.train_rows])
-    return model.predict(test), model.predict_proba(test)[:, 1]
+    folds = int(min(5, *np.bincount(fold.source.noisy[fold.train_rows])))
+    shared = {"seed": fold.seed, "cv_n_folds": folds, "find_label_issues_kwargs": {"n_jobs": 1}}
+    with warnings.catch_warnings():
+        # It spares a class's last row, as the filters do.
+        warnings.filterwarnings("ignore", "May not flag all label issues")
+        return _scored(fold, {name: CleanLearning(m, **shared) for name, m in models.items()})
 
 
 def _logistic(**settings: Any) -> LogisticRegression:
     return LogisticRegression(solver="newton-cholesky", **settings)
 
 
-def _row(variant: str, model: Any, split: Split) -> Row:
-    ranking = model.predict_proba(split.test)[:, 1]
-    return {"variant": variant} | score(split.truth, model.predict(split.test), ranking)
+def _scored(fold: Fold, models: dict[str, Any]) -> list[Row]:
+    split = fold.split()
+    train, test = scaled(split)
+    rows: list[Row] = []
+    for name, model in models.items():
+        risk = model.fit(train, split.noisy.astype(int)).predict_proba(test)[:, 1]
+        rows.append({"variant": name} | split.score(Predictions(risk > 0.5, risk, risk)))
+    return rows

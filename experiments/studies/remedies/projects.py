@@ -16,21 +16,21 @@ def lenders(
 ) -> dict[Dataset, tuple[Dataset, ...]]:
     """For each dataset to be tested, the other projects' datasets that it may learn from."""
     dated = inputs.db is not None and inputs.settings.validation == "next-release"
-    days = _release_days(inputs) if dated else {}
+    days = release_days(inputs) if dated else {}
     found = {}
     for target in targets:
         others = [d for d in inputs.datasets if family[d.project] != family[target.project]]
-        if dated:
-            day = days[target.project, target.release]
-            others = _known_by(day, [d for d in others if days[d.project, d.release] < day], inputs)
+        if day := days.get((target.project, target.release)):
+            mined = {d: days[d.project, d.release] for d in others if not d.file_sha256}
+            known = _known_by(day, [d for d in mined if mined[d] < day], inputs)
+            others = known + [d for d in others if d not in mined]
         found[target] = tuple(filter(can_teach, others))
     return found
 
 
-def _release_days(inputs: Inputs) -> dict[tuple[str, str], str]:
+def release_days(inputs: Inputs) -> dict[tuple[str, str], str]:
     assert inputs.db is not None
-    rules = inputs.rules
-    listed = overview(inputs.db, inputs.project, inputs.releases, rules)
+    listed = overview(inputs.db, inputs.project, inputs.releases, inputs.rules)
     rows = listed[["project", "release", "date"]].to_numpy()
     return {(project, release): str(date)[:10] for project, release, date in rows}
 

@@ -48,13 +48,17 @@ class LocalModels:
         return Signals(metrics, scores, (expit(log_odds) + share) / 2)
 
 
+def metric_scale() -> Pipeline:
+    return make_pipeline(preprocessor(), StandardScaler())
+
+
 def fit_local(X: Matrix, noisy: Labels, seed: int) -> tuple[LocalModels, Signals]:
     """The fitted models, and each training row's signals from models that did not see its label.
 
     Those are what a new file's signals look like, so weights and thresholds are learnt from them.
     """
-    metric_scale = make_pipeline(preprocessor(), StandardScaler())
-    metrics = metric_scale.fit_transform(X)
+    scale = metric_scale()
+    metrics = scale.fit_transform(X)
     linear = LogisticRegression(C=_LINEAR_C, solver="newton-cholesky").fit(metrics, noisy)
     trees = ExtraTreesRegressor(
         _TREES,
@@ -72,9 +76,7 @@ def fit_local(X: Matrix, noisy: Labels, seed: int) -> tuple[LocalModels, Signals
     else:
         log_odds = linear.decision_function(metrics)
     share = trees.oob_prediction_
-    models = LocalModels(
-        metric_scale, linear, trees, StandardScaler().fit(_scores(log_odds, share))
-    )
+    models = LocalModels(scale, linear, trees, StandardScaler().fit(_scores(log_odds, share)))
     return models, models._join(metrics, log_odds, share)
 
 

@@ -7,44 +7,31 @@ from typing import Any
 
 from experiments.datasets.identity import families
 from experiments.engine.folds import Fold, make_folds
-from experiments.engine.study import Inputs, Plan, Study
+from experiments.engine.study import Inputs, Plan, Skipped, Study
 from experiments.engine.treatments import scoring_units
 from experiments.engine.units import Unit, derive_seed
 from experiments.models.forests import backend_of
-from experiments.studies.remedies import comparison, methods
+from experiments.studies.remedies import borrowing, comparison, methods
 from experiments.studies.remedies.findings import report
+from experiments.studies.remedies.git_labels import under_git_labels
 from experiments.studies.remedies.projects import lenders
 
 
 def plan(inputs: Inputs) -> Plan:
-    settings = inputs.settings
-    folds, notes = make_folds(inputs.datasets, settings)
-    backend = backend_of(settings)
-
-    def per_fold(function: Callable[..., Any], *arguments: object, cost: float) -> list[Unit]:
-        return [Unit(function, (f, *arguments), f.tags, cost * _work(f)) for f in folds]
-
-    parts = {
-        comparison.UNTREATED: scoring_units(folds, "noisy", inputs),
-        comparison.FILTERED: scoring_units(folds, "filters", inputs),
-        comparison.CEILING: scoring_units(folds, "clean", inputs),
-        comparison.WEIGHTS: per_fold(methods.class_weights, backend, cost=0.4),
-        comparison.BOOSTING: per_fold(methods.gradient_boosting, cost=3),
-        comparison.ALONE: per_fold(methods.our_score, cost=1),
-    }
-    if find_spec("cleanlab"):
-        parts[comparison.CLEANLAB] = per_fold(
-            methods.confident_learning, backend, version("cleanlab"), cost=2
+    if inputs.settings.validation == "cross-project":
+        raise Skipped(
+            "Remedies mend a project's own labels, which cross-project validation does not use. "
+            "Under the other validations, two rows learn from other projects alone."
         )
-    else:
-        notes.append("cleanlab is left out, as it is not installed. Install `defectlab[cleanlab]`.")
-    if sizeless := [fold.source for fold in folds if methods.size_column(fold.source) is None]:
-        notes.append(
-            f"Size alone is left out, as {sizeless[0].name} has no metric named CountLineCode or "
-            "loc. Mine the code metrics, or rename the column."
-        )
-    else:
-        parts[comparison.SIZE] = per_fold(methods.size_alone, cost=0.05)
+    folds, notes = make_folds(inputs.datasets, inputs.settings)
+    parts = _local_parts(folds, inputs, notes)
+    try:
+        git = under_git_labels(folds, inputs)
+        parts[comparison.GIT_LABEL] = _per_fold(git, methods.label_itself, cost=0.05)
+        parts[comparison.GIT_MODELS] = scoring_units(git, "noisy", inputs)
+    except Skipped as reason:
+        git = []
+        notes.append(f"Labels from git are left out. {reason}")
 
     family = families(inputs.datasets)
     notes += [
@@ -52,25 +39,65 @@ def plan(inputs: Inputs) -> Plan:
         for name, first in family.items()
         if name != first
     ]
-    parts[comparison.OURS], alone = _our_units(folds, inputs, family)
+    lent = lenders(list(dict.fromkeys(fold.target for fold in folds)), inputs, family)
+    seed, twins = derive_seed(inputs.settings.seed, "transfer"), dict(zip(folds, git, strict=False))
+    blend = bool(git) or comparison.HISTORY in parts
+    ours, rivals = parts.setdefault(comparison.OURS, []), []
+    for others in dict.fromkeys(lent.values()):
+        own = [fold for fold in folds if lent[fold.target] == others]
+        paired, learning = [(fold, twins.get(fold)) for fold in own], sum(map(len, others)) / 8000
+        seconds = learning + (1 + bool(git)) * sum(map(_work, own))
+        ours.append(Unit(borrowing.ours, (paired, others, seed, blend), seconds=seconds))
+        if all(set(f.source.columns).intersection(*(d.columns for d in others)) for f in own):
+            rivals += [Unit(borrowing.from_others, (own, others), seconds=learning)] * bool(others)
+    if len(rivals) == len(ours):
+        parts["other projects"] = rivals
+    else:
+        notes.append(
+            "The rows of other projects are left out, as some release has none to learn from."
+        )
+    alone = [target.name for target, others in lent.items() if not others]
     return Plan(parts, {"families": family, "alone": alone}, notes)
 
 
-def _our_units(
-    folds: Sequence[Fold], inputs: Inputs, family: dict[str, str]
-) -> tuple[list[Unit], list[str]]:
-    """The estimator's units, and the datasets for which no other project has anything to teach."""
-    lent = lenders(list(dict.fromkeys(fold.target for fold in folds)), inputs, family)
-    seed = derive_seed(inputs.settings.seed, "transfer")
-    units = []
-    for group in dict.fromkeys(lent.values()):
-        own = [fold for fold in folds if lent[fold.target] == group]
-        if group:
-            seconds = sum(map(_work, own)) + sum(map(len, group)) / 5000
-            units.append(Unit(methods.ours, (own, group, seed), seconds=seconds))
-        else:
-            units += [Unit(methods.our_score, (fold,), fold.tags, _work(fold)) for fold in own]
-    return units, [target.name for target, group in lent.items() if not group]
+def _local_parts(folds: Sequence[Fold], inputs: Inputs, notes: list[str]) -> dict[str, list[Unit]]:
+    parts = {
+        comparison.UNTREATED: scoring_units(folds, "noisy", inputs),
+        comparison.FILTERED: scoring_units(folds, "filters", inputs),
+        comparison.CEILING: scoring_units(folds, "clean", inputs),
+        comparison.WEIGHTS: _per_fold(folds, methods.class_weights, cost=0.5),
+        comparison.BOOSTING: _per_fold(folds, methods.gradient_boosting, cost=2),
+        comparison.LABEL: _per_fold(folds, methods.label_itself, cost=0.05),
+        comparison.ALONE: _per_fold(folds, borrowing.ours_alone, cost=1),
+    }
+    if find_spec("cleanlab"):
+        arguments = backend_of(inputs.settings), version("cleanlab")
+        parts[comparison.CLEANLAB] = _per_fold(
+            folds, methods.confident_learning, *arguments, cost=2
+        )
+    else:
+        notes.append("cleanlab is left out, as it is not installed. Install `defectlab[cleanlab]`.")
+    if sizeless := [fold.source for fold in folds if fold.source.size_column is None]:
+        notes.append(
+            f"Size alone is left out, as {sizeless[0].name} has no metric named CountLineCode, loc "
+            "or lines. Rename the column, or fetch the project again."
+        )
+    else:
+        parts[comparison.SIZE] = [
+            Unit(methods.summed, (f, [f.source.size_column]), f.tags, 0.01) for f in folds
+        ]
+    if all(methods.history_columns(fold.source) for fold in folds):
+        parts[comparison.HISTORY] = [
+            Unit(methods.summed, (f, methods.history_columns(f.source)), f.tags, 0.01)
+            for f in folds
+        ]
+    return parts
+
+
+def _per_fold(
+    folds: Sequence[Fold], function: Callable[..., Any], *arguments: object, cost: float
+) -> list[Unit]:
+    return [Unit(function, (fold, *arguments), fold.tags, cost * _work(fold)) for fold in folds]
 
 
 def _work(fold: Fold) -> float:

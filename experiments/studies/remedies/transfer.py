@@ -3,12 +3,13 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GridSearchCV, GroupKFold
 
-from experiments.datasets import Dataset, Matrix
+from experiments.datasets import Dataset, Labels, Matrix
 from experiments.studies.remedies.signals import Signals, fit_local
 from miner.common.errors import InputError
 
@@ -65,12 +66,13 @@ def learn_transfer(
     wanted = others[0].columns if metrics is None else metrics
     shared = tuple(name for name in wanted if all(name in d.columns for d in others))
     X = np.vstack(
-        [
-            _features(fit_local(d.metrics, d.noisy, seed)[1], [d.columns.index(n) for n in shared])
-            for d in others
-        ]
+        [_features(_lent(d, seed), [d.columns.index(name) for name in shared]) for d in others]
     )
-    clean = np.concatenate([dataset.clean for dataset in others])
+    return Transfer(shared, fit_across(X, np.concatenate([d.clean for d in others]), others))
+
+
+def fit_across(X: Matrix, labels: Labels, others: Sequence[Dataset]) -> LogisticRegression:
+    """On the stacked rows of `others`. Projects weigh alike, and take turns to test the penalty."""
     sizes = [len(dataset) for dataset in others]
     releases = Counter(dataset.project for dataset in others)
     weights = np.repeat([1 / len(d) / releases[d.project] for d in others], sizes)
@@ -78,11 +80,16 @@ def learn_transfer(
 
     model = LogisticRegression(C=_STRENGTHS[1], solver="newton-cholesky")
     if len(releases) == 1:
-        return Transfer(shared, model.fit(X, clean, sample_weight=weights))
+        return model.fit(X, labels, sample_weight=weights)
     folds = GroupKFold(min(len(releases), _MOST_INNER_FOLDS))
     search = GridSearchCV(model, {"C": _STRENGTHS}, scoring="neg_log_loss", cv=folds)
-    search.fit(X, clean, groups=projects, sample_weight=weights)
-    return Transfer(shared, search.best_estimator_)
+    search.fit(X, labels, groups=projects, sample_weight=weights)
+    return search.best_estimator_
+
+
+@lru_cache(maxsize=64)  # a dataset lends the same to every project
+def _lent(dataset: Dataset, seed: int) -> Signals:
+    return fit_local(dataset.metrics, dataset.noisy, seed)[1]
 
 
 def _features(signals: Signals, positions: Sequence[int]) -> Matrix:

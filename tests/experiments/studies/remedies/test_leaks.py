@@ -9,11 +9,15 @@ import pytest
 import labeling
 import miner
 from experiments.datasets import mined_datasets
-from experiments.engine.folds import make_folds
+from experiments.datasets.identity import families
+from experiments.engine.folds import Fold, make_folds
 from experiments.engine.study import Inputs
 from experiments.settings import Settings
-from experiments.studies.remedies import methods
-from experiments.studies.remedies.projects import families, lenders
+from experiments.studies.remedies import projects
+from experiments.studies.remedies.borrowing import our_predictions
+from experiments.studies.remedies.comparison import HINDSIGHT
+from experiments.studies.remedies.git_labels import under_git_labels
+from experiments.studies.remedies.projects import lenders
 from experiments.studies.remedies.study import plan
 from experiments.studies.remedies.transfer import learn_transfer
 from fixtures.simulation import KEY, simulate
@@ -27,14 +31,17 @@ def scrambled(dataset):
 
 
 def predictions(datasets, project, validation):
-    """What the planned units predict for a project: flags and probabilities, caught as scored."""
-    caught = []
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(methods, "score", lambda truth, *predicted: caught.extend(predicted) or {})
-        for unit in plan(Inputs(datasets, Settings(validation=validation))).parts["ours"]:
-            if unit.arguments[0][0].target.project == project:
-                unit.function(*unit.arguments)
-    return np.concatenate(caught)
+    """Every risk and flag that the planned units give a project's files."""
+    parts = plan(Inputs(datasets, Settings(validation=validation, predictions=True))).parts
+    return np.concatenate(
+        [
+            row["per_file"][column]
+            for unit in (*parts["ours"], *parts["other projects"])
+            if all(other.project != project for other in unit.arguments[1])
+            for row in unit.function(*unit.arguments)
+            for column in ("risk", "predicted")
+        ]
+    )
 
 
 @pytest.mark.parametrize("validation", ["cross-validation", "next-release"])
@@ -52,8 +59,10 @@ def test_the_test_rows_noisy_labels_move_no_prediction(simulated):
     own, transfer = simulated("own"), learn_transfer([simulated("a")])
     fold = make_folds([own], Settings())[0][0]
     flipped = replace(own, noisy=own.noisy ^ np.isin(np.arange(len(own)), fold.test_rows))
-    after = methods.our_predictions(replace(fold, source=flipped, target=flipped), transfer)
-    assert np.array_equal(methods.our_predictions(fold, transfer), after)
+    moved = replace(fold, source=flipped, target=flipped)
+    before, after = (our_predictions(each, each, transfer) for each in (fold, moved))
+    same = {name: np.array_equal(before[name].ranking, after[name].ranking) for name in before}
+    assert same == {name: name not in HINDSIGHT for name in before}
 
 
 def test_a_project_under_another_name_lends_itself_nothing(simulated):
@@ -76,7 +85,7 @@ def test_next_release_borrows_only_labels_that_were_known_by_then(simulated, tmp
     # Another project's release comes out a hundred days after the simulated one's second.
     own, day = simulated("own"), pd.Timestamp(listed["date"][1]) + pd.Timedelta(days=100)
     added = pd.DataFrame([{"project": "own", "release": "1.0", "date": str(day.date())}])
-    monkeypatch.setattr(labeling, "diff", lambda **selection: pd.concat([listed, added]))
+    monkeypatch.setattr(projects, "overview", lambda *selection: pd.concat([listed, added]))
 
     inputs = Inputs([*mined, own], Settings(validation="next-release"), db)
     lent = lenders([own], inputs, families(inputs.datasets))[own]
@@ -85,3 +94,26 @@ def test_next_release_borrows_only_labels_that_were_known_by_then(simulated, tmp
     for then, now in ((lent[1].noisy, mined[1].noisy), (lent[1].clean, mined[1].clean)):
         assert not (then & ~now).any()
         assert then.sum() < now.sum()
+
+
+def test_git_labels_trace_keyword_fixes_and_train_only_on_what_was_known(story):
+    lines = [f"int a{n} = {n};" for n in range(9)]
+    story.commit("Start", write=dict.fromkeys(["A.java", "B.java", "C.java"], "\n".join(lines)))
+    story.release("1.0")
+    story.commit("Fix an overflow", write={"A.java": "\n".join(["int a0 = 7;", *lines[1:]])})
+    story.commit("Fix a comment", write={"C.java": "\n".join(["// note", *lines])})
+    story.release("1.1")
+    story.issue(1, "1.0", "1.1")
+    story.commit("P-1: no keyword", edit=["C.java"])
+    story.commit("Fix a crash", write={"B.java": "\n".join(["int a0 = 8;", *lines[1:]])})
+    story.follow_up()
+    story.fetch()
+    inputs = Inputs([], Settings(validation="next-release"), story.db)
+    old, new = mined_datasets(story.db, settings=inputs.settings)[0]
+    rows = np.arange(3)
+    within, across = under_git_labels(
+        [Fold(old, old, rows, rows, 1, 1, 0), Fold(new.previous, new, rows, rows, 1, 1, 0)], inputs
+    )
+    assert list(within.source.noisy) == [True, True, False]
+    assert list(across.source.noisy) == [True, False, False]
+    assert list(across.target.noisy) == [False, True, False]

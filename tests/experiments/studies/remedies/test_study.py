@@ -9,8 +9,11 @@ from experiments.engine.folds import make_folds
 from experiments.engine.study import Inputs
 from experiments.engine.treatments import scoring_units
 from experiments.settings import Settings
-from experiments.studies.remedies import methods, study
+from experiments.studies.remedies import borrowing, methods, study
 from experiments.studies.remedies.comparison import FIXED_VARIANTS
+
+NEED_MORE = {"size and history", "git label", "models on git labels", "our blend"}
+NEED_MORE |= {"other projects, noisy", "other projects, clean"}
 
 
 def test_a_lone_project_gets_every_row_and_is_told_what_it_lacks(simulated, tmp_path):
@@ -25,7 +28,7 @@ def test_a_lone_project_gets_every_row_and_is_told_what_it_lacks(simulated, tmp_
         "remedies", data=tmp_path, out=out, validation="next-release", backend="sklearn", jobs=1
     )
     summary = pd.read_csv(out / "remedies/summary.csv", index_col="method")
-    assert list(summary.index) == list(FIXED_VARIANTS)
+    assert list(summary.index) == [m for m in FIXED_VARIANTS if m not in NEED_MORE]
     assert summary[["mcc", "aprc"]].notna().all(axis=None)
     assert summary.loc["ours", "mcc"] == summary.loc["ours alone", "mcc"]
     assert "no other project's data" in summary.loc["ours", "note"]
@@ -34,7 +37,7 @@ def test_a_lone_project_gets_every_row_and_is_told_what_it_lacks(simulated, tmp_
 
 def test_the_filter_studys_work_is_reused(simulated):
     datasets, settings = [simulated("own")], Settings()
-    theirs = scoring_units(make_folds(datasets, settings)[0], "filters", settings)
+    theirs = scoring_units(make_folds(datasets, settings)[0], "filters", Inputs([], settings))
     ours = study.plan(Inputs(datasets, settings)).parts["best filter"]
     assert [unit.key for unit in ours] == [unit.key for unit in theirs]
 
@@ -42,7 +45,7 @@ def test_the_filter_studys_work_is_reused(simulated):
 def test_a_method_that_cannot_run_is_left_out_with_the_reason(simulated, monkeypatch):
     monkeypatch.setattr(study, "find_spec", lambda name: None)
     planned = study.plan(Inputs([simulated("own", columns=("a", "b", "c"))]))
-    assert set(FIXED_VARIANTS) - set(planned.parts) == {"cleanlab", "size alone"}
+    assert not {"cleanlab", "size alone"} & set(planned.parts)
     assert "defectlab[cleanlab]" in planned.notes[0]
     assert "CountLineCode" in planned.notes[1]
 
@@ -55,9 +58,23 @@ def test_a_release_with_almost_no_defects_teaches_nothing(simulated):
 def test_size_alone_finds_defects_planted_in_the_largest_files(simulated):
     own = simulated("own", files=1000, columns=("churn", "age", "LOC"))
     own = replace(own, clean=own.metrics[:, 2] > np.quantile(own.metrics[:, 2], 0.8))
-    rows = pd.DataFrame(methods.size_alone(make_folds([own], Settings())[0][0]))
-    assert rows.set_index("variant")["mcc"].idxmax() == "top 20%"
-    assert list(rows["average_precision"]) == pytest.approx([1] * len(rows))
+    (row,) = methods.summed(make_folds([own], Settings())[0][0], [own.size_column])
+    assert row["mcc_top_20"] > row["mcc_top_10"] and row["average_precision"] == pytest.approx(1)
+
+
+def test_other_projects_clean_labels_teach_more_than_their_noisy_ones(simulated):
+    folds = make_folds([simulated("own", files=1000)], Settings())[0]
+    rows = pd.DataFrame(borrowing.from_others(folds, [simulated(name) for name in "abc"]))
+    mcc = rows.groupby("method")["mcc"].mean()
+    assert mcc["other projects, clean"] > mcc["other projects, noisy"] + 0.1
+
+
+def test_the_blend_gains_from_git_labels_that_are_better_than_the_heuristic(simulated):
+    own = simulated("own", files=1500)
+    fold, better = make_folds([own], Settings())[0][0], replace(own, noisy=own.clean)
+    paired = [(fold, replace(fold, source=better, target=better))]
+    area = {row["method"]: row["average_precision"] for row in borrowing.ours(paired, (), 0, True)}
+    assert area["ours"] + 0.1 < area["our blend"] < area["ours with labels"]
 
 
 @pytest.mark.parametrize("seed", range(3))
