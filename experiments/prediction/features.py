@@ -27,7 +27,8 @@ class CodePast(Past):
     def events(self, stored: pd.DataFrame) -> pd.DataFrame:
         events, facts = super().events(stored), self.facts
         is_test = events["path"].map(PathRules(facts.project).is_test).to_numpy(bool)
-        wanted = events["is_edit"] & (self.judge.rules.keep_tests or ~is_test)
+        is_ranked = self.judge.rules.keep_tests | ~is_test
+        wanted = events["is_edit"] & is_ranked
         patches = Patches(facts.db, facts.project.key)
 
         @cache
@@ -36,13 +37,17 @@ class CodePast(Past):
             return (np.nan, np.nan) if hunks is None else edited_code(hunks)
 
         counts = np.full((len(events), 2), np.nan)
-        pairs = stored.loc[wanted, ["old_blob", "blob"]].to_numpy().tolist()
-        counts[wanted] = np.reshape([edited(*pair) for pair in pairs], (-1, 2))
-        return events.assign(
+        # New files hold most of the lines, and are code whatever else they have.
+        read = wanted & (events["kind"] != "A")
+        pairs = stored.loc[read, ["old_blob", "blob"]].to_numpy().tolist()
+        counts[read] = np.reshape([edited(*pair) for pair in pairs], (-1, 2))
+        events = events.assign(
             is_edit=wanted & (counts.sum(axis=1) != 0),
             added=np.where(np.isnan(counts[:, 0]), events["added"], counts[:, 0]),
             is_tested=events["commit"].isin(events["commit"][is_test & events["is_edit"]]),
         )
+        # The others still tell which file is at a path.
+        return events[events["is_edit"] | (is_ranked & (events["kind"] != "M"))]
 
 
 class Features:
@@ -69,7 +74,8 @@ class Features:
 
     def files(self, commit: str) -> list[File]:
         """Those that are ranked."""
-        self.read([commit])
+        if commit not in self._files:
+            self.read([commit])
         return self._files[commit]
 
     def table(self, point: Point, *, keywords: bool) -> pd.DataFrame:
@@ -87,7 +93,7 @@ class Features:
         table = pd.DataFrame(shapes, paths, Shape._fields, dtype=int).join(_history(known))
         fresh = table.index[len(files) - len(new) :]
         table.loc[fresh, ["past_changes", "changes_90", "changes_365", "year_changes"]] = 1
-        table.loc[fresh, "added_90"] = table.loc[fresh, "code"]
+        table.loc[fresh, "added_90"] = table.loc[fresh, "lines"]
         folders = np.array(list(map(dirname, paths)), object)
         return table.assign(
             module_fix_rate=_rate(table, "fixes_365", modules(paths)),

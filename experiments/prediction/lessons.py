@@ -4,6 +4,7 @@ The judge's labels use hindsight, such as later reverts and backports, so these 
 `Past` alone: from the commits that the given one holds, and the issues resolved before it.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
@@ -14,6 +15,7 @@ from numpy.typing import NDArray
 
 from experiments.prediction.points import HORIZON, Point, half_years_before, releases_before
 from labeling.datasets.past import Past
+from labeling.facts import Facts
 
 LEAST_BUGS = 10
 _RELEASES, _YEARS = 4, 3  # how far back training goes
@@ -69,26 +71,17 @@ class Hindsight:
         end = self._now.moment if labels == "keywords" else self._end
         if not start < point.moment + HORIZON <= end:
             return None
-        fixes = fixes[~then[fixes["commit"]]]
+        shown = ~then[fixes["commit"]]
         if labels == "affected":
-            fixes = fixes[fixes["bug"].isin(self._listing(point))]
+            listing = past.facts.shared(_listing)[point.release.position] if point.release else []
+            shown &= fixes["bug"].isin(listing)
         else:
-            fixes = fixes[past.times[fixes["commit"]] <= point.moment + HORIZON]
+            shown &= past.times[fixes["commit"]] <= point.moment + HORIZON
         if labels != "keywords":
             # A release made on a branch may have had the fix as a backport.
             linked, aside = past.linked_fixes, then & ~past.behind(self._now.commit)
-            fixes = fixes[~fixes["bug"].isin(linked["bug"][aside[linked["commit"]]])]
-        return Lesson(point, labels, fixes["file"].unique(), frozenset(fixes["bug"]))
-
-    def _listing(self, point: Point) -> list[str]:
-        """The issues that list the point's release as affected."""
-        release = point.release
-        return [
-            key
-            for key, places in self._past.facts.listed.items()
-            for place in places
-            if release and place.position == release.position
-        ]
+            shown &= ~fixes["bug"].isin(linked["bug"][aside[linked["commit"]]])
+        return Lesson(point, labels, fixes["file"][shown].unique(), frozenset(fixes["bug"][shown]))
 
     @cached_property
     def _linked(self) -> pd.DataFrame:
@@ -107,3 +100,12 @@ class Hindsight:
     @property
     def _has_tracker(self) -> bool:
         return self._now.moment - self._end < _STALE
+
+
+def _listing(facts: Facts) -> defaultdict[int, list[str]]:
+    """The issues that list each version as affected, by its position."""
+    found = defaultdict(list)
+    for key, places in facts.listed.items():
+        for place in places:
+            found[place.position].append(key)
+    return found

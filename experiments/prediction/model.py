@@ -80,4 +80,7 @@ def _rule(table: pd.DataFrame, rate: float) -> Model:
 
 
 def _scaled(table: pd.DataFrame) -> Values:
-    return np.column_stack([standardised_logs(table[list(_COUNTS)]), table[list(_RATES)]])
+    values = table[list(FEATURES)].to_numpy(float)
+    return np.column_stack(
+        [standardised_logs(values[:, : len(_COUNTS)]), values[:, len(_COUNTS) :]]
+    )

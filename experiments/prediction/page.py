@@ -14,7 +14,7 @@ from experiments.prediction.treemap import Box, tiles
 _MAP = Box(0, 0, 1200, 720)
 _STEPS = (0.02, 0.05, 0.1, 0.2, 0.4, 0.6)
 _LISTED = 25
-_LETTER = 5.8  # its width on the map
+_LETTER = 6.4  # its width on the map
 
 
 class Section(NamedTuple):
@@ -63,6 +63,8 @@ def _described(section: Section) -> dict[str, Any]:
 
 
 def _fitted(name: str, width: float) -> str:
-    """As much of a path's end as fits."""
-    room = int((width - 6) / _LETTER)
-    return name if len(name) <= room else f"…{name[len(name) - room + 1 :]}"
+    """A path without its middle, and then without its end, until it fits."""
+    room, parts = int((width - 6) / _LETTER), name.split("/")
+    if len(name) > room and len(parts) > 2:
+        name = f"{parts[0]}/…/{parts[-1]}"
+    return name if len(name) <= room else f"{name[: room - 1]}…"

@@ -4,13 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from labeling.datasets.past import Past, days
+from labeling.datasets.past import Past, days, evening
 from labeling.facts import Facts
 from miner.git.names import find_commit
 from miner.versions.names import matching
 from miner.versions.releases import Release
 
 HORIZON = 182  # days that must pass before a commit's files can be called defective or not
+_MOVED_AFTER = 30  # days
 
 
 class Point(NamedTuple):
@@ -22,7 +23,12 @@ class Point(NamedTuple):
 
 def point_at(facts: Facts, commit: int, release: Release | None = None) -> Point:
     made = facts.commits[commit]
-    return Point(commit, days(made.committed), release.name if release else made.hash[:10], release)
+    if not release:
+        return Point(commit, days(made.committed), made.hash[:10])
+    # A tag that was moved, as from Subversion, ends in an empty commit of a much later day.
+    is_moved = days(made.committed) > evening(release) + _MOVED_AFTER
+    moment = evening(release) if is_moved else days(made.committed)
+    return Point(commit, moment, release.name, release)
 
 
 def named_point(facts: Facts, name: str) -> Point | None:

@@ -14,6 +14,7 @@ from experiments.prediction.lessons import Hindsight, Lesson
 from experiments.prediction.model import standardised_logs
 from experiments.prediction.points import Point, half_years_before, releases_before
 from labeling.datasets.past import Past
+from miner.common.times import from_epoch
 
 RECORD_COLUMNS = (
     *("project", "release", "date", "labels", "trained_on", "files", "defective", "expected"),
@@ -98,7 +99,7 @@ def _rows(
         yield {
             "project": past.facts.project.key,
             "release": point.name,
-            "date": past.facts.commits[point.commit].committed[:10],
+            "date": from_epoch(round(point.moment * 86400))[:10],
             "labels": outcome.labels,
             "trained_on": forecast.basis,
             "files": len(table),

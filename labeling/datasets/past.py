@@ -1,5 +1,6 @@
 """What had happened to a commit's files, as far as anyone could know at a given moment."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -57,7 +58,7 @@ class Copy(NamedTuple):
 
     file: int
     commit: int
-    deleting: NDArray[np.intp]  # the commits that delete the original
+    deleting: list[int]  # the commits that delete the original
     rows: NDArray[np.intp]  # the copy's changes
 
 
@@ -116,17 +117,20 @@ class Past:
 
     def changes(self, commit: int) -> pd.DataFrame:
         """The changes that a commit holds, parents first."""
-        held, files = self.behind(commit), self._events["file"].to_numpy(copy=True)
+        held, files = self.behind(commit), self.stored["file"].to_numpy(copy=True)
         for fresh, copy in enumerate(self.copies, files.max(initial=0) + 1):
-            if held[copy.commit] and not held[copy.deleting].any():
+            if held[copy.commit] and not any(held[deleting] for deleting in copy.deleting):
                 files[copy.rows] = fresh
-        return self._events.assign(file=files)[held[self._events["commit"]]]
+        changes = self._events[held[self._events["commit"]]]
+        return changes.assign(file=files[changes.index])
 
     def fixes(self, changes: pd.DataFrame, moment: float, *, keywords: bool) -> pd.DataFrame:
         """Those of the changes that were known to fix a file, once for each `bug`."""
         commits = self.keyword_fixes if keywords else self.linked_fixes
-        edits = changes[changes["is_edit"] & (changes["kind"] != "A")]
-        return edits.merge(commits[commits["known"] <= moment], on="commit")
+        commits = commits[commits["known"] <= moment]
+        is_fix = np.bincount(commits["commit"], minlength=len(self.times))[changes["commit"]] > 0
+        edits = changes[is_fix & changes["is_edit"] & (changes["kind"] != "A")]
+        return edits.merge(commits, on="commit")
 
     def known(self, commit: int, moment: float, paths: Sequence[str], *, keywords: bool) -> Known:
         """The past of the files at these paths. `keywords` finds fixes by their messages."""
@@ -198,7 +202,7 @@ class Past:
         return self.events(self.stored)
 
     def events(self, stored: pd.DataFrame) -> pd.DataFrame:
-        """What is kept of each stored change."""
+        """What is kept of the stored changes, under the same index."""
         return stored[_EVENT].fillna({"added": 0})
 
     @cached_property
@@ -206,17 +210,19 @@ class Past:
         changes = self.stored
         added = changes[(changes["kind"] == "A") & changes["old_path"].notna()]
         touching = changes[changes["file"].isin(added["file"])]
-        by_path = touching.groupby(["file", "path"], observed=True).groups
+        by_path = defaultdict(list)
+        for row, file, path in touching[["file", "path"]].itertuples(name=None):
+            by_path[file, path].append(row)
         commits, is_deletion = changes["commit"].to_numpy(), (changes["kind"] == "D").to_numpy()
         copies = []
         for commit, file, path, old in added[["commit", "file", "path", "old_path"]].to_numpy():
-            originals, own = (np.asarray(by_path.get((file, p), ()), int) for p in (old, path))
+            originals, own = (np.array(by_path[file, p], int) for p in (old, path))
             deleting = commits[originals[is_deletion[originals]]]
             if (deleting > commit).any():
-                copies.append(Copy(file, commit, deleting, own[commits[own] >= commit]))
+                copies.append(Copy(file, commit, deleting.tolist(), own[commits[own] >= commit]))
         return copies
 
 
 def _fixes(rows: list[tuple[int, str, float]]) -> pd.DataFrame:
     fixes = pd.DataFrame(rows, columns=["commit", "bug", "known"])
-    return fixes.astype({"commit": int, "known": float})
+    return fixes.astype({"commit": int, "bug": "category", "known": float})
