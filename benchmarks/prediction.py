@@ -4,7 +4,6 @@ Rankings are scored on `affected` labels, at the complete releases with 15 or mo
 The simple rules are computed from `labeling export`, so they share no code with the prediction.
 """
 
-from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
@@ -26,40 +25,60 @@ _FIVE = ["lines", "commits", "changes_90", "changes_365", "fixes_365"]
 
 def run(work: Path) -> list[dict[str, object]]:
     rows = []
-    for key in ("AMQ", "JCR", "LUCENE"):
+    for key in (
+        "AMQ",
+        "JCR",
+        "LUCENE",
+        "LANG",
+        "NET",
+        "MATH",
+        "IO",
+        "COLLECTIONS",
+        "CONFIGURATION",
+    ):
         db = work / f"{key}.db"
         fetched = fetch(key, db, "--metrics", "process", **sources(key))
         if key == "AMQ":
             predicted = command("experiments", "predict", "--db", db)
             print(f"AMQ: fetch {fetched.seconds:.1f} s, predict {predicted.seconds:.1f} s")
-        scores = pd.DataFrame(by_release(db))
-        rows.append({"project": key, "releases": len(scores), **scores.mean(numeric_only=True)})
+        scores = by_release(db)
+        rows.append({"project": key, "releases": len(scores), **scores.mean()})
     return rows
 
 
-def by_release(db: Path) -> Iterator[dict[str, object]]:
+def by_release(db: Path) -> pd.DataFrame:
     files = labeling.export(db).query("not incomplete").set_index("path")
-    with selection(db, None) as [(facts, releases)]:
-        settings, position = facts.project, facts.graph.position
-        counts = (files["affected_bugs"] > 0).groupby(files["release"]).sum()
+    counts = (files["affected_bugs"] > 0).groupby(files["release"]).sum()
+    with (
+        selection(db, None) as [(facts, releases)],
+        open_repository(facts.project.repo, facts.project.branch, update=False) as repository,
+    ):
         scored = [release for release in releases if counts.get(release.name, 0) >= 15]
-        points = [point_at(facts, position[release.commit], release) for release in scored]
-        with open_repository(settings.repo, settings.branch, update=False) as repository:
-            features = Features(Judge(facts, labeling.Rules()), repository)
-            for forecast in forecasts(features, points):
-                own = files[files["release"] == forecast.point.name].loc[forecast.table.index]
-                risk = forecast.model.risk(forecast.table)
-                yield {
-                    "release": forecast.point.name,
-                    "basis": forecast.basis,
-                    **_scores(own, risk),
-                }
+        points = [point_at(facts, facts.graph.position[r.commit], r) for r in scored]
+        ways = {
+            name: Features(Judge(facts, labeling.Rules(fixes_by=by)), repository)
+            for name, by in {
+                "predict": "issues",
+                "git_alone": "keywords",
+                "hindsight": "issues",
+            }.items()
+        }
+        # As if each bug's final resolution had been known from its first commit.
+        past = ways["hindsight"].past
+        past.linked_fixes["known"] = past.times[past.linked_fixes["commit"]]
+        rows = {}
+        for made in zip(*(forecasts(way, points) for way in ways.values()), strict=True):
+            name, paths = made[0].point.name, made[0].table.index
+            risks = {way: f.model.risk(f.table) for way, f in zip(ways, made, strict=True)}
+            rows[name] = _scores(files[files["release"] == name].loc[paths], risks)
+    return pd.DataFrame.from_dict(rows, orient="index")
 
 
-def _scores(files: pd.DataFrame, risk: np.ndarray) -> dict[str, float]:
+def _scores(files: pd.DataFrame, risks: dict[str, np.ndarray]) -> dict[str, float]:
+    risk = risks["predict"]
     truth, lines, logs = files["affected_bugs"] > 0, files["lines"], np.log1p(files[_FIVE])
     rankings = {
-        "predict": risk,
+        **risks,
         "five_logs": ((logs - logs.mean()) / logs.std()).sum(axis=1),
         "fixes": files["fixes_365"],
         "size": lines,

@@ -1,6 +1,7 @@
 """`experiments predict`: which files to review first, and how such advice has fared."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from dataclasses import fields
 
 import pandas as pd
@@ -15,10 +16,11 @@ from labeling.judging.judge import Judge
 from labeling.judging.rules import Rules
 from labeling.selection import only, selection
 from miner.common.destinations import HTML, check_file, write_file
-from miner.common.errors import InputError
+from miner.common.errors import GitError, InputError
 from miner.common.locations import DEFAULT_DB, StrPath
 from miner.common.progress import counted, log
-from miner.git.repository import open_repository
+from miner.git.repository import Repository, open_repository
+from miner.project import Project
 
 _RULES_USED = (
     *("keywords", "match", "fixes_by", "types", "count_mentions", "count_done", "every_language"),
@@ -56,7 +58,11 @@ def predict(
             log.warning("%s at %s: %s", key, now.name, forecast.explanation)
         if log_record:
             log.info("%s", record.sentence(past))
-        files = on_branch(features, forecast, changed_by) if changed_by else forecast.files()
+        files = (
+            on_branch(features, forecast, changed_by)
+            if changed_by is not None
+            else forecast.files()
+        )
         sections.append(Section(key, forecast, ranked(files, per_line=per_line), past))
     if html:
         write_file(html, render(sections, per_line=per_line, branch=changed_by).encode(), HTML)
@@ -83,38 +89,57 @@ def prediction_record(
 def _with_record(features: Features, now: Point, *, wanted: bool) -> tuple[Forecast, pd.DataFrame]:
     trials = record.trials(features.past, now) if wanted else []
     made = {f.point: f for f in forecasts(features, [*(trial.point for trial in trials), now])}
-    if now not in made:
-        raise InputError(
-            f"{features.past.facts.project.key} has no file to rank at {now.name}. Choose a later "
-            "commit with --at, or take in more files with --keep-tests or `source_paths`."
-        )
     return made[now], record.record(features, trials, made)
 
 
 def _points(
     db: StrPath, project: str | None, at: str | None, releases: Sequence[str], rules: Rules | None
 ) -> Iterator[tuple[Features, Point]]:
-    """Each project that has the commit, with its repository open."""
+    """Each project that has the commit and files in it, with its repository open."""
     if at is not None and len(releases):
         raise InputError("Give --at or --release, not both.")
-    rules, found = rules or Rules(), False
+    rules, is_any, bare = rules or Rules(), False, []
     _warn_of_unused(rules)
     with selection(db, project, releases) as selected:
+        name = only(selected)[1].tag if len(releases) else at
         for facts, _ in selected:
-            settings = facts.project
-            if len(releases):
-                now: Point | None = named_point(facts, only(selected)[1].tag)
-            else:
-                now = point_at(facts, facts.graph.head) if at is None else named_point(facts, at)
-            if now:
-                found = True
-                with open_repository(settings.repo, settings.branch, update=False) as repository:
-                    yield Features(Judge(facts, rules), repository), now
-    if not found:
+            with _repository(facts.project) as repository:
+                now = (
+                    point_at(facts, facts.graph.head) if name is None else named_point(facts, name)
+                )
+                features = Features(Judge(facts, rules), repository)
+                if now and features.files(facts.commits[now.commit].hash):
+                    is_any = True
+                    yield features, now
+                elif now:
+                    bare.append(f"{facts.project.key} at {now.name}")
+    if bare and is_any:
+        log.warning("There is no file to rank in %s.", ", ".join(bare))
+    elif bare:
+        raise InputError(
+            f"There is no file to rank in {', '.join(bare)}. Choose another commit with --at, or "
+            "take in more files with --keep-tests."
+        )
+    elif not is_any:
         raise InputError(
             f"{at!r} is no mined commit, tag or release. Run `miner fetch` if it is new. For the "
             "files of a branch that is not merged, use --changed-by."
         )
+
+
+@contextmanager
+def _repository(project: Project) -> Iterator[Repository]:
+    with ExitStack() as stack:
+        try:
+            opened = stack.enter_context(
+                open_repository(project.repo, project.branch, update=False)
+            )
+        except GitError as error:
+            raise GitError(
+                f"A prediction reads the repository of {project.key}. Run `miner fetch` for it "
+                f"again. {error}"
+            ) from error
+        yield opened
 
 
 def _warn_of_unused(rules: Rules) -> None:

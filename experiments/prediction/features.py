@@ -18,7 +18,7 @@ from miner.history.hunks import Patches
 from miner.history.paths import PathRules
 from miner.history.snapshots import File, list_files
 
-_EVEN = 3  # events that pull a folder's rate towards the project's
+_EVEN = 3  # fixes that pull a folder's rate towards the project's
 
 
 class CodePast(Past):
@@ -96,13 +96,12 @@ class Features:
         table.loc[fresh, "added_90"] = table.loc[fresh, "lines"]
         folders = np.array(list(map(dirname, paths)), object)
         return table.assign(
-            module_fix_rate=_rate(table, "fixes_365", modules(paths)),
-            folder_fix_rate=_rate(table, "fixes_365", folders),
-            folder_change_rate=_rate(table, "changes_365", folders),
+            module_fix_rate=_fix_rate(table, _modules(paths)),
+            folder_fix_rate=_fix_rate(table, folders),
         )
 
 
-def modules(paths: Sequence[str]) -> np.ndarray:
+def _modules(paths: Sequence[str]) -> np.ndarray:
     """Each file's highest folder that not all of the files share."""
     folders = [path.split("/")[:-1] for path in paths]
     shared = len(commonprefix(folders))
@@ -123,9 +122,9 @@ def _history(known: Known) -> pd.DataFrame:
     )
 
 
-def _rate(table: pd.DataFrame, column: str, groups: np.ndarray) -> np.ndarray:
-    """The log of how many times more a group has than its share of the code would give it."""
+def _fix_rate(table: pd.DataFrame, groups: np.ndarray) -> np.ndarray:
+    """The log of a group's fixes over those that its share of the code would give it."""
     group = pd.factorize(groups)[0]
-    had, code = (np.bincount(group, table[name].to_numpy(float)) for name in (column, "code"))
+    had, code = (np.bincount(group, table[name].to_numpy(float)) for name in ("fixes_365", "code"))
     due = had.sum() * code / max(code.sum(), 1)
     return np.asarray(np.log((had + _EVEN) / (due + _EVEN))[group])

@@ -26,7 +26,7 @@ _COUNTS = {
     "past_fixes": 0,
     "age": 0,
 }
-_RATES = {"module_fix_rate": 3, "folder_fix_rate": 1, "folder_change_rate": 1}
+_RATES = {"module_fix_rate": 3, "folder_fix_rate": 1}
 FEATURES = (*_COUNTS, *_RATES)
 _RULE = np.array([*_COUNTS.values(), *_RATES.values()], float)
 _SLOPE = 0.15  # log-odds for each point of the rule

@@ -72,6 +72,6 @@ _WORDING: dict[tuple[str, ...], Callable[[Row], str]] = {
     ("code", "branches"): _size,
     ("added_90",): _added,
     ("imports",): lambda row: _count(row["imports"], "import", "imports"),
-    ("folder_fix_rate", "folder_change_rate"): _rate("folder", "folder_fix_rate"),
+    ("folder_fix_rate",): _rate("folder", "folder_fix_rate"),
     ("module_fix_rate",): _rate("module", "module_fix_rate"),
 }

@@ -129,7 +129,7 @@ class Past:
         commits = self.keyword_fixes if keywords else self.linked_fixes
         commits = commits[commits["known"] <= moment]
         is_fix = np.bincount(commits["commit"], minlength=len(self.times))[changes["commit"]] > 0
-        edits = changes[is_fix & changes["is_edit"] & (changes["kind"] != "A")]
+        edits: pd.DataFrame = changes[is_fix & changes["is_edit"] & (changes["kind"] != "A")]
         return edits.merge(commits, on="commit")
 
     def known(self, commit: int, moment: float, paths: Sequence[str], *, keywords: bool) -> Known:

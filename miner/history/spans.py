@@ -38,6 +38,8 @@ class Spans:
             reached = {c.blob: followed.pop(c.blob) for c in changes if c.blob in followed}
             for change in (change for change in changes if change.blob in reached):
                 steps = list(_back(reached[change.blob], self._lines.hunks(change)))
+                if change.added is None:  # it was binary, so its lines start anew
+                    steps = [(_GONE, len(span)) for span in reached[change.blob]]
                 for own, (_, lines) in zip(found, steps, strict=True):
                     if lines and not self._is_merge[commit]:
                         own.append(Touch(commit, lines))

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import experiments
-from miner.common.errors import InputError
+from miner.common.errors import GitError, InputError
 
 
 def printed(done):
@@ -138,6 +138,7 @@ def test_a_commit_may_be_named_in_any_way(lived):
         ({"at": ""}, "no mined commit"),
         ({"at": "topic"}, "--changed-by"),
         ({"at": "1.0", "releases": ["1.0"]}, "not both"),
+        ({"changed_by": ""}, "no branch or commit"),
         ({"changed_by": "nowhere"}, "no branch or commit"),
     ],
 )
@@ -158,3 +159,16 @@ def test_page_is_self_contained_and_keeps_text_as_text(story, tell, tmp_path):
     assert "Earlier fixes alone" in page
     with pytest.raises(InputError, match="database"):
         experiments.predict(story.db, html=story.db)
+
+
+def test_what_cannot_be_ranked_is_named(story):
+    story.commit("Start", add=["A.java"])
+    story.release("1.0")
+    story.commit("Move away", {"README": "Gone."}, delete=["A.java"])
+    story.fetch(issues="none")
+    with pytest.raises(InputError, match="no file to rank in P at"):
+        experiments.predict(story.db)
+    assert experiments.predict(story.db, at="1.0")["path"].tolist() == ["A.java"]
+    story.repo.rename(story.folder / "elsewhere")
+    with pytest.raises(GitError, match="miner fetch"):
+        experiments.predict(story.db)

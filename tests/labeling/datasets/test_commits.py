@@ -33,7 +33,7 @@ def tell(story, seed):
 
 
 def plainly(git, commit):
-    """The metrics as the paper words them, asking git about this one commit."""
+    """The metrics as docs/levels.md words them, asking git about this one commit."""
 
     def log(*what):
         lines = git("log", "--no-merges", "--format=%H %ae %ct", *what).splitlines()

@@ -130,3 +130,13 @@ def test_each_level_has_files_of_its_own(shop, cli, tmp_path, level, names):
 def test_what_a_level_cannot_give_is_refused(shop, options):
     with pytest.raises(InputError):
         labeling.export(shop.db, **options)
+
+
+def test_file_that_was_binary_starts_anew(story):
+    story.commit("Start", {"Cart.java": f"{CART}\0"})
+    story.commit("Drop a stray byte", {"Cart.java": CART})
+    story.release("1.0")
+    story.fetch(issues="none")
+    methods = labeling.export(story.db, level="method")
+    assert methods[["past_changes", "past_churn"]].to_numpy().tolist()[:2] == [[1, 4], [1, 4]]
+    assert labeling.export(story.db)["lines"].tolist() == [CART.count("\n")]
