@@ -76,7 +76,7 @@ def sources(key: str) -> dict[str, Path]:
         "LUCENE": ("lucene.git", "LUCENE.xml"),
         "AMQ": ("activemq.git", "AMQ.jsonl"),
         "JCR": ("jackrabbit.git", "JCR.jsonl"),
-    }[key]
+    }.get(key, (f"commons-{key.lower()}.git", f"commons/{key}.jsonl"))
     return {"repo": repos() / repo, "issues": data() / "issues" / issues}
 
 
