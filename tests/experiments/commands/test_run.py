@@ -29,7 +29,7 @@ from experiments.engine.units import Unit
 from experiments.settings import Settings
 from experiments.studies import registry
 from experiments.studies.noise.impact import STUDY
-from miner.common.errors import StoreError
+from miner.common.errors import DefectlabError, StoreError
 from tests.experiments.samples import simulated, write
 
 NAME = "<b>&$x_$"
@@ -45,6 +45,7 @@ def undisturbed(data, tmp_path_factory):
     out = tmp_path_factory.mktemp("out")
     studies = ["noise-profile", "noise-impact", "filters"]
     arguments = ["run", *studies, "--data", str(data), "--out", str(out), "--jobs", "1"]
+    arguments.append("--controls")
     result = CliRunner().invoke(main, arguments, catch_exceptions=False)
     assert result.exit_code == 0, result.output
     assert re.search(r"units of work to do .* about \d+ seconds", result.stderr)
@@ -77,7 +78,7 @@ def test_the_folder_holds_every_promised_file(undisturbed, data):
     manifest = json.loads((undisturbed / "manifest.json").read_bytes())
     assert manifest["settings"]["seed"] == 0 and "scikit-learn" in manifest["versions"]
     assert len(manifest["data"][0]["file_sha256"]) == 64
-    assert sum(name.endswith(".pdf") for name in manifest["files"]) == 6
+    assert {"noise-impact/table-2.pdf", "filters/table-3.pdf"} <= set(manifest["files"])
     assert all((undisturbed / name).stat().st_size for name in manifest["files"])
 
 
@@ -91,14 +92,14 @@ def test_report_redraws_the_same_bytes_from_storage_alone(undisturbed, tmp_path)
 def test_a_killed_run_resumes_to_the_same_result(undisturbed, data, tmp_path, caplog):
     program = Path(sys.executable).with_name("experiments")
     line = [program, "run", "noise-impact", "--data", data, "--out", tmp_path, "--jobs", "1"]
-    with subprocess.Popen(line) as process:
+    with subprocess.Popen([*line, "--controls"]) as process:
         try:
             wait_for_units(tmp_path, 18)
         finally:
             process.kill()
     assert not (tmp_path / "report.html").exists()
     with caplog.at_level(logging.INFO, "defectlab"):
-        experiments.run("noise-impact", data=data, out=tmp_path, jobs=2)
+        experiments.run("noise-impact", data=data, out=tmp_path, jobs=2, controls=True)
     assert int(re.search(r"\((\d+) already stored", caplog.text)[1]) >= 18
     for name in ("scores.csv", "summary.csv", "table-2.pdf"):
         ours, theirs = (out / "noise-impact" / name for out in (tmp_path, undisturbed))
@@ -180,6 +181,44 @@ def test_a_skipped_study_says_why_and_leaves_no_stale_result(tmp_path):
     assert "Skipped. There is no complete release" in (out / "report.html").read_text("utf-8")
 
 
+@pytest.mark.parametrize(
+    ("script", "message"),
+    [
+        ("create table units (id, price)", "not written by defectlab"),
+        (
+            "create table units (key, rows); create table studies (name, record);"
+            "pragma user_version = 99",
+            "newer",
+        ),
+    ],
+)
+def test_a_runs_db_that_is_not_ours_is_left_as_it_is(script, message, tmp_path):
+    with closing(sqlite3.connect(tmp_path / "runs.db")) as db:
+        db.executescript(script)
+    before = (tmp_path / "runs.db").read_bytes()
+    with pytest.raises(DefectlabError, match=message):
+        experiments.run("noise-profile", data=write(simulated(), tmp_path), out=tmp_path)
+    assert (tmp_path / "runs.db").read_bytes() == before
+
+
+def test_files_join_mined_releases_only_beside_a_named_database(story, cli, tmp_path):
+    story.commit("Start", add=["A.java", "B.java"])
+    story.release("1.0")
+    story.issue(1, "1.0")
+    story.commit("Fix P-1", edit=["A.java"])
+    story.follow_up()
+    story.fetch()
+    line = ["run", "noise-profile", "--data", write(simulated(), tmp_path), "--out", tmp_path / "o"]
+    for more, names in (
+        ([], ["sim-1.0"]),
+        (["--db", story.db, "--window", 9], ["P-1.0", "sim-1.0"]),
+    ):
+        assert cli("experiments", *line, *more).exit_code == 0
+        manifest = json.loads((tmp_path / "o/manifest.json").read_bytes())
+        assert [dataset["name"] for dataset in manifest["data"]] == names
+    assert manifest["rules"] == "default+window=9"
+
+
 def test_two_runs_cannot_share_a_folder(tmp_path):
     with open_storage(tmp_path), pytest.raises(StoreError, match="Another run"):
         experiments.run("noise-profile", data=write(simulated(), tmp_path), out=tmp_path)
@@ -194,6 +233,9 @@ def test_two_runs_cannot_share_a_folder(tmp_path):
         ("run noise-profile --repeats 0", "at least 1"),
         ("run noise-profile --jobs 0", "at least 1"),
         ("run noise-profile --noisy-column a", "together"),
+        ("run noise-profile --clean heuristic", "two labelings"),
+        ("run noise-profile --data a.csv --window 3", "not to --data"),
+        ("run noise-impact --baselines XGB", "Choose from none, DT"),
         ("report", "holds no run"),
     ],
 )
@@ -210,7 +252,8 @@ def test_help_imports_nothing_heavy():
 
 
 def test_every_option_and_study_is_documented():
-    page = (Path(__file__).parents[3] / "docs/experiments.md").read_text(encoding="utf-8")
-    parameters = [p for command in main.commands.values() for p in command.params]
+    docs = Path(__file__).parents[3] / "docs"
+    page = "".join((docs / f"{name}.md").read_text("utf-8") for name in ("experiments", "labels"))
+    parameters = [p for name in ("run", "report") for p in main.commands[name].params]
     options = [p.opts[0] for p in parameters if isinstance(p, click.Option)]
     assert [name for name in [*options, *registry.STUDIES] if f"`{name}" not in page] == []

@@ -1,3 +1,4 @@
+from collections import Counter
 from dataclasses import replace
 
 import numpy as np
@@ -124,7 +125,7 @@ def test_two_defective_rows_neither_stop_bagging_nor_go_unreported():
     left = Harsh().apply(Rows.of(split.train, split.noisy))
     with pytest.raises(ValueError, match="more than 1 class"):
         BalancedBaggingClassifier(random_state=fold.seed).fit(left.X, left.y)
-    rows = scores(fold, "filters", filters=filters).assign(**fold.tags)
+    rows = scores(fold, "filters", filters=filters).assign(aprc=0, **fold.tags)
     assert len(rows) == 32 and rows["mcc"].notna().all()
     assert "In 2 of 32 scores, on sim-1.0, bagging left out members" in compare.mishaps(rows)[0]
 
@@ -212,3 +213,30 @@ def test_next_release_trains_on_the_earlier_release_and_tests_on_the_later():
     )
     assert np.allclose(np.expm1(split.test), new.metrics) and np.array_equal(split.truth, new.clean)
     assert "sim-1.0 is not tested: no earlier release" in note
+
+
+def test_cross_project_trains_on_equal_parts_of_the_other_projects_and_never_its_own():
+    def named(project, release="1.0", size=120, home=None):
+        paths = tuple(f"{home or project}/F{row}.java" for row in range(size))
+        return replace(simulated(size, release=release), project=project, ids=paths)
+
+    own, alias = named("own"), named("alias", home="own")
+    small = named("small", size=40).measuring(["age", "loc"])
+    datasets = [own, alias, small, named("big"), named("big", "2.0"), named("wide")]
+    settings = Settings(validation="cross-project", training_files=200)
+    fold = make_folds(datasets, settings)[0][0]
+    paths = [name.partition(":")[2] for name in fold.source.ids]
+    assert Counter(path.partition("/")[0] for path in paths) == {"small": 40, "big": 80, "wide": 80}
+    assert len(set(paths)) == 200 and fold.source.columns == ("loc", "age")
+    assert np.allclose(np.expm1(fold.split().test), own.metrics[:, [0, 3]])
+    with pytest.raises(Skipped, match="needs another project"):
+        make_folds([own, alias], settings)
+
+
+def test_the_orders_by_size_read_the_files_from_either_end():
+    data = simulated()
+    fold = first_fold(replace(data, clean=data.metrics[:, 0] > 30))
+    rows = scores(fold, "size").set_index("classifier")
+    assert list(rows.loc["largest-first", ["ifa", "average_precision"]]) == [0, 1]
+    assert rows.loc["smallest-first", "ifa"] == (~fold.split().truth).sum()
+    assert not scoring_units([first_fold(data.measuring(["age"]))], "size", Inputs([]))

@@ -1,0 +1,37 @@
+"""How closely each back end's forest, RFF and IHT agree with scikit-learn's unbinned forest."""
+
+from pathlib import Path
+
+import pandas as pd
+
+from benchmarks import measure
+from experiments.datasets import read_datasets
+from experiments.engine.folds import make_folds
+from experiments.filters import IHT, RFF, Rows
+from experiments.models.classifiers import predict
+from experiments.models.forests import forest
+from experiments.settings import Settings, choose_backend
+
+DATASETS = (
+    *("jruby-1.1", "groovy-1_5_7", "lucene-2.3.0", "hbase-0.94.0", "hive-0.9.0", "camel-1.4.0"),
+    *("activemq-5.0.0", "derby-10.2.1.6", "wicket-1.3.0-beta2"),
+)
+
+
+def run(work: Path) -> list[dict[str, object]]:
+    """Means over every fold; for the filters, over each dataset's first."""
+    datasets, _ = read_datasets([measure.data() / "yatish" / f"{name}.csv" for name in DATASETS])
+    rows = []
+    for fold in make_folds(datasets, Settings())[0]:
+        split = fold.split()
+        train = Rows.of(split.train, split.noisy)
+        for backend in dict.fromkeys([None, "sklearn", choose_backend(None)]):
+            scores = split.score(predict(forest(backend, fold.seed), train.X, train.y, split.test))
+            row = {"forest": backend or "unbinned", "MCC": scores["mcc"]}
+            row["APRC"] = scores["average_precision"]
+            for kind in (RFF, IHT) if fold.number == 1 else ():
+                kept = kind(backend=backend, random_state=fold.seed).apply(train)
+                row[f"kept by {kind.__name__}"] = len(kept) / len(train)
+            rows.append(row)
+    means = pd.DataFrame(rows).groupby("forest", sort=False, as_index=False).mean()
+    return means.to_dict("records")
