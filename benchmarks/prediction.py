@@ -20,22 +20,13 @@ from labeling.judging.judge import Judge
 from labeling.selection import selection
 from miner.git.repository import open_repository
 
+_PROJECTS = ("AMQ", "JCR", "LUCENE", "LANG", "NET", "MATH", "COLLECTIONS", "CONFIGURATION")
 _FIVE = ["lines", "commits", "changes_90", "changes_365", "fixes_365"]
 
 
 def run(work: Path) -> list[dict[str, object]]:
     rows = []
-    for key in (
-        "AMQ",
-        "JCR",
-        "LUCENE",
-        "LANG",
-        "NET",
-        "MATH",
-        "IO",
-        "COLLECTIONS",
-        "CONFIGURATION",
-    ):
+    for key in _PROJECTS:
         db = work / f"{key}.db"
         fetched = fetch(key, db, "--metrics", "process", **sources(key))
         if key == "AMQ":
