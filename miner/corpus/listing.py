@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from contextlib import suppress
 from itertools import chain, zip_longest
 from pathlib import Path
 from typing import Any
@@ -31,13 +32,19 @@ def read_corpus(path: Path) -> dict[str, dict[str, Any]]:
 
 
 def in_order(projects: Iterable[Project]) -> list[Project]:
-    """Trackers alternate, so that all are asked at once, and the largest exports come first, so
+    """Trackers alternate, so that all are asked at once, and the largest projects come first, so
     that no worker is left alone with a long project at the end."""
     by_tracker = defaultdict(list)
-    for project in sorted(projects, key=_exported_bytes, reverse=True):
+    for project in sorted(projects, key=_bytes, reverse=True):
         by_tracker[project.jira or bool(project.github)].append(project)
     return [project for project in chain(*zip_longest(*by_tracker.values())) if project]
 
 
-def _exported_bytes(project: Project) -> int:
-    return sum(path.stat().st_size for path in map(Path, project.issues) if path.is_file())
+def _bytes(project: Project) -> int:
+    """Of the history and the exports, as far as they are on this machine."""
+    size = 0
+    with suppress(OSError, ValueError):  # the fetch will say what is wrong
+        for folder in ("objects/pack", ".git/objects/pack"):
+            size += sum(pack.stat().st_size for pack in Path(project.repo, folder).glob("*.pack"))
+        size += sum(Path(export).stat().st_size for export in project.issues)
+    return size

@@ -21,7 +21,8 @@ from fixtures.simulation import simulate
 from fixtures.standin import Reply, StandIn
 from miner.common.errors import InputError
 from miner.corpus import parcels
-from miner.corpus.listing import read_corpus
+from miner.corpus.listing import in_order, read_corpus
+from miner.project import Project
 from miner.store.connection import connect
 
 KEYS = ["ANT", "BEE", "COD"]
@@ -101,6 +102,17 @@ def test_a_useless_file_is_explained(tmp_path, text, message):
     (tmp_path / "corpus.toml").write_text(text)
     with pytest.raises(InputError, match=message):
         read_corpus(tmp_path / "corpus.toml")
+
+
+def test_trackers_alternate_and_large_projects_start_first(tmp_path):
+    (tmp_path / "objects" / "pack").mkdir(parents=True)
+    (tmp_path / "objects" / "pack" / "a.pack").write_text("large")
+    sites = {"A": "one", "B": "one", "C": "two", "D": "one"}
+    projects = [
+        Project(key=key, jira=site, repo=str(tmp_path / ("." if key == "D" else "absent")))
+        for key, site in sites.items()
+    ]
+    assert [project.key for project in in_order(projects)] == ["D", "C", "A", "B"]
 
 
 def test_workers_take_turns_at_a_host_and_one_that_dies_stops_no_other(corpus, tmp_path):
