@@ -51,9 +51,9 @@ def draw_sweep(table: pd.DataFrame, path: StrPath) -> None:
         for axes, (setting, title) in zip(panels, titles.items(), strict=True):
             part = rows[rows["setting"] == setting].reset_index(drop=True)
             ordered = setting == "window"
-            for shift, (column, label, colour, marker) in enumerate(series, start=-1):
+            for shift, (column, label, colour, marker) in enumerate(series):
                 style = marker + ("-" if ordered else "")
-                places = part.index + (0 if ordered else 0.2 * shift)
+                places = part.index + (0 if ordered else 0.18 * (shift - (len(series) - 1) / 2))
                 axes.plot(places, part[column] / part["files"], style, color=colour, label=label)
             for base in part.index[part["baseline"]][:1]:
                 axes.axvspan(
