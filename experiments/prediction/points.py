@@ -1,5 +1,6 @@
 """Commits at which files are ranked, and the earlier ones that a ranking learns from."""
 
+import re
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +13,7 @@ from miner.versions.releases import Release
 
 HORIZON = 182  # days that must pass before a commit's files can be called defective or not
 _MOVED_AFTER = 30  # days
+_VERSION = re.compile(r"\d+(\.\d+)+")
 
 
 class Point(NamedTuple):
@@ -32,15 +34,17 @@ def point_at(facts: Facts, commit: int, release: Release | None = None) -> Point
 
 
 def named_point(facts: Facts, name: str) -> Point | None:
-    """A release by its tag or version, or whatever git calls so. None if it was not mined."""
+    """A release by its tag or version, or else whatever git calls so. None if it was not mined.
+
+    A release comes first, since its maintenance branch often has the same name.
+    """
     position, releases = facts.graph.position, facts.releases
-    if release := next((release for release in releases if release.tag == name), None):
-        return point_at(facts, position[release.commit], release)
-    if commit := find_commit(facts.project.repo, name):
-        return point_at(facts, position[commit]) if commit in position else None
-    meant = matching(name, [release.name for release in releases])
-    tags = [release.tag for release in releases if release.name in meant]
-    return named_point(facts, tags[0]) if len(tags) == 1 else None
+    names = matching(name, [r.name for r in releases]) if _VERSION.fullmatch(name) else [name]
+    meant = [r for r in releases if r.tag == name] or [r for r in releases if r.name in names]
+    if meant:
+        return point_at(facts, position[meant[0].commit], meant[0])
+    commit = find_commit(facts.project.repo, name)
+    return point_at(facts, position[commit]) if commit and commit in position else None
 
 
 def releases_before(past: Past, now: Point) -> list[Point]:

@@ -37,6 +37,7 @@ def fragile():
 def lived(tmp_path_factory):
     story = Story(tmp_path_factory.mktemp("lived"))
     live(story, 10)
+    story.branch("1.8.0")
     story.branch("topic")
     story.commit("Work", add=["src/core/New.java"], edit=[PATHS[20]], on="topic")
     story.commit("Test", edit=["test/CoreTest.java"], on="topic")

@@ -134,6 +134,7 @@ def test_a_commit_may_be_named_in_any_way(lived):
     ("options", "said"),
     [
         ({"at": "nowhere"}, "no mined commit"),
+        ({"at": "feature-1"}, "no mined commit"),
         ({"at": "--all"}, "no mined commit"),
         ({"at": ""}, "no mined commit"),
         ({"at": "topic"}, "--changed-by"),
