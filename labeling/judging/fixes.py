@@ -125,7 +125,7 @@ class Fixes:
         facts, linked = self._facts, self._bugs.linked
         keys = (key,) if key else tuple(facts.keys.get(commit, ()))
         if keys not in self._works:
-            made = {c for one in keys for c in linked.get(one) or facts.commits_of.get(one, ())}
+            made = {c for one in keys for c in linked.get(one) or facts.commits_of.get(one, [])}
             commits = sorted(filter(self._is_known, made))
             self._works[keys] = _Work(commits, not all(map(facts.graph.on_mainline, commits)))
         return self._works[keys]
