@@ -20,7 +20,7 @@ _TEST_MODULE = re.compile(
 _TEST_FILE = re.compile(
     r"""(?: _(?:unit)?test | _tests | \.test | \.cy | [.-]e2e | _SUITE )\.
     | [._-]spec\.(?: [cm]?[jt]sx? | rb | cr | lua | exs | coffee )$ | \.Tests\.ps1$ | \.t$
-    | ^test_.*\.(?: py | rb | c | cc | cpp | sh )$ | ^test[_-].*\.[Rr]$
+    | ^test_.*\.(?: py | rb | sh )$ | ^test[_-].*\.[Rr]$ | ^tests?(?:_.*)?\.(?: cc? | cpp | h )$
     | ^(?: conftest\.py | tests\.py | tests?\.rs | test\.[cm]?[jt]s )$""",
     re.VERBOSE,
 )

@@ -27,6 +27,7 @@ def test_tests_follow_each_ecosystems_convention():
         "src/testFixtures/java/A.java src/integration-test/A.java spec/helper.rb a/b_spec.rb "
         "a/b.spec.tsx a/b.test.js a_test.go Shop.UnitTests/A.cs ShopUITests/A.swift Tests/A.swift "
         "t/basic.t a/conftest.py a/test_b.py a/tests.py src/CartTest.java a_unittest.cc "
+        "src/tests.c a/tests_impl.h "
         "a_SUITE.erl cypress/a.js shop-tests/src/main/java/A.java src/test-framework/A.java",
         "src/main/java/stat/ChiSquareTest.java src/java/stat/GTest.java src/Contest.java "
         "src/main/java/org/a/spec/KeySpec.java latest/a.py attestation/a.go lib/rspec/a.rb "
