@@ -87,7 +87,7 @@ def fit_across(X: Matrix, labels: Labels, others: Sequence[Dataset]) -> Logistic
     return search.best_estimator_
 
 
-@lru_cache(maxsize=64)  # a dataset lends the same to every project
+@lru_cache(maxsize=256)  # a dataset lends the same to every project
 def _lent(dataset: Dataset, seed: int) -> Signals:
     return fit_local(dataset.metrics, dataset.noisy, seed)[1]
 
