@@ -4,10 +4,10 @@ import dataclasses
 import dis
 import hashlib
 import json
-import site
 import sys
 import sysconfig
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cache, cached_property
 from importlib.util import find_spec
 from pathlib import Path
@@ -17,11 +17,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-LIBRARY_FOLDERS = (
-    sysconfig.get_path("stdlib"),
-    *site.getsitepackages(),
-    site.getusersitepackages(),
-)
+_INSTALLED = {"site-packages", "dist-packages"}
 _PLUMBING = ("miner", "labeling")  # a unit takes only errors and notices from these
 
 
@@ -119,7 +115,9 @@ class Walk:
         library = self._library(function.__globals__.get("__name__", ""))
         if not library or "<" in function.__code__.co_qualname:  # it may wrap the user's code
             yield function.__defaults__, function.__kwdefaults__
-            yield tuple(cell.cell_contents for cell in function.__closure__ or ())
+            for cell in function.__closure__ or ():
+                with suppress(ValueError):  # it was never filled
+                    yield cell.cell_contents
         if library:
             yield function.__qualname__, library
         else:
@@ -140,7 +138,7 @@ class Walk:
     def _library(self, name: str) -> str | None:
         """What stands for an installed module. None for one of the user's, or of the studies."""
         package, module = name.partition(".")[0], sys.modules.get(name)
-        if package in _PLUMBING:
+        if package in _PLUMBING or name == __name__:
             return name
         if module is None or package in ("experiments", "__main__"):
             return None
@@ -151,11 +149,16 @@ class Walk:
         return f"{name} {getattr(sys.modules.get(package), '__version__', '')} {_source(path)}"
 
 
+def is_installed(path: str) -> bool:
+    """Whether a file belongs to Python or to an installed library, in any environment."""
+    return path.startswith(sysconfig.get_path("stdlib")) or bool(_INSTALLED & set(Path(path).parts))
+
+
 def is_loose(module: ModuleType) -> bool:
     """Whether a module is the user's own: neither an installed library nor ours."""
     path = vars(module).get("__file__") or ""
     ours = module.__name__.partition(".")[0] in ("experiments", *_PLUMBING)
-    return path.endswith(".py") and not (ours or path.startswith(LIBRARY_FOLDERS))
+    return path.endswith(".py") and not (ours or is_installed(path))
 
 
 @cache
@@ -169,7 +172,7 @@ def _loose_sources(package: str) -> tuple[bytes, ...]:
     spec = (
         find_spec(package) if package not in ("", "experiments", "__main__", *_PLUMBING) else None
     )
-    if not (spec and spec.origin and spec.has_location) or spec.origin.startswith(LIBRARY_FOLDERS):
+    if not (spec and spec.origin and spec.has_location) or is_installed(spec.origin):
         return ()
     path = Path(spec.origin)
     files = sorted(path.parent.rglob("*.py")) if spec.submodule_search_locations else [path]

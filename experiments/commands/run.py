@@ -18,6 +18,7 @@ from experiments.engine.study import Inputs, Plan, Skipped
 from experiments.engine.supplied import Given
 from experiments.engine.units import versions
 from experiments.reporting.folder import check_out, write_folder
+from experiments.reporting.tables import listing
 from experiments.settings import DEFAULT_OUT, Settings, choose_backend
 from experiments.studies import registry
 from labeling import Rules
@@ -141,7 +142,7 @@ def _announce(
         log.warning("Skipping %s. %s", name, reason)
     if not plans:
         return
-    names = ", ".join(dataset.name for dataset in inputs.datasets)
+    names = listing(dataset.name for dataset in inputs.datasets)
     log.info("Running %s on %s.", ", ".join(plans), names or "the issues")
     log.info(
         "%s%s, %d bootstraps, %d permutations, seed %d, forests from %s.%s",

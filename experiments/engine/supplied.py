@@ -1,12 +1,14 @@
 """Users' own models and filters: loading them, and packing them for any worker."""
 
+import io
+import os
 import pickle
 import sys
 import traceback
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from importlib import import_module, invalidate_caches
 from operator import attrgetter
 from pathlib import Path
@@ -17,7 +19,7 @@ import cloudpickle
 import numpy as np
 from sklearn.base import clone
 
-from experiments.hashing import LIBRARY_FOLDERS, Walk, digest, is_loose
+from experiments.hashing import Walk, digest, is_installed, is_loose
 from miner.common.errors import DefectlabError, InputError
 from miner.common.locations import several
 
@@ -51,8 +53,9 @@ class Supplied:
                 for module in (m for m in walk.loose if m.__name__ not in already):
                     cloudpickle.register_pickle_by_value(module)
                     stack.callback(cloudpickle.unregister_pickle_by_value, module)
-                packed = cloudpickle.dumps(ready)
-        return cls(role, name, packed, content, tuple(str(m.__file__) for m in walk.loose))
+                _Packer(packed := io.BytesIO()).dump(ready)
+        files = tuple(str(module.__file__) for module in walk.loose)
+        return cls(role, name, packed.getvalue(), content, files)
 
     @cached_property
     def digest(self) -> str:
@@ -74,6 +77,16 @@ class Supplied:
                 yield copy
         finally:
             np.random.set_state(state)
+
+
+class _Packer(cloudpickle.Pickler):  # type: ignore[misc]
+    """cloudpickle sends a function under `functools.cache` by name, which no worker can import."""
+
+    def reducer_override(self, value: Any) -> Any:
+        is_cached = hasattr(type(value), "cache_info")
+        if is_cached and value.__module__ in cloudpickle.list_registry_pickle_by_value():
+            return lru_cache(**value.cache_parameters()), (value.__wrapped__,)
+        return super().reducer_override(value)
 
 
 def supplied(role: str, given: Given) -> dict[str, Supplied]:
@@ -134,8 +147,10 @@ def _blamed(role: str, name: str) -> Iterator[None]:
         raise
     except (Exception, SystemExit) as error:
         frames = traceback.extract_tb(error.__traceback__)
-        ours = str(Path(__file__).parents[1])
-        theirs = [f for f in frames if not f.filename.startswith((ours, "<", *LIBRARY_FOLDERS))]
+        ours = (f"{Path(__file__).parents[1]}{os.sep}", "<")
+        theirs = [
+            f for f in frames if not (f.filename.startswith(ours) or is_installed(f.filename))
+        ]
         place = f" at {theirs[-1].filename}, line {theirs[-1].lineno}" if theirs else ""
         raise InputError(
             f"The {role} {name} failed{place}: {type(error).__name__}: {str(error).rstrip('.')}. "

@@ -59,7 +59,9 @@ sampler = FunctionSampler(func=drop_small)
 @pytest.fixture
 def folder(tmp_path):
     (tmp_path / "model.py").write_text(MODEL)
-    (tmp_path / "helper.py").write_text("def column():\n    return 0\n")
+    (tmp_path / "helper.py").write_text(
+        "import functools\n@functools.cache\ndef column():\n    return 0\n"
+    )
     (tmp_path / "sampler.py").write_text(SAMPLER)
     return tmp_path
 
