@@ -8,6 +8,8 @@ demo: .venv/product
 	$(BIN)/python -m fixtures.demo demo
 	cd demo && ../$(BIN)/miner fetch --project SIM --repo repo.git --jira https://jira.example.invalid --replay responses
 	cd demo && ../$(BIN)/labeling diff
+	cd demo && ../$(BIN)/labeling trace > inducing.csv && head -n 4 inducing.csv
+	cd demo && ../$(BIN)/experiments predict --top 5 --html risk.html
 	cd demo && ../$(BIN)/experiments run
 
 test: .venv/tools
