@@ -43,8 +43,10 @@ def test_researcher(follow):
     follow("A researcher")
     datasets = sorted(Path("datasets").glob("*.csv"))
     assert {path.name.partition("-")[0] for path in datasets} == {"shop", "bank"}
-    assert any(int(row["traced_bugs"]) for row in csv.DictReader(datasets[0].open()))
-    summary = csv.DictReader(Path("results/noise-impact/summary.csv").open())
+    assert any(
+        int(row["traced_bugs"]) for row in csv.DictReader(datasets[0].read_text().splitlines())
+    )
+    summary = csv.DictReader(Path("results/noise-impact/summary.csv").read_text().splitlines())
     assert {"trees", "LR", "NB"} <= {row["classifier"] for row in summary}
     assert "trees" in Path("results/report.html").read_text()
 
