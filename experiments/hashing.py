@@ -130,6 +130,8 @@ class Walk:
                 yield from self._code(step.argval, function)
                 continue
             yield step.opname, step.argval
+            if step.argval == "__file__" and str(function.__module__).startswith("experiments."):
+                continue  # where we are installed decides no result
             if step.opname in ("LOAD_GLOBAL", "LOAD_NAME"):
                 yield function.__globals__.get(step.argval)
             elif step.opname == "IMPORT_NAME":

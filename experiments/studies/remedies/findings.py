@@ -133,13 +133,13 @@ def _recovery(summary: pd.DataFrame, gains: Comparison, best: str) -> Section:
     sentence = (
         f"On {gains.scope}, MCC is {number(mcc[UNTREATED])} with no treatment and "
         f"{number(mcc[CEILING])} on clean labels. The best remedy is “{best}”, with "
-        f"{number(mcc[best])}: a gain of {stated(gain)}, which is {'' if gain['clear'] else 'not '}"
-        "clear"
+        f"{number(mcc[best])}. Its gain, release by release, is {stated(gain)}, which is "
+        f"{'' if gain['clear'] else 'not '}clear"
     )
     if pd.isna(share[best]):
         sentence += ". Clean labels are not clearly better, so no share of the gap is given."
     else:
-        sentence += f", or {number(share[best], '.0%')} of the gap."
+        sentence += f": {number(share[best], '.0%')} of the gap."
     names = {"mcc": "MCC", "mcc_gain": "gain", "mcc_gain_low": "low", "mcc_gain_high": "high"}
     names |= {"mcc_clear": "clear", "mcc_share": "of the gap", _OWN_CUT: "own cut", "aprc": "APRC"}
     shown = summary.drop(list(HINDSIGHT), errors="ignore")
@@ -153,10 +153,10 @@ def _recovery(summary: pd.DataFrame, gains: Comparison, best: str) -> Section:
         charts.intervals(
             gains.mcc.drop(list(HINDSIGHT), errors="ignore"), "Gain in MCC over no treatment"
         ),
-        "Trimmed means over datasets, scored on clean labels. For MCC, every method flags the top "
-        "share of its ranking that serves it best on the other projects. "
-        "“Own cut” is MCC at each method's own threshold. The gap is the gain of clean labels. "
-        + basis(gains),
+        "Trimmed means over datasets, so a gain need not be the difference of two MCCs. For MCC, "
+        "every method flags the top share of its ranking that serves it best on the other "
+        "projects. “Own cut” is MCC at each method's own threshold. The gap is the gain of clean "
+        "labels. " + basis(gains),
         (7.0, 0.8 + 0.17 * len(shown)),
         "Each method's gain, with its 95% interval where there is one.",
     )
@@ -199,8 +199,8 @@ def _hindsight(folds: pd.DataFrame, summary: pd.DataFrame) -> Section:
         "hindsight",
         "Labelling a past release",
         f"The noisy labels themselves have an MCC of {number(rows['mcc'][LABEL])}. Our ranking "
-        f"together with them has {number(rows['mcc'][WITH_LABELS])}: a gain of {stated(gain)}, "
-        f"which is {'' if gain['clear'] else 'not '}clear.",
+        f"together with them has {number(rows['mcc'][WITH_LABELS])}. Its gain, release by "
+        f"release, is {stated(gain)}, which is {'' if gain['clear'] else 'not '}clear.",
         rows[list(METRICS)].rename(columns=METRICS).reset_index(names="method"),
         caption="These read the fixes made to each test file after the release. They can stand in "
         "for clean labels in a dataset, but predict nothing. A label is scored as it is.",

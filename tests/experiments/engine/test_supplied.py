@@ -2,6 +2,7 @@
 
 import logging
 import os
+import shutil
 import subprocess
 import sys
 
@@ -108,8 +109,10 @@ def test_objects_are_keyed_by_their_nested_parameters_and_closures():
     assert len({content(1, 1), content(1, 1), content(2, 1), content(1, 2)}) == 3
 
 
-def test_keys_are_the_same_in_every_process(folder):
+def test_keys_are_the_same_in_every_process_and_installation(folder):
+    shutil.copytree(experiments.__path__[0], folder / "copy/experiments")
     code = (
+        f"import sys; sys.path.insert(0, {str(folder / 'copy')!r})\n"
         "from tests.experiments.engine.test_supplied import units_of\n"
         f"print([u.key for u in units_of('filters', models={f'{folder}/model.py:Large'!r})])"
     )
