@@ -1,6 +1,6 @@
 """`labeling trace`: the commit that brought each bug, and the lines that are its fix."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 import pandas as pd
@@ -8,8 +8,8 @@ import pandas as pd
 from labeling.facts import Facts
 from labeling.judging.judge import Judge
 from labeling.judging.rules import Rules
-from labeling.selection import selection
-from labeling.tracing.given import Given, find_commit, find_fix, read_rows
+from labeling.selection import Selected, selection
+from labeling.tracing.given import Given, by_project, find_commit, find_fix, read_rows
 from labeling.tracing.tracer import Tracer
 from miner.common.errors import InputError
 from miner.common.locations import DEFAULT_DB, StrPath
@@ -52,9 +52,9 @@ def trace_candidates(
     def rows(tracer: Tracer, given: Given) -> Iterator[tuple[object, ...]]:
         facts, commits, key = given
         found, bug = tracer.trace(commits, key), (facts.project.key, key)
-        for commit, probability, reasons in found.candidates:
+        for commit, probability, reasons, is_named in found.candidates:
             hashes = facts.commits[commits[0]].hash, facts.commits[commit].hash
-            yield *bug, *hashes, probability, commit in found.inducing, "; ".join(reasons)
+            yield *bug, *hashes, probability, is_named, "; ".join(reasons)
 
     found = _traced(db, project, rules, fixes, messages, rows, "no candidate")
     columns = ["project", "issue", "fix_commit", "candidate", "probability", "named", "reasons"]
@@ -89,48 +89,47 @@ def _traced(
     nothing: str,
 ) -> list[tuple[object, ...]]:
     found: dict[tuple[object, ...], None] = {}
-    empty = []
+    empty, count = [], 0
     with selection(db, project) as selected:
-        projects = [facts for facts, _ in selected]
-        bugs = _given(Path(fixes), projects) if fixes else _judged(projects, rules or Rules())
-        tracers = {f: Tracer(f, messages=messages) for f in {bug.facts for bug in bugs}}
-        with progress("Tracing fixes", len(bugs)) as advance:
-            for bug in bugs:
-                found |= (own := dict.fromkeys(rows(tracers[bug.facts], bug)))
-                if not own:
-                    empty.append(bug.key or bug.facts.commits[bug.commits[0]].hash[:10])
-                advance(1)
+        for facts, bugs in _given(Path(fixes), selected) if fixes else _judged(selected, rules):
+            tracer, count = Tracer(facts, messages=messages), count + len(bugs)
+            with progress(f"Tracing the fixes of {facts.project.key}", len(bugs)) as advance:
+                for bug in bugs:
+                    found |= (own := dict.fromkeys(rows(tracer, bug)))
+                    if not own:
+                        empty.append(bug.key or facts.commits[bug.commits[0]].hash[:10])
+                    advance(1)
     if empty:
-        log.info("Of %d fixes, those with %s: %s.", len(bugs), nothing, counted(empty))
+        log.info("Of %d fixes, those with %s: %s.", count, nothing, counted(empty))
     return list(found)
 
 
-def _judged(projects: Sequence[Facts], rules: Rules) -> list[Given]:
+def _judged(selected: Selected, rules: Rules | None) -> Iterator[tuple[Facts, list[Given]]]:
     """In the order of history, in which its lines are rebuilt quickest."""
-    return [
-        Given(facts, commits, bug if bug in facts.issues else None)
-        for facts in projects
-        for bug, commits in sorted(Judge(facts, rules).fixes().items(), key=lambda fix: fix[1])
-    ]
+    for facts, _ in selected:
+        fixes = sorted(Judge(facts, rules or Rules()).fixes().items(), key=lambda fix: fix[1])
+        yield facts, [Given(facts, own, bug if bug in facts.issues else None) for bug, own in fixes]
 
 
-def _given(path: Path, projects: Sequence[Facts]) -> list[Given]:
+def _given(path: Path, selected: Selected) -> Iterator[tuple[Facts, list[Given]]]:
     """Rows that are for one issue, or that repeat one commit, are one fix."""
     *_, rows = read_rows(path, lambda names: "fixcommit" in names, "a column fix_commit")
-    bugs: dict[tuple[Facts, object], Given] = {}
-    missing = []
-    for row in rows:
-        given, hashes = find_fix(row, projects), row.hashes("fixcommit")
-        absent = [h for h in hashes if not given or find_commit(row, given.facts, h) is None]
-        missing += absent if hashes else [f"line {row.line} is empty"]
-        if given:
-            facts, commits, key = given
-            name = facts, key or facts.original(commits[0])
+    held, lacking = by_project(rows, selected)
+    remedy = "Check --db and --project, and that `miner fetch` read the branch that holds them"
+    if len(lacking) == len(rows):
+        raise InputError(f"No commit of {path} is in the mined history. {remedy}.")
+    missing = [row.cells["fixcommit"] or f"line {row.line}" for row in lacking]
+    for facts, own in held:
+        bugs: dict[str | int, Given] = {}
+        for row in own:
+            missing += (h for h in row.hashes("fixcommit") if find_commit(row, facts, h) is None)
+            _, commits, key = find_fix(row, facts)
+            if not commits:
+                missing.append(f"line {row.line}")
+                continue
+            name = key or facts.original(commits[0])
             earlier = bugs[name].commits if name in bugs else []
             bugs[name] = Given(facts, sorted({*earlier, *commits}), key)
-    remedy = "Check --db and --project, and that `miner fetch` read the branch that holds them"
-    if not bugs:
-        raise InputError(f"No commit of {path} is in the mined history. {remedy}.")
+        yield facts, list(bugs.values())
     if missing:
         log.warning("Fixes that are in no mined history: %s. %s.", counted(missing), remedy)
-    return list(bugs.values())

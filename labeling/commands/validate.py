@@ -6,16 +6,15 @@ from pathlib import Path
 
 import pandas as pd
 
-from labeling.facts import Facts
 from labeling.judging.judge import Judge
 from labeling.judging.rules import Rules
-from labeling.selection import selection
-from labeling.tracing.given import read_rows
-from labeling.trust.validation.commits import score_commits
-from labeling.trust.validation.lines import score_lines
-from labeling.trust.validation.releases import score_bugs, score_files
+from labeling.selection import Selected, selection
+from labeling.tracing.given import Row, by_project, read_rows
+from labeling.trust.validation.commits import INDUCING, score_commits
+from labeling.trust.validation.lines import LINES, score_lines
+from labeling.trust.validation.releases import FILES, PAIRS, score_bugs, score_files
 from labeling.trust.validation.scores import Outcome, Unscored, answers_of, summarised
-from labeling.trust.validation.titles import score_titles
+from labeling.trust.validation.titles import TYPES, score_titles
 from miner.common.cells import Cells
 from miner.common.errors import InputError
 from miner.common.inputs import Input
@@ -25,14 +24,14 @@ from miner.common.tables import tables_in
 
 # The first kind whose columns a file has is its kind.
 _KINDS = (
-    ("lines", {"fixcommit", "path", "line"}),
-    ("commits", {"fixcommit", "inducingcommit"}),
-    ("commits", {"issue", "inducingcommit"}),
-    ("files", {"release", "path", "defective"}),
-    ("bugs", {"issue", "release"}),
-    ("titles", {"title", "isbug"}),
+    (LINES, {"fixcommit", "path", "line"}),
+    (INDUCING, {"fixcommit", "inducingcommit"}),
+    (INDUCING, {"issue", "inducingcommit"}),
+    (FILES, {"release", "path", "defective"}),
+    (PAIRS, {"issue", "release"}),
+    (TYPES, {"title", "isbug"}),
 )
-_LABELS = {"lines": "isfix", "files": "defective", "bugs": "affected", "titles": "isbug"}
+_LABELS = {LINES: "isfix", FILES: "defective", PAIRS: "affected", TYPES: "isbug"}
 _EXPECTED = (
     "one of these sets of columns: fix_commit,inducing_commit; fix_commit,path,line,is_fix; "
     "release,path,defective; issue,release; title,is_bug"
@@ -76,7 +75,7 @@ def unscored_answers(
     """The rows that `validate` cannot score, each with the reason."""
     outcomes = _outcomes(files, db, project, rules, pydriller=False)
     rows = [(answers_of(o.row), o.row.line, *o[1:]) for o in outcomes if isinstance(o, Unscored)]
-    return pd.DataFrame(rows, columns=["answers", "line", "measure", "reason"])
+    return pd.DataFrame(sorted(rows), columns=["answers", "line", "measure", "reason"])
 
 
 def _outcomes(
@@ -89,28 +88,38 @@ def _outcomes(
     sources = [source for path in as_paths(files) for source in tables_in(Path(path))]
     if not sources:
         raise InputError("There are no answers to score. Give one or more files.")
-    with selection(db, project) as selected:
-        judges = {facts: Judge(facts, rules or Rules()) for facts, _ in selected}
-        # Every file is read before any is scored, so that a faulty one is refused at once.
-        scorings = [_scoring(source, judges, pydriller) for source in sources]
-        return [outcome for scoring in scorings for outcome in scoring]
+    # Every file is read before any is scored, so that a faulty one is refused at once.
+    tables = list(map(_read, sources))
+    outcomes = [o for kind, rows in tables if kind == TYPES for o in score_titles(rows)]
+    if mined := [(kind, rows) for kind, rows in tables if kind != TYPES]:
+        with selection(db, project) as selected:
+            for kind, rows in mined:
+                outcomes += _score(kind, rows, selected, rules or Rules(), pydriller)
+    return outcomes
 
 
-def _scoring(source: Input, judges: dict[Facts, Judge], pydriller: bool) -> Iterator[Outcome]:
+def _read(source: Input) -> tuple[str, list[Row]]:
     def kind_of(names: set[str]) -> str:
         return next((kind for kind, columns in _KINDS if columns <= names), "")
 
     table, names, rows = read_rows(source, lambda names: bool(kind_of(names)), _EXPECTED)
-    kind, labels = kind_of(set(names)), None
-    if _LABELS.get(kind) in names:
+    if _LABELS.get(kind := kind_of(set(names))) in names:
         labels = Cells(source, table).labels(names.index(_LABELS[kind])).tolist()
-    match kind:
-        case "commits":
-            return score_commits(rows, judges, pydriller=pydriller)
-        case "lines":
-            return score_lines(rows, labels, list(judges))
-        case "bugs":
-            return score_bugs(rows, labels, judges)
-        case "files":
-            return score_files(rows, labels or [], judges)
-    return score_titles(rows, labels or [])
+        rows = [row._replace(label=label) for row, label in zip(rows, labels, strict=True)]
+    return kind, rows
+
+
+def _score(
+    kind: str, rows: list[Row], selected: Selected, rules: Rules, pydriller: bool
+) -> Iterator[Outcome]:
+    held, lacking = by_project(rows, selected)
+    for facts, own in held:
+        if kind == INDUCING:
+            yield from score_commits(own, Judge(facts, rules), pydriller=pydriller)
+        elif kind == LINES:
+            yield from score_lines(own, facts)
+        else:
+            yield from (score_files if kind == FILES else score_bugs)(own, Judge(facts, rules))
+    for row in lacking:
+        absent = "fix" if row.hashes("fixcommit") else "project"
+        yield Unscored(row, kind, f"its {absent} was not mined")

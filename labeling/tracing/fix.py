@@ -1,16 +1,22 @@
 """A bug's fix, as tracing reads it: the commits that are its own work, and what they change."""
 
 from collections.abc import Iterator, Sequence
+from datetime import datetime, timedelta
 from functools import cached_property
 from typing import NamedTuple
 
 from labeling.facts import Facts
 from labeling.tracing.spots import Spot, find_spots
+from miner.common.times import utc
 from miner.git.diffs import Change
+from miner.git.log import own_words
 from miner.history.hunks import Hunk
 from miner.history.lines import Text
 from miner.history.paths import PathRules
 from miner.history.tokens import INDENTED
+
+_LONGEST_TEXT = 20_000
+_DOUBT = timedelta(days=1)  # about when a bug was reported: exports lose time zones
 
 
 class Part(NamedTuple):
@@ -23,8 +29,8 @@ class Part(NamedTuple):
 
 
 class Fix:
-    def __init__(self, facts: Facts, paths: PathRules, commits: Sequence[int]) -> None:
-        self._facts, self._paths = facts, paths
+    def __init__(self, facts: Facts, commits: Sequence[int], key: str | None = None) -> None:
+        self._facts, self._paths, self.key = facts, facts.shared(_path_rules), key
         graph = facts.graph
         self.own = set(commits)
         self.commits: list[int] = []  # those that have changes to read, parents first
@@ -40,6 +46,32 @@ class Fix:
         self.originals = [
             commit for commit in self.commits if self.own.isdisjoint(facts.sources.get(commit, ()))
         ] or self.commits
+        self._latest: str | None = None  # when the bug can last have been written
+        if (issue := facts.issues.get(key or "")) and issue.key in facts.reported_bugs:
+            attempts = facts.commits_of.get(issue.key, ())
+            self.own.update(c for c in attempts if facts.commits[c].committed >= issue.created)
+            self._latest = utc(datetime.fromisoformat(issue.created) + _DOUBT)
+        self._bases = [parent for c in self.originals for parent in graph.parents[c][:1]]
+        self._follows: dict[int, bool] = {}
+
+    def follows(self, commit: int) -> bool:
+        """Whether a commit came before the report and the fix, so may have brought the bug."""
+        if (known := self._follows.get(commit)) is None:
+            contains = self._facts.graph.contains
+            known = self._follows[commit] = (
+                commit not in self.own
+                and (not self._latest or self._facts.commits[commit].authored <= self._latest)
+                and any(contains(base, commit) for base in self._bases)
+                and not any(contains(commit, own) for own in self.originals)
+            )
+        return known
+
+    @cached_property
+    def said(self) -> str:
+        """Its issue's title, and its messages."""
+        issue = self._facts.issues.get(self.key or "")
+        messages = (own_words(self._facts.commits[c].message).strip() for c in self.originals)
+        return "\n".join([issue.summary if issue else "", *messages])[:_LONGEST_TEXT]
 
     @cached_property
     def parts(self) -> list[Part]:
@@ -74,3 +106,7 @@ class Fix:
                 parts.append(Part(commit, change, before, spots))
         major = [p._replace(spots=[spot for spot in p.spots if not spot.is_minor]) for p in parts]
         return [part for part in major if part.spots] or parts
+
+
+def _path_rules(facts: Facts) -> PathRules:
+    return PathRules(facts.project)

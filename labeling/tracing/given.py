@@ -1,18 +1,21 @@
 """Users' tables that name commits, and finding those commits in the mined histories."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
 from labeling.facts import Facts
-from labeling.tracing.references import SHORTEST_HASH, tickets
+from labeling.selection import Selected
+from labeling.tracing.citations import ticket
 from miner.common.errors import InputError
 from miner.common.inputs import Input
 from miner.common.tables import Table, plain, read_table
 
-NOT_MINED = "its fix is in no mined history"
-_HASH = re.compile(rf"[0-9a-f]{{{SHORTEST_HASH},64}}")
+_SHORTEST_HASH = 6
+_HASH = re.compile(rf"[0-9a-f]{{{_SHORTEST_HASH},64}}")
 _ALIASES = {
     **dict.fromkeys(("fixcommits", "fixcommithash", "fixingcommit", "fixhash"), "fixcommit"),
     **dict.fromkeys(("inducingcommits", "inducingcommithash", "bugcommithash"), "inducingcommit"),
@@ -27,6 +30,7 @@ class Row(NamedTuple):
     source: Path | Input
     line: int
     cells: dict[str, str]  # by the `plain` names of their columns
+    label: bool | None = None  # what its column of labels says, if it has one
 
     def hashes(self, column: str) -> list[str]:
         """A cell may hold several, whole or abbreviated."""
@@ -34,7 +38,7 @@ class Row(NamedTuple):
         for text in found:
             if not _HASH.fullmatch(text):
                 raise self.error(
-                    f"{text!r} is not a commit's hash. Give {SHORTEST_HASH} or more of its "
+                    f"{text!r} is not a commit's hash. Give {_SHORTEST_HASH} or more of its "
                     "digits, and have a spreadsheet keep the column as text"
                 )
         return found
@@ -71,22 +75,41 @@ def _usual(names: Sequence[str]) -> list[str]:
     return [name if _ALIASES.get(name, name) in names else _ALIASES[name] for name in names]
 
 
-def project_of(row: Row, projects: Sequence[Facts]) -> Facts | None:
-    """The one that the row or its issue names, or else the only one."""
-    name = row.cells.get("project") or row.cells.get("issue", "").rpartition("-")[0]
-    if not name and len(projects) == 1:
-        return projects[0]
-    return next((facts for facts in projects if facts.project.key == name.upper()), None)
+def by_project(
+    rows: Sequence[Row], selected: Selected
+) -> tuple[Iterator[tuple[Facts, list[Row]]], list[Row]]:
+    """Each project with its rows, one at a time, and the rows that are no project's.
+
+    A fix's hash says which history is meant, so its project may have been mined under any key.
+    Other rows go by their project or issue.
+    """
+    projects = {facts.project.key: facts for facts, _ in selected}  # with nothing loaded
+    found: defaultdict[str | None, list[Row]] = defaultdict(list)
+    for row in rows:
+        name = (row.cells.get("project") or row.cells.get("issue", "").rpartition("-")[0]).upper()
+        keys = [name] if name in projects else []
+        if hashes := row.hashes("fixcommit"):
+            ordered = (projects[key] for key in (*keys, *projects))
+            holders = (f for f in ordered for h in hashes if find_commit(row, f, h) is not None)
+            keys = [facts.project.key for facts in islice(holders, 1)]
+        elif not name and len(projects) == 1 and "fixcommit" not in row.cells:
+            keys = list(projects)
+        found[keys[0] if keys else None].append(row)
+    held = ((Facts(f.db, f.project), found[key]) for key, f in projects.items() if key in found)
+    return held, found[None]
 
 
-def find_fix(row: Row, projects: Sequence[Facts]) -> Given | None:
-    """Hashes say which history is meant, so a project may have been mined under any key."""
-    hashes, named = row.hashes("fixcommit"), project_of(row, projects)
-    for facts in [named, *projects] if named else projects:
-        found = (find_commit(row, facts, text) for text in hashes)
-        if commits := sorted({commit for commit in found if commit is not None}):
-            return Given(facts, commits, issue_of(row) or _cited(facts, commits))
-    return None
+def find_fix(row: Row, facts: Facts) -> Given:
+    """With those of the row's commits that the history holds."""
+    found = (find_commit(row, facts, text) for text in row.hashes("fixcommit"))
+    commits = sorted({commit for commit in found if commit is not None})
+    return Given(facts, commits, issue_of(row) or _cited(facts, commits))
+
+
+def listed_commits(row: Row, facts: Facts, column: str) -> set[Hashable]:
+    """A hash that the history lacks stays in, as an answer that nothing matches."""
+    found = {text: find_commit(row, facts, text) for text in row.hashes(column)}
+    return {text if commit is None else commit for text, commit in found.items()}
 
 
 def issue_of(row: Row) -> str | None:
@@ -103,5 +126,5 @@ def find_commit(row: Row, facts: Facts, start: str) -> int | None:
 
 def _cited(facts: Facts, commits: Sequence[int]) -> str | None:
     keys = [key for commit in commits for key in facts.keys.get(commit, ())]
-    keys += (key for commit in commits for key in tickets(facts.commits[commit].message))
+    keys += filter(None, (ticket(facts.commits[commit].message) for commit in commits))
     return min(keys, key=lambda key: key not in facts.reported_bugs, default=None)

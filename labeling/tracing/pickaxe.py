@@ -1,10 +1,15 @@
 """Searching a file's history for names and lines, as `git log -S` does."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 
 from labeling.tracing.spots import NAME
+from miner.git.diffs import Change
 from miner.history.lines import LineHistory
+
+# What looks like a comment is taken for one, which spares reading whole versions.
+_COMMENT = re.compile(rb"\n(?:\* |/\*|//|# ).*| (?://|# |/\*).*")
 
 
 class Pickaxe:
@@ -12,6 +17,7 @@ class Pickaxe:
 
     def __init__(self, lines: LineHistory, file_id: int) -> None:
         self.commits: list[int] = []
+        self.changes: dict[int, Change] = {}
         self.created = 0
         self.rewording = 0  # the edits that bring or drop any name
         self.touching: defaultdict[bytes, int] = defaultdict(int)
@@ -23,6 +29,7 @@ class Pickaxe:
                 continue
             bit = 1 << len(self.commits)
             self.commits.append(commit)
+            self.changes[commit] = change
             self.created |= bit * (change.kind == "A")
             deleted = [line for hunk in hunks for line in hunk.deleted]
             added = [line for hunk in hunks for line in hunk.added]
@@ -51,6 +58,4 @@ class Pickaxe:
 
 
 def _names(lines: set[bytes]) -> set[bytes]:
-    """Lines that start as comments do are left out, which spares reading whole versions."""
-    code = [line for line in lines if not line.startswith((b"* ", b"/*", b"//", b"# "))]
-    return set(NAME.findall(b" ".join(code)))
+    return set(NAME.findall(_COMMENT.sub(b"\n", b"\n" + b"\n".join(lines))))

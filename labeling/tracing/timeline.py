@@ -75,11 +75,6 @@ class Timeline:
         inducing = Tracer.of(self.facts).trace(self.facts.fixes[key], key).inducing
         return min((i for i in map(self.first_holding, inducing) if i is not None), default=None)
 
-    origins: frozenset[str] = frozenset()
-
-    def blamed_commits(self, key: str) -> list[str]:
-        return []
-
     @cached_property
     def _proportions(self) -> list[float]:
         """For each release, the mean proportion among the bugs that were fixed before it."""

@@ -6,9 +6,8 @@ from typing import NamedTuple, Self
 
 from labeling.facts import Facts
 from labeling.tracing.fix import Fix
-from labeling.tracing.ranking import Candidate, chosen, rank
+from labeling.tracing.ranking import Candidate, rank, shipped
 from labeling.tracing.suspects import Suspects
-from miner.history.paths import PathRules
 
 
 class FixLine(NamedTuple):
@@ -39,7 +38,7 @@ class Trace:
     @cached_property
     def inducing(self) -> tuple[int, ...]:
         """Best first. It is empty if the fix changes nothing that was there, and names nothing."""
-        return chosen(self.candidates)
+        return tuple(candidate.commit for candidate in self.candidates if candidate.is_named)
 
     @cached_property
     def lines(self) -> list[FixLine]:
@@ -52,8 +51,7 @@ class Tracer:
     def __init__(self, facts: Facts, *, messages: bool = True) -> None:
         """Without `messages`, what a fix and its issue say is not read."""
         self._facts, self._messages = facts, messages
-        self._paths = PathRules(facts.project)
-        self.suspects = Suspects(facts)
+        self._suspects = Suspects(facts)
         self._traces: dict[tuple[tuple[int, ...], str | None], Trace] = {}
 
     @classmethod
@@ -86,15 +84,14 @@ class Tracer:
                 found.setdefault(source, [source]).append(commit)
         return found
 
-    def fix(self, commits: Sequence[int]) -> Fix:
-        return Fix(self._facts, self._paths, commits)
-
     def _rank(self, commits: Sequence[int], key: str | None) -> list[Candidate]:
-        return rank(*self.suspects.of(self.fix(commits), key, messages=self._messages))
+        return rank(
+            self._suspects.of(Fix(self._facts, commits, key), messages=self._messages), shipped()
+        )
 
     def _lines(self, commits: Sequence[int]) -> list[FixLine]:
         facts, found = self._facts, []
-        for commit, change, before, spots in self.fix(commits).all_parts():
+        for commit, change, before, spots in Fix(facts, commits).all_parts():
             path = change.renamed_from or change.path
             for spot in spots:
                 for number in spot.deleted or spot.neighbours:

@@ -1,10 +1,10 @@
 """Scoring which of a fix's deleted lines are the fix."""
 
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, partial
 
 from labeling.facts import Facts
-from labeling.tracing.given import NOT_MINED, Row, find_fix
+from labeling.tracing.given import Row, find_fix
 from labeling.tracing.tracer import Tracer
 from labeling.trust.validation.scores import Outcome, Scored, Unscored
 
@@ -14,23 +14,21 @@ _ALL = "all deleted lines"
 _Lines = set[tuple[str, int]]
 
 
-def score_lines(
-    rows: Sequence[Row], labels: Sequence[bool] | None, projects: Sequence[Facts]
-) -> Iterator[Outcome]:
+def score_lines(rows: Sequence[Row], facts: Facts) -> Iterator[Outcome]:
     """Without labels the rows are all that is true, and the fix's other lines are judged too."""
-    guess = cache(_guessed)
-    for at, row in enumerate(rows):
+    guess = cache(partial(_guessed, facts))
+    for row in rows:
         if not row.cells["line"].isdecimal():
             raise row.error(f"{row.cells['line']!r} is not a line's number. Give one in each row")
         line = row.cells["path"].replace("\\", "/"), int(row.cells["line"])
-        if not (given := find_fix(row, projects)):
-            yield Unscored(row, LINES, NOT_MINED)
-        elif line not in (guesses := guess(given.facts, given.commits[0]))[_ALL]:
+        if len(commits := find_fix(row, facts).commits) != 1:
+            yield Unscored(row, LINES, "it does not name one commit")
+        elif line not in (guesses := guess(commits[0]))[_ALL]:
             yield Unscored(row, LINES, "the fix deletes no such line of source")
         else:
-            judged = guesses if labels is None else {m: guesses[m] & {line} for m in guesses}
-            true = {line} if labels is None or labels[at] else set()
-            yield Scored(row, LINES, (given.facts.project.key, given.commits[0]), true, judged)
+            judged = guesses if row.label is None else {m: guesses[m] & {line} for m in guesses}
+            true = set() if row.label is False else {line}
+            yield Scored(row, LINES, (facts.project.key, commits[0]), true, judged)
 
 
 def _guessed(facts: Facts, commit: int) -> dict[str, _Lines]:

@@ -1,17 +1,17 @@
 """Scoring which releases hold a bug, and which of a release's files are defective."""
 
 from collections.abc import Hashable, Iterator, Sequence
-from functools import cache
+from functools import cache, partial
 
 from labeling.facts import Facts
 from labeling.judging.judge import Judge
-from labeling.tracing.given import Row, issue_of, project_of
+from labeling.tracing.given import Row, issue_of
 from labeling.trust.validation.scores import Outcome, Scored, Unscored
 from miner.versions.names import matching
 from miner.versions.releases import Release
 
 PAIRS, FILES = "(bug, release) pairs", "defective files"
-NO_PROJECT = "its project was not mined"
+NO_ISSUE = "its issue was not mined"
 _NO_RELEASE = "its release matches no tag"
 
 
@@ -29,55 +29,44 @@ def guessed_releases(
     }
 
 
-def score_bugs(
-    rows: Sequence[Row], labels: Sequence[bool] | None, judges: dict[Facts, Judge]
-) -> Iterator[Outcome]:
+def score_bugs(rows: Sequence[Row], judge: Judge) -> Iterator[Outcome]:
     """Without labels the rows are all that is true, and each line's first release is judged too."""
-    for at, row in enumerate(rows):
-        facts, key = project_of(row, list(judges)), issue_of(row)
-        if not facts:
-            yield Unscored(row, PAIRS, NO_PROJECT)
-        elif key is None or key not in facts.issues:
-            yield Unscored(row, PAIRS, "its issue was not mined")
+    facts = judge.facts
+    for row in rows:
+        if (key := issue_of(row)) is None or key not in facts.issues:
+            yield Unscored(row, PAIRS, NO_ISSUE)
         elif not (release := _release(facts, row.cells["release"])):
             yield Unscored(row, PAIRS, _NO_RELEASE)
         else:
-            others = [r for r in facts.releases if r.opens_line] if labels is None else []
-            true = {release.name} if labels is None or labels[at] else set()
-            guesses = guessed_releases(judges[facts], key, [release, *others])
-            yield Scored(row, PAIRS, (facts.project.key, key), true, guesses)
+            others = [r for r in facts.releases if r.opens_line] if row.label is None else []
+            true = set() if row.label is False else {release.name}
+            yield Scored(row, PAIRS, key, true, guessed_releases(judge, key, [release, *others]))
 
 
-def score_files(
-    rows: Sequence[Row], labels: Sequence[bool], judges: dict[Facts, Judge]
-) -> Iterator[Outcome]:
+def score_files(rows: Sequence[Row], judge: Judge) -> Iterator[Outcome]:
     """A file's releases are resampled together, since one bug labels it in many."""
-    find = cache(_release)
+    facts, kinds = judge.facts, ("traced", *judge.kinds())
+    find = cache(partial(_release, facts))
 
     @cache
-    def labelled(facts: Facts, release: Release) -> tuple[dict[str, int], dict[str, set[str]]]:
-        judge = judges[facts]
+    def labelled(release: Release) -> tuple[dict[str, int], dict[str, set[str]]]:
         files = {file.path: file.file_id for file in judge.files(release)}
-        return files, {
-            kind: set(judge.labels(kind, release)) for kind in ("traced", *judge.kinds())
-        }
+        return files, {kind: set(judge.labels(kind, release)) for kind in kinds}
 
-    for row, is_defective in zip(rows, labels, strict=True):
+    for row in rows:
         path = row.cells["path"].replace("\\", "/").removeprefix("./")
-        if not (facts := project_of(row, list(judges))):
-            yield Unscored(row, FILES, NO_PROJECT)
-        elif not (release := find(facts, row.cells["release"])):
+        if not (release := find(row.cells["release"])):
             yield Unscored(row, FILES, _NO_RELEASE)
         elif not release.studied:
             yield Unscored(row, FILES, "its release is not studied")
-        elif path not in (found := labelled(facts, release))[0]:
+        elif path not in labelled(release)[0]:
             yield Unscored(row, FILES, "the release has no such file among those labelled")
         else:
-            files, defective = found
+            files, defective = labelled(release)
             marked = {(release.name, path)}
-            guesses = {kind: marked if path in defective[kind] else set() for kind in defective}
+            guesses = {kind: marked if path in defective[kind] else set() for kind in kinds}
             case = facts.project.key, files[path]
-            yield Scored(row, FILES, case, marked if is_defective else set(), guesses)
+            yield Scored(row, FILES, case, marked if row.label else set(), guesses)
 
 
 def _release(facts: Facts, name: str) -> Release | None:

@@ -48,7 +48,7 @@ def summarised(outcomes: Iterable[Outcome]) -> pd.DataFrame:
     for outcome in outcomes:
         groups[answers_of(outcome.row), outcome.measure].append(outcome)
     rows: list[tuple[object, ...]] = []
-    for group, own in groups.items():
+    for group, own in sorted(groups.items(), key=lambda item: item[0][0]):
         scored = [outcome for outcome in own if isinstance(outcome, Scored)]
         for method in dict.fromkeys(method for outcome in scored for method in outcome.guesses):
             used = [outcome for outcome in scored if method in outcome.guesses]

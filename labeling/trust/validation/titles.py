@@ -11,11 +11,11 @@ from labeling.trust.validation.scores import Outcome, Scored, Unscored
 TYPES = "true bugs"
 
 
-def score_titles(rows: Sequence[Row], labels: Sequence[bool]) -> Iterator[Outcome]:
+def score_titles(rows: Sequence[Row]) -> Iterator[Outcome]:
     """The model's score on a project that it was trained on would flatter it, so that is marked."""
     model = shipped()
     seen = {project.casefold() for project in model.projects}
-    for row, is_bug in zip(rows, labels, strict=True):
+    for row in rows:
         if not row.cells["title"]:
             yield Unscored(row, TYPES, "it has no title")
             continue
@@ -24,4 +24,4 @@ def score_titles(rows: Sequence[Row], labels: Sequence[bool]) -> Iterator[Outcom
         guesses = {"predicted": bug if chance >= THRESHOLD else set(), "reported": bug}
         is_seen = row.cells.get("project", "").casefold() in seen
         measure = f"{TYPES}, in training projects" if is_seen else TYPES
-        yield Scored(row, measure, row.line, bug if is_bug else set(), guesses)
+        yield Scored(row, measure, row.line, bug if row.label else set(), guesses)

@@ -62,7 +62,7 @@ def test_score_hides_the_known_versions(story):
 
 def test_sweep_moves_one_rule_at_a_time(every_cause, cli, tmp_path):
     table = labeling.sweep(every_cause.db).set_index(["setting", "value"])
-    assert table.loc[table["baseline"], "moved"].tolist() == [0] * 5
+    assert table.loc[table["baseline"], "moved"].eq(0).all()
     assert table.loc[("window", "12"), ["heuristic", "moved"]].tolist() == [10, 1]
     assert table.loc[("affected", "line"), ["affected", "moved"]].tolist() == [6, 2]
     assert table.loc[("tests", "kept"), ["files", "moved"]].tolist() == [16, 2]

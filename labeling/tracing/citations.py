@@ -1,0 +1,60 @@
+"""The commits that a fix's words cite, and whether they lay blame on them."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from miner.git.log import Commit
+from miner.history.references import References
+
+_TICKET = re.compile(r"\b(?!UTF|SHA-|ISO-|CVE-|RFC-|JSR-|JDK-)[A-Z][A-Z0-9_]*-\d+\b|#[1-9]\d*\b")
+_SENTENCE_END = re.compile(r"\n\s*\n|[.!?]\s+(?=[A-Z])")
+_BLAMING = re.compile(
+    r"regress|\b(?:introduced|caused|broken|induced) (?:\w+ ){0,2}(?:by|in|with|since)\b|\bbroke\b"
+    r"|\b(?:introduced|caused) (?:an?|the|this)\b|revert|fallout|\bundo|\bback(?:ed|ing)? out"
+    r"|\b(?:bug|typo|error|mistake|breakage)s? (?:in|from|since) (?:commit )?[\w#-]*\d"
+    r"|^\s*fixes: [0-9a-f]{7}",
+    re.I | re.M,
+)
+_MOST = 5  # a sentence that cites more commits lists what was merged
+
+
+class Citation(NamedTuple):
+    commits: Sequence[int]
+    key: str | None  # the issue or pull request; None for a hash or revision
+    is_blamed: bool
+
+
+def ticket(message: str) -> str | None:
+    """What a commit was made for: the first issue in its subject, of whichever tracker."""
+    found = _TICKET.search(message.lstrip().partition("\n")[0])
+    return found[0] if found else None
+
+
+class Citations:
+    def __init__(self, commits: Sequence[Commit]) -> None:
+        self._commits = commits
+
+    def within(self, text: str, commit: int, own: Collection[str | None]) -> Iterator[Citation]:
+        """`text` is about `commit`, whose `own` issues are no citations."""
+        for sentence in _SENTENCE_END.split(text):
+            references = self._references
+            exact = [*references.by_hash(sentence), *references.by_revision(commit, sentence)]
+            keys = [key for key in _TICKET.findall(sentence) if key not in own]
+            is_blamed = bool((exact or keys) and _BLAMING.search(sentence))
+            if 0 < len(exact) <= _MOST:
+                yield Citation(exact, None, is_blamed)
+            yield from (Citation(self._of_ticket.get(key, ()), key, is_blamed) for key in keys)
+
+    @cached_property
+    def _references(self) -> References:
+        return References(self._commits)
+
+    @cached_property
+    def _of_ticket(self) -> dict[str | None, list[int]]:
+        found = defaultdict(list)
+        for at, commit in enumerate(self._commits):
+            found[ticket(commit.message)].append(at)
+        return dict(found)
