@@ -99,6 +99,9 @@ def _file(judge: Judge, release: Release, path: str) -> File:
 def _rows(judge: Judge, kind: str, release: Release, file: File) -> Iterator[dict[str, Any]]:
     facts = judge.facts
     changes = _changes_to(judge, kind, file)
+    if kind == "traced":  # its code may have moved to another file before the fix
+        labelling = (seen for seen in judge.evidence(kind, release) if seen.path == file.path)
+        changes = list(dict.fromkeys([*changes, *labelling]))
     judged = [(judge.objection(kind, release, seen), seen) for seen in changes]
     shown = [pair for pair in judged if not pair[0]]
     defective = bool(shown)

@@ -32,6 +32,7 @@ class Cause(Enum):
     IN_RELEASE = "the release already contains the fix"
     OTHER_FILE = "another file had that path by then"
     RENAMED = "the file was renamed"
+    MOVED = "the code was moved between files"
     OTHER_FIX = "the backport changes the file for another fix"
     NOT_EDITED = "only the name or mode changed"
     COSMETIC = "only comments, layout or imports changed"

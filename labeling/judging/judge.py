@@ -105,7 +105,8 @@ class Judge:
             if self._against_commit(kind, release, commit, key):
                 continue
             for change in self.facts.changes(commit):
-                paths = [path for path in self._paths(release, change) if path in labelled]
+                moved = self._moved_from(kind, release, commit, key, change)
+                paths = [path for path in moved or self._paths(release, change) if path in labelled]
                 if paths and not self._against_change(kind, release, commit, key, change):
                     yield from (Evidence(path, commit, key, change.path) for path in paths)
 
@@ -173,7 +174,12 @@ class Judge:
         if cause := cause or self._against_commit(kind, release, commit, key):
             return cause
         change = next(c for c in self.facts.changes(commit) if c.path == changed_path)
-        if seen.path not in self._paths(release, change):
+        own = self._paths(release, change)
+        if seen.path not in (self._moved_from(kind, release, commit, key, change) or own):
+            is_named = seen.path in (change.path, change.old_path)
+            is_same = seen.path in self.facts.paths(release).get(change.file_id, ())
+            if seen.path in own or not (is_named or is_same):
+                return Cause.MOVED
             return Cause.OTHER_FILE if self.rules.follow_renames else Cause.RENAMED
         return self._against_change(kind, release, commit, key, change)
 
@@ -201,6 +207,11 @@ class Judge:
         # Two branches can leave one file under two paths; then the path decides.
         paths = self.facts.paths(release).get(change.file_id, [])
         return [path for path in paths if path in named] or paths
+
+    def _moved_from(
+        self, kind: str, release: Release, commit: int, key: str | None, change: Change
+    ) -> list[str]:
+        return self.traced.moved_from(release, commit, key, change) if kind == "traced" else []
 
     def _against_change(
         self, kind: str, release: Release, commit: int, key: str | None, change: Change

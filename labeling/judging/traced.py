@@ -47,6 +47,22 @@ class Traced:
             cause = self._bugs.against_bug(key) or self._bugs.against_commit(commit, key or "")
         return cause or self._against_span(release, key or self._name(commit), commit)
 
+    def moved_from(
+        self, release: Release, commit: int, key: str | None, change: Change
+    ) -> list[str]:
+        """The release's files that held the lines which a fix changes, if this one held none."""
+        facts, bug = self._facts, key or self._name(commit)
+        if not self._rules.follow_renames or commit not in self._fix(bug):
+            return []
+        own = [line for line in self.trace(bug).lines if line.file_id == change.file_id]
+        homes = set()
+        for line in [line for line in own if line.is_deleted] or own:
+            if (home := self._home(release, line.id)) == change.file_id:
+                return []
+            if home is not None:
+                homes.add(home)
+        return sorted(path for home in homes for path in facts.paths(release).get(home, ()))
+
     def is_minor(self, commit: int, key: str | None, change: Change) -> bool:
         """Whether a fix of many files changes this one too little for the fault to lie there."""
         if self._rules.count_minor:
@@ -100,6 +116,16 @@ class Traced:
         if not files:
             return bool(facts.shipped_in[inducing] & release.bit)
         return any(self._fixes.holds(release, inducing, f) for f in files & fixed or [min(files)])
+
+    def _home(self, release: Release, line: int | None) -> int | None:
+        """The file in which the release has a line, or what that was before it was moved."""
+        facts = self._facts
+        while line is not None:
+            written = facts.lines.writer(line)
+            if facts.shipped_in[written.commit] & release.bit:
+                return written.change.file_id
+            line = facts.origins.forerunner(line)
+        return None
 
     def _is_lacked(self, release: Release, commit: int) -> bool:
         return self._rules.count_contained or not self._fixes.is_shipped(release, commit)

@@ -62,6 +62,21 @@ def test_fix_on_a_maintenance_branch_alone_ends_the_bug_by_its_date(buggy):
     assert holders(buggy) == ["1.1", "1.2"]
 
 
+def test_code_that_moved_to_another_file_before_the_fix(buggy):
+    kept, _, moved = buggy.text("A.java").partition("A_java_7")
+    texts = {"A.java": kept, "C.java": f"{buggy.text('C.java')}A_java_7{moved}"}
+    buggy.commit("Move totals", texts)
+    buggy.release("1.3")
+    buggy.issue(1, "1.2")
+    buggy.commit("Fix P-1", {"C.java": texts["C.java"].replace("sum - tax", "sum + tax")})
+    buggy.fetch()
+    assert (holders(buggy), holders(buggy, path="C.java")) == (["1.1", "1.2"], ["1.3"])
+    files = labeling.diff_files(buggy.db, releases=["1.2"], labels="affected,traced")
+    assert files["cause"].tolist() == [Cause.MOVED.value] * 2
+    chain = labeling.explain("A.java", "1.1", buggy.db, labels="traced")
+    assert chain["lines"].tolist() == ["11: total = sum - tax;"]
+
+
 def test_minor_parts_of_a_fix_of_many_files(story):
     callers = [f"Caller{n}.java" for n in range(4)]
     story.commit("Start", add=["A.java", *callers])
