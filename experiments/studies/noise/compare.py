@@ -159,8 +159,8 @@ def _estimate(paired: pd.DataFrame, releases: pd.DataFrame, rows: int) -> dict[s
     tested = found.projects >= FEWEST_PROJECTS
     if not tested:
         # A project's releases may share all their files, so their errors do not cancel.
-        shares = releases["error"].groupby(releases["project"]).sum(skipna=False) / len(releases)
-        reach = float(margin(math.hypot(*shares), releases["freedom"].sum(), rows))
+        sums = [own.to_numpy().sum() for _, own in releases.groupby("project")["error"]]
+        reach = float(margin(math.hypot(*sums) / len(releases), releases["freedom"].sum(), rows))
         found = found._replace(low=found.delta - reach, high=found.delta + reach)
     effect = statistics.hedges_g(paired["first"], paired["second"])
     return {
