@@ -12,6 +12,7 @@ from labeling.datasets.fixed import fixed_by, number_in, numbers
 from labeling.facts import Facts
 from labeling.judging.causes import Cause
 from labeling.judging.judge import Evidence, Judge
+from labeling.judging.moved_code import heirs
 from labeling.judging.rules import Rules
 from labeling.selection import only, selection
 from miner.common.errors import InputError
@@ -57,12 +58,12 @@ def explain(
     return pd.DataFrame(rows, columns=COLUMNS + (_TRACED_COLUMNS if "traced" in kinds else []))
 
 
-def _changes_to(judge: Judge, kind: str, file: File) -> list[Evidence]:
+def _changes_to(judge: Judge, kind: str, file: File, file_id: int) -> list[Evidence]:
     """Every mined change to a file or to its path, once for each issue that it may be for."""
     facts = judge.facts
     query = """select commit_hash, path from changes
         where project = ? and is_source and (file_id = ? or ? in (path, old_path))"""
-    changes = facts.rows(query, file.file_id, file.path)
+    changes = facts.rows(query, file_id, file.path if file_id == file.file_id else None)
     return [
         Evidence(file.path, commit, key, path)
         for commit, path in sorted((facts.graph.position[c], path) for c, path in changes)
@@ -98,10 +99,10 @@ def _file(judge: Judge, release: Release, path: str) -> File:
 
 def _rows(judge: Judge, kind: str, release: Release, file: File) -> Iterator[dict[str, Any]]:
     facts = judge.facts
-    changes = _changes_to(judge, kind, file)
-    if kind == "traced":  # its code may have moved to another file before the fix
-        labelling = (seen for seen in judge.evidence(kind, release) if seen.path == file.path)
-        changes = list(dict.fromkeys([*changes, *labelling]))
+    changes = _changes_to(judge, kind, file, file.file_id)
+    for heir in sorted(heirs(facts, release, file)) if kind == "traced" else ():
+        moved = _changes_to(judge, kind, file, heir)
+        changes += [seen for seen in moved if not judge.objection(kind, release, seen)]
     judged = [(judge.objection(kind, release, seen), seen) for seen in changes]
     shown = [pair for pair in judged if not pair[0]]
     defective = bool(shown)
