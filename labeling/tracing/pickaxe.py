@@ -9,7 +9,7 @@ from miner.git.diffs import Change
 from miner.history.lines import LineHistory
 
 # What looks like a comment is taken for one, which spares reading whole versions.
-_COMMENT = re.compile(rb"\n(?:\* |/\*|//|# ).*| (?://|# |/\*).*")
+_COMMENT = re.compile(rb"(?:\n\* |/[/*]|# ).*")
 
 
 class Pickaxe:
@@ -20,7 +20,7 @@ class Pickaxe:
         self.changes: dict[int, Change] = {}
         self.created = 0
         self.rewording = 0  # the edits that bring or drop any name
-        self.touching: defaultdict[bytes, int] = defaultdict(int)
+        self.keeping: defaultdict[bytes, int] = defaultdict(int)  # on both sides of a change
         self.bringing: defaultdict[bytes, int] = defaultdict(int)
         self.dropping: defaultdict[bytes, int] = defaultdict(int)
         self._deleting: defaultdict[int, int] = defaultdict(int)
@@ -38,7 +38,7 @@ class Pickaxe:
             old, new = _names(gone), _names(come)
             self.rewording |= bit * (old != new)
             for index, keys in (
-                (self.touching, old | new),
+                (self.keeping, old & new),
                 (self.bringing, new - old),
                 (self.dropping, old - new),
             ):
@@ -46,6 +46,9 @@ class Pickaxe:
                     index[key] |= bit
             for digest in map(hash, gone):
                 self._deleting[digest] |= bit
+
+    def touching(self, name: bytes) -> int:
+        return self.keeping.get(name, 0) | self.bringing.get(name, 0) | self.dropping.get(name, 0)
 
     def deleting(self, line: bytes) -> int:
         return self._deleting.get(hash(line.strip()), 0)

@@ -91,7 +91,7 @@ class Tracer:
 
     def _lines(self, commits: Sequence[int]) -> list[FixLine]:
         facts, found = self._facts, []
-        for commit, change, before, spots in Fix(facts, commits).all_parts():
+        for commit, change, before, spots in Fix(facts, commits).parts():
             path = change.renamed_from or change.path
             for spot in spots:
                 for number in spot.deleted or spot.neighbours:

@@ -96,13 +96,13 @@ def _add_names(
     gained = {name for spot in spots for name in spot.new_names - spot.old_names}
     kept = {name for spot in spots for name in spot.new_names & spot.old_names}
     added = {line for spot in spots for line in spot.added if len(line.strip()) >= _SHORTEST_LINE}
-    changed = edits(pickaxe.touching, lost | gained)
+    changed = [pickaxe.touching(name) & past for name in sorted(lost | gained)]
     vote("undone_lines", [pickaxe.deleting(line) for line in sorted(added)])
     vote("brought_lost", edits(pickaxe.bringing, lost))
     vote("dropped_gained", edits(pickaxe.dropping, gained))
     vote("brought_gained", edits(pickaxe.bringing, gained))
     vote("touched_changed", changed)
-    vote("touched_kept", edits(pickaxe.touching, kept))
+    vote("touched_kept", [pickaxe.touching(name) for name in sorted(kept)])
     vote("first_with_name", [found & -found for found in changed if found.bit_count() <= _COMMON])
     rare = (found for found in changed if 0 < found.bit_count() <= _COMMON)
     vote("last_with_name", [1 << found.bit_length() - 1 for found in rare])
