@@ -1,6 +1,5 @@
 """`miner fetch`: read a project's issues and history, then store them in one transaction."""
 
-import gc
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -124,17 +123,6 @@ def alone(db: StrPath) -> Iterator[None]:
         lock.release()
 
 
-@contextmanager
-def _few_cycle_checks() -> Iterator[None]:
-    """A history is millions of tuples and no cycles, which Python would otherwise keep scanning."""
-    thresholds = gc.get_threshold()
-    gc.set_threshold(200_000, 50, 100)
-    try:
-        yield
-    finally:
-        gc.set_threshold(*thresholds)
-
-
 def settings_for(
     db: Database, key: str, written: Mapping[str, Any] | None, given: Mapping[str, Any]
 ) -> Project:
@@ -167,7 +155,7 @@ def _absolute(path: str) -> str:
 def fetch_project(
     db: Database, project: Project, record: Path | None = None, replay: Path | None = None
 ) -> None:
-    with _few_cycle_checks(), open_repository(project.repo, project.branch, update=True) as repo:
+    with open_repository(project.repo, project.branch, update=True) as repo:
         tags = read_tags(project, repo)
         tips = _tips(project, repo, tags)
         if project.has_tracker:

@@ -1,9 +1,9 @@
 """Where a line's code first stood, before it was reformatted, moved or restored."""
 
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
-from itertools import accumulate
+from itertools import accumulate, islice
 
 from miner.git.diffs import Change
 from miner.git.graph import Graph
@@ -16,6 +16,8 @@ _REACH = 3  # lines on either side that can add to them
 
 # A deleted line: its commit and change, the lines deleted with it, its place there, its number.
 _Gone = tuple[int, Change, Sequence[bytes], int, int]
+# Lines deleted together: their commit and change, their bare text, the first one's number.
+_Run = tuple[int, Change, bytes, int]
 
 
 class Origins:
@@ -25,8 +27,8 @@ class Origins:
         self._graph, self._lines = graph, lines
         self.forerunner = cache(self._forerunner)
         self._matches = lru_cache(4096)(self._match)
-        self._deleted = lru_cache(256)(self._index_deleted)
-        self._former = lru_cache(256)(self._index_former)
+        self._deleted = lru_cache(4096)(self._runs_deleted)
+        self._former = lru_cache(256)(self._runs_former)
 
     def origin(self, line: int) -> int:
         while (earlier := self.forerunner(line)) is not None:
@@ -56,8 +58,8 @@ class Origins:
             return _id(self._lines.before(commit, change), was)
         at = number - hunk.new.start
         bare = _bare(hunk.added[at])
-        restored = self._former(commit, change).get(bare, []) if change.kind == "A" else []
-        found = [*restored, *self._deleted(commit).get(bare, [])[:20]]
+        restored = self._former(commit, change) if change.kind == "A" else []
+        found = [*_places(restored, bare), *islice(_places(self._deleted(commit), bare), 20)]
         best = max(found, key=lambda gone: _shared(hunk.added, at, *gone[2:4]), default=None)
         if not best or _shared(hunk.added, at, *best[2:4]) < _DISTINCTIVE:
             return None
@@ -74,23 +76,21 @@ class Origins:
             new = list(map(_bare, self._lines.after(commit, change).code(hunk.new)))
         return _paired(hunk, old, new)
 
-    def _index_deleted(self, commit: int) -> dict[bytes, list[_Gone]]:
-        found: dict[bytes, list[_Gone]] = {}
+    def _runs_deleted(self, commit: int) -> list[_Run]:
+        runs = []
         for change in self._lines.changes(commit):
             if change.kind == "D":
-                _index(found, commit, change, self._lines.before(commit, change).lines, 1)
-            for hunk in self._lines.hunks(change) if change.deleted else ():
-                _index(found, commit, change, hunk.deleted, hunk.old.start)
-        return found
+                runs.append(_run(commit, change, self._lines.before(commit, change).lines, 1))
+            hunks = self._lines.hunks(change) if change.deleted else ()
+            runs += (_run(commit, change, h.deleted, h.old.start) for h in hunks if h.deleted)
+        return runs
 
-    def _index_former(self, commit: int, change: Change) -> dict[bytes, list[_Gone]]:
+    def _runs_former(self, commit: int, change: Change) -> list[_Run]:
         """A file that is restored, or moved in two commits, as it last was."""
-        found: dict[bytes, list[_Gone]] = {}
         for earlier, edit in reversed(self._lines.edits(change.file_id)):
             if earlier < commit and edit.blob and self._graph.contains(commit, earlier):
-                _index(found, earlier, edit, self._lines.after(earlier, edit).lines, 1)
-                break
-        return found
+                return [_run(earlier, edit, self._lines.after(earlier, edit).lines, 1)]
+        return []
 
 
 def _bare(line: bytes) -> bytes:
@@ -120,11 +120,18 @@ def _paired(hunk: Hunk, old: list[bytes], new: list[bytes]) -> dict[int, int]:
     }
 
 
-def _index(
-    found: dict[bytes, list[_Gone]], commit: int, change: Change, lines: list[bytes], first: int
-) -> None:
-    for at, line in enumerate(lines):
-        found.setdefault(_bare(line), []).append((commit, change, lines, at, first + at))
+def _run(commit: int, change: Change, lines: list[bytes], first: int) -> _Run:
+    return commit, change, _bare(b"\n".join([b"", *lines, b""])), first
+
+
+def _places(runs: Sequence[_Run], bare: bytes) -> Iterator[_Gone]:
+    """Searching the text is quicker than indexing it: few of a commit's lines are asked about."""
+    whole_line = b"\n" + bare + b"\n"
+    for commit, change, text, first in [run for run in runs if run[2].find(whole_line) >= 0]:
+        lines = text.split(b"\n")[1:-1]
+        yield from (
+            (commit, change, lines, at, first + at) for at, x in enumerate(lines) if x == bare
+        )
 
 
 def _shared(one: Sequence[bytes], at: int, other: Sequence[bytes], there: int) -> int:

@@ -46,6 +46,7 @@ _BLOCKS = (
     *((b"--[[", b"]]"), (b"\n=begin", b"\n=end"), (b"\n=head", b"\n=cut"), (b"\n=pod", b"\n=cut")),
     *((b"<#", b"#>"), (b"#=", b"=#")),
 )
+_USUAL_METHOD = 80  # lines; a comment that starts among them spares reading those above
 _DIRECTIVE = re.compile(r"#!|//go:|// ?\+build|#.*coding[:=]|# frozen_string_literal")
 
 
@@ -65,7 +66,9 @@ def tokens(lines: Sequence[bytes], ending: str, numbers: range | None = None) ->
 
 def _outside_comments(lines: Sequence[bytes], line: int, ending: str) -> int:
     """The nearest line at or above this one that cannot start in a comment or a long string."""
-    above = b"\n".join(lines[:line])
+    above = b"\n".join(lines[max(line - _USUAL_METHOD, 0) : line])
+    if ending not in _JAVA_LIKE or b"/*" not in above or b'"""' in above:
+        above = b"\n".join(lines[:line])
     blocks, quotes = (
         (_BLOCKS[:1], [b'"""']) if ending in _JAVA_LIKE else (_BLOCKS, [b'"""', b"'''"])
     )

@@ -1,5 +1,6 @@
 """Opening the SQLite file, with clear errors and without ever touching someone else's file."""
 
+import gc
 import os
 import sqlite3
 from collections.abc import Iterator
@@ -44,7 +45,10 @@ def connect(
             "the file with --db."
         )
     try:
-        with closing(sqlite3.connect(path, wait, isolation_level=None)) as connection:
+        with (
+            _few_cycle_checks(),
+            closing(sqlite3.connect(path, wait, isolation_level=None)) as connection,
+        ):
             db = Database(connection, execute_plugins=False)
             if _is_outdated(db, path):
                 db = _migrated(db, path)
@@ -57,6 +61,17 @@ def connect(
         raise StoreError(
             f"Cannot use {path}: {error}. {_REMEDIES[family]}. What it held is unchanged."
         ) from error
+
+
+@contextmanager
+def _few_cycle_checks() -> Iterator[None]:
+    """A history is millions of tuples and no cycles, which Python would otherwise keep scanning."""
+    thresholds = gc.get_threshold()
+    gc.set_threshold(200_000, 50, 100)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*thresholds)
 
 
 def _is_outdated(db: Database, path: StrPath) -> bool:
