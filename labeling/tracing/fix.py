@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
 from functools import cached_property
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from labeling.facts import Facts
 from labeling.tracing.spots import Spot, find_spots
@@ -15,9 +15,6 @@ from miner.history.lines import Text
 from miner.history.paths import PathRules
 from miner.history.tokens import INDENTED
 
-T = TypeVar("T")
-
-_MOST_FILES, _MOST_HUNKS = 12, 60
 _LONGEST_TEXT = 20_000
 _DOUBT = timedelta(days=1)  # about when a bug was reported: exports lose time zones
 
@@ -76,28 +73,26 @@ class Fix:
         messages = (own_words(self._facts.commits[c].message).strip() for c in self.originals)
         return "\n".join([issue.summary if issue else "", *messages])[:_LONGEST_TEXT]
 
-    def parts(self, *, sample: bool = False) -> list[Part]:
-        """Tests and excluded files count only where nothing else changes.
+    @cached_property
+    def parts(self) -> list[Part]:
+        """Of the commits that are not backports. Tests count only where nothing else changes."""
+        return self._parts(self.originals, tests=False) or self._parts(self.originals, tests=True)
 
-        A `sample` leaves out the backports, and reads a large fix's hunks at even steps.
-        """
-        commits = self.originals if sample else self.commits
-        own = self._parts(commits, sample, tests=False)
-        return own or self._parts(commits, sample, tests=True)
+    def all_parts(self) -> list[Part]:
+        """Those of the backports too."""
+        tests = any(self._paths.is_test(part.change.path) for part in self.parts)
+        backports = [commit for commit in self.commits if commit not in self.originals]
+        return self.parts + self._parts(backports, tests=tests)
 
     def changes(self, commits: Sequence[int], *, tests: bool) -> Iterator[tuple[int, Change]]:
-        paths = self._paths
         for commit in commits:
             for change in self._facts.changes(commit):
-                is_aside = paths.is_test(change.path) or paths.is_excluded(change.path)
-                if change.edited and change.old_blob and is_aside == tests:
+                if change.edited and change.old_blob and self._paths.is_test(change.path) == tests:
                     yield commit, change
 
-    def _parts(self, commits: Sequence[int], sample: bool, *, tests: bool) -> list[Part]:
+    def _parts(self, commits: Sequence[int], *, tests: bool) -> list[Part]:
         lines, parts = self._facts.lines, []
-        changes = list(self.changes(commits, tests=tests))
-        changes = _evenly(changes, _MOST_FILES) if sample else changes
-        for commit, change in changes:
+        for commit, change in self.changes(commits, tests=tests):
             before = lines.before(commit, change)
             if change.kind == "D":
                 hunks = [Hunk(range(1, len(before.lines) + 1), range(1, 1), before.lines, [])]
@@ -107,15 +102,10 @@ class Fix:
                 before.ending in INDENTED and lines.is_cosmetic(commit, change)
             ):
                 continue
-            hunks = _evenly(hunks, _MOST_HUNKS // len(changes)) if sample else hunks
             if spots := find_spots(before, lines.after(commit, change), hunks):
                 parts.append(Part(commit, change, before, spots))
         major = [p._replace(spots=[spot for spot in p.spots if not spot.is_minor]) for p in parts]
         return [part for part in major if part.spots] or parts
-
-
-def _evenly(items: list[T], most: int) -> list[T]:
-    return items[:: (len(items) - 1) // most + 1] if items else items
 
 
 def _path_rules(facts: Facts) -> PathRules:

@@ -9,7 +9,7 @@ from miner.git.diffs import Change
 from miner.history.lines import LineHistory
 
 # What looks like a comment is taken for one, which spares reading whole versions.
-_COMMENT = re.compile(rb"(?:\n\* |/[/*]|# ).*")
+_COMMENT = re.compile(rb"\n(?:\* |/\*|//|# ).*| (?://|# |/\*).*")
 
 
 class Pickaxe:

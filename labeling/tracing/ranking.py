@@ -35,7 +35,7 @@ _REASONS = {
 }
 _SHOWN, _REASONS_SHOWN = 5, 3
 _RIVAL = 0.4  # the probability from which a second commit is named
-_COMPANION = 0.003  # the same, for one that was made for the best one's issue
+_COMPANION = 0.001  # the same, for one that was made for the best one's issue
 
 
 class Candidate(NamedTuple):

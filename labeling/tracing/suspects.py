@@ -11,7 +11,7 @@ from labeling.tracing.clues.circumstances import Circumstances
 from labeling.tracing.clues.history import History
 from labeling.tracing.fix import Fix
 
-_MOST_SPOTS = 20  # of one fix that are followed; a larger fix is sampled evenly
+_MOST_SPOTS = 20  # hunks of one fix that are read; a larger fix is sampled evenly
 _NEWEST_OF = ("deleted", "faulty_tokens", "beside_added", "near", "touched_changed")
 _WHOLE = 0.99
 _WHOLE_OF = ("faulty_tokens", "undone_lines")
@@ -37,9 +37,7 @@ class Suspects:
     def of(self, fix: Fix, *, messages: bool) -> Lineup:
         """Without `messages`, what the fix and its issue say is not read."""
         clues, said = no_clues(), fix.said if messages else ""
-        # A sample may hold nothing but comments, where the whole fix does not.
-        parts = fix.parts(sample=True) or fix.parts()
-        spots = [(part, spot) for part in parts for spot in part.spots]
+        spots = [(part, spot) for part in fix.parts for spot in part.spots]
         spots = spots[:: len(spots) // _MOST_SPOTS + 1]
         add_blame(clues, self._facts, fix, spots)
         self._circumstances.add_cited(clues, fix, said)

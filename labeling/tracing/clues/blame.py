@@ -1,7 +1,7 @@
 """Clues from who wrote the lines that a fix deletes, and the lines around them."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
@@ -11,8 +11,7 @@ from labeling.tracing.fix import Fix, Part
 from labeling.tracing.spots import NAME, Spot
 from miner.history.lines import NUMBER_BITS, Text
 
-_MOST_LINES = 8  # of one hunk that are followed back; a longer one is sampled evenly
-_MOST_MOVED = 3  # the same, of those around it
+_MOST_LINES = 12  # of one hunk that are followed back; a longer one is sampled evenly
 _MOST_REWRITES = 6
 _WIDEST_REWRITE = 40  # lines replaced at once, among which a line's earlier form is looked for
 _ALIKE = 0.4  # the share of tokens by which it is known
@@ -106,15 +105,13 @@ def _add_surroundings(
         for number in numbers[:: len(numbers) // _LONGEST_FUNCTION + 1]:
             if _CODE.match(text.lines[number - 1]):
                 by_edit[text.ids[number - 1] >> NUMBER_BITS].append(text.ids[number - 1])
-        writers: defaultdict[int, float] = defaultdict(float)
+        writers = Counter[int]()
         for lines in by_edit.values():
             if (commit := writer(lines[0]).commit) in movers:
-                sample = lines[:: len(lines) // _MOST_MOVED + 1]
-                for line in sample:
-                    writers[writer(facts.origins.origin(line)).commit] += len(lines) / len(sample)
+                writers.update(writer(facts.origins.origin(line)).commit for line in lines)
             else:
                 writers[commit] += len(lines)
-        total = sum(writers.values())
+        total = writers.total()
         for commit, count in writers.items():
             clues[name][commit] += share
             clues[f"{name}_lines"][commit] += share * count / total

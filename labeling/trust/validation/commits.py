@@ -65,7 +65,7 @@ def _newest_blamed(facts: Facts, commits: Sequence[int]) -> set[Hashable]:
     fix = Fix(facts, commits)
     blamed = {
         facts.lines.writer(part.before.ids[number - 1]).commit
-        for part in fix.parts()
+        for part in fix.parts
         for spot in part.spots
         for number, code in zip(spot.hunk.old, part.before.code(spot.hunk.old), strict=True)
         if code
