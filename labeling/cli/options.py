@@ -49,6 +49,9 @@ _OPTIONS = (
     _switch("follow-pulls", "Take a pull request's commits for the bug that it closes."),
     _switch("count-mentions", "Count a commit that only mentions the bug."),
     _choice("fixes_by", "Traced: the tracker's bugs, or commits with a keyword."),
+    click.option(
+        "--confidence", type=int, metavar="PERCENT", help="Traced: that the bug had come."
+    ),
     _switch("count-minor", "Traced: count the minor parts of a fix of many files."),
     _choice("estimate", "Estimate the releases of bugs that list no version."),
     _choice("commits", "Where fixes are searched for."),

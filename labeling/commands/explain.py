@@ -158,7 +158,7 @@ def _issue(judge: Judge, kind: str, key: str | None) -> dict[str, Any]:
 def _trace(
     judge: Judge, release: Release, file: File, seen: Evidence, cause: Cause | None
 ) -> dict[str, str]:
-    if cause and cause is not Cause.INDUCED_LATER:
+    if cause not in (None, Cause.INDUCED_LATER, Cause.DOUBTFUL):
         return {}
     facts, inducing = judge.facts, judge.traced.trace(judge.bug(seen)).inducing
     found = {} if cause else {"lines": "\n".join(_lines(facts, release, file, seen))}

@@ -26,6 +26,7 @@ class Cause(Enum):
     MENTION = "the commit only mentions the bug"
     UNTRACED = "no commit can be named that brought the bug"
     INDUCED_LATER = "the bug came after the release"
+    DOUBTFUL = "the bug may well have come after the release"
     NOT_KNOWN_YET = "not known by the cut-off date"
     UNMERGED = "the commit was never merged or released"
     OFF_BRANCH = "the commit is not on the default branch"

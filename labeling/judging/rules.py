@@ -85,6 +85,7 @@ class Rules:
     keep_excluded: bool = False
     known_by: str = ""
     fixes_by: str = "issues"
+    confidence: int = 60
     count_minor: bool = False
     count_mentions: bool = False
     count_reverted: bool = False
@@ -112,6 +113,8 @@ class Rules:
             raise InputError(f"The window is {self.window!r}. Give 1 to {_LONGEST_WINDOW} months.")
         if not isinstance(self.max_files, int) or self.max_files < 0:
             raise InputError(f"max_files is {self.max_files!r}. Give a count, or 0 for no limit.")
+        if not isinstance(self.confidence, int) or not 0 <= self.confidence <= 100:
+            raise InputError(f"The confidence is {self.confidence!r}. Give 0 to 100 percent.")
         try:
             if self.known_by:
                 object.__setattr__(self, "known_by", str(date.fromisoformat(str(self.known_by))))

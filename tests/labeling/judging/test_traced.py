@@ -4,6 +4,8 @@ import pytest
 
 import labeling
 from labeling import Cause, Rules
+from labeling.tracing.ranking import Candidate
+from labeling.tracing.tracer import Trace
 from miner.common.errors import InputError
 
 VERSIONS = ("1.0", "1.1", "1.2", "1.3")
@@ -75,6 +77,17 @@ def test_code_that_moved_to_another_file_before_the_fix(buggy):
     assert files["cause"].tolist() == [Cause.MOVED.value] * 2
     chain = labeling.explain("A.java", "1.1", buggy.db, labels="traced")
     assert chain["lines"].tolist() == ["11: total = sum - tax;"]
+
+
+@pytest.mark.parametrize(("confidence", "expected"), [(60, ["1.2"]), (0, ["1.0", "1.1", "1.2"])])
+def test_release_must_hold_the_likely_suspects(buggy, monkeypatch, confidence, expected):
+    buggy.issue(1)
+    fix(buggy)
+    buggy.fetch()
+    first, last = Candidate(0, 0.5, (), True), Candidate(3, 0.4, (), False)
+    monkeypatch.setattr(Trace, "candidates", [first, last])
+    monkeypatch.setattr(Trace, "inducing", (first.commit,))
+    assert holders(buggy, Rules(confidence=confidence)) == expected
 
 
 def test_minor_parts_of_a_fix_of_many_files(story):
