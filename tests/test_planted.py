@@ -72,8 +72,26 @@ def test_export_of_the_newest_issues_leaves_the_first_release_incomplete(mined, 
     assert not labeling.export(mined[1], releases=["1.0.0"])["incomplete"].any()
 
 
+def test_inducing_commits_are_found_and_no_others(mined):
+    planted = mined[0].planted.inducing
+    found = records(labeling.trace(mined[1]), "fix_commit", "inducing_commit")
+    assert len(planted) == 6
+    assert {pair for pair in found if pair[0] in planted} == set(planted.items())
+
+
 def test_lines_of_each_fix_are_found(mined):
     planted = mined[0].planted
     found = records(labeling.trace_lines(mined[1]), "fix_commit", "path", "line")
     assert len(planted.fix_lines) == 4
     assert {line for line in found if line[0] in planted.inducing} == planted.fix_lines
+
+
+def test_defective_lines_are_found_in_every_release_that_held_them(mined):
+    project, db = mined
+    planted = project.planted.defective_lines
+    lines = labeling.export(db, level="line", labels="traced")
+    found = records(lines, "release", "path", "line", "issue")
+    assert len(planted) == 7
+    assert {line for line in found if line[3] in {line[3] for line in planted}} == planted
+    files = labeling.export(db, labels="traced").query("traced_bugs > 0")
+    assert {line[:2] for line in planted} <= records(files, "release", "path")
