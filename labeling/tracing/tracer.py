@@ -9,9 +9,6 @@ from labeling.tracing.fix import Fix
 from labeling.tracing.ranking import Candidate, rank, shipped
 from labeling.tracing.suspects import Suspects
 
-# Naming too old a commit would label every release since, so doubt counts against it.
-_SURE = 0.8
-
 
 class FixLine(NamedTuple):
     """A line that a fix deletes, or one beside a place where it only adds."""
@@ -42,14 +39,6 @@ class Trace:
     def inducing(self) -> tuple[int, ...]:
         """Best first. It is empty if the fix changes nothing that was there, and names nothing."""
         return tuple(candidate.commit for candidate in self.candidates if candidate.is_named)
-
-    def has_come(self, holds: Callable[[int], bool]) -> bool:
-        """Whether a release that `holds` some commits has the bug: it holds an inducing commit,
-        and no newer candidates put that in doubt."""
-        if not any(map(holds, self.inducing)):
-            return False
-        held = sum(one.probability for one in self.candidates if holds(one.commit))
-        return held >= _SURE * sum(one.probability for one in self.candidates)
 
     @cached_property
     def lines(self) -> list[FixLine]:

@@ -3,8 +3,6 @@
 import pytest
 
 import labeling
-from labeling.tracing.ranking import Candidate
-from labeling.tracing.tracer import Trace
 from miner.common.errors import InputError
 
 METHOD = """\
@@ -200,13 +198,3 @@ def test_results_follow_the_settings(story):
     assert traced(story) == []
     story.fetch('bug_types = ["Regression"]')
     assert len(labeling.trace(story.db)) == 1
-
-
-@pytest.mark.parametrize(
-    ("probabilities", "held", "expected"),
-    [((0.5, 0.3), {1, 2}, True), ((0.5, 0.3), {1}, False), ((0.9, 0.1), {1}, True),
-     ((0.5, 0.3), {2}, False)],
-)  # fmt: skip
-def test_a_release_has_a_bug_only_if_it_holds_the_likely_candidates(probabilities, held, expected):
-    candidates = [Candidate(at, p, (), at == 1) for at, p in enumerate(probabilities, 1)]
-    assert Trace(lambda: candidates, list).has_come(held.__contains__) is expected

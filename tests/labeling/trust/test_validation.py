@@ -115,6 +115,20 @@ def test_files_and_the_rows_that_cannot_be_scored(told, answers, cli):
     assert early["defective files", "traced"][1] == 0
 
 
+@pytest.mark.parametrize(
+    ("path", "scored"),
+    [("src/main/org/lang/a/A.java", True), ("lang/a/A.java", True), ("a/A.java", False),
+     ("other/A.java", False)],
+)  # fmt: skip
+def test_a_path_is_matched_by_its_ending_if_that_fits_one_file(story, tmp_path, path, scored):
+    story.issue(1)
+    story.commit("P-1", add=["src/org/lang3/a/A.java", "src/org/text/a/A.java"])
+    story.release("1.0")
+    story.fetch()
+    (tmp_path / "files.csv").write_text(f"release,path,defective\n1.0,{path},0\n")
+    assert labeling.unscored_answers(tmp_path / "files.csv", story.db).empty is scored
+
+
 def test_titles_need_no_database(answers, tmp_path):
     path = answers("title,is_bug\nNullPointerException when closing,1\nImprove the javadoc,0\n")
     table = labeling.validate(path, tmp_path / "none.db").set_index("method")
