@@ -85,7 +85,7 @@ class Rules:
     keep_excluded: bool = False
     known_by: str = ""
     fixes_by: str = "issues"
-    confidence: int = 60
+    confidence: int = 80
     count_minor: bool = False
     count_mentions: bool = False
     count_reverted: bool = False

@@ -16,7 +16,6 @@ from miner.versions.releases import Release
 
 _FEW_FILES = 3  # in a fix of more, most changes only follow from another
 _MINOR_SHARE = 0.2  # of the fix's changed lines
-_NEARLY_ALL = 0.9  # of the leading suspects' probability, which is enough however low it is
 
 
 class Traced:
@@ -109,19 +108,14 @@ class Traced:
         if not any(self._is_in_force(release, other, bug) for other in inducing):
             return Cause.INDUCED_LATER
         # Keywords find too few of the fixes for any to be spared.
-        is_likely = self.by_keywords or self._is_likely(release, self.trace(bug))
+        is_likely = self.by_keywords or self._is_likely(release, bug)
         return None if is_likely else Cause.DOUBTFUL
 
-    def _is_likely(self, release: Release, trace: Trace) -> bool:
+    def _is_likely(self, release: Release, bug: str) -> bool:
         """Whether the release holds enough of the suspects: a wrong old one labels many."""
-        held = sum(
-            suspect.probability
-            for suspect in trace.candidates
-            if suspect.commit in trace.inducing
-            or self._facts.shipped_in[suspect.commit] & release.bit
-        )
-        known = sum(suspect.probability for suspect in trace.candidates)
-        return held >= min(self._rules.confidence / 100, _NEARLY_ALL * known)
+        suspects = self.trace(bug).candidates
+        held = sum(s.probability for s in suspects if self._is_in_force(release, s.commit, bug))
+        return held >= self._rules.confidence / 100 * sum(s.probability for s in suspects)
 
     def _is_in_force(self, release: Release, inducing: int, bug: str) -> bool:
         """A release branch may have reverted the commit, or made it again by hand."""

@@ -79,7 +79,7 @@ def test_code_that_moved_to_another_file_before_the_fix(buggy):
     assert chain["lines"].tolist() == ["11: total = sum - tax;"]
 
 
-@pytest.mark.parametrize(("confidence", "expected"), [(60, ["1.2"]), (0, ["1.0", "1.1", "1.2"])])
+@pytest.mark.parametrize(("confidence", "expected"), [(80, ["1.2"]), (0, ["1.0", "1.1", "1.2"])])
 def test_release_must_hold_the_likely_suspects(buggy, monkeypatch, confidence, expected):
     buggy.issue(1)
     fix(buggy)
