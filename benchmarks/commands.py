@@ -1,7 +1,4 @@
-"""Every command and its library call, on a small simulated project and on ActiveMQ.
-
-The yardstick is the time that Python takes to start and import pandas.
-"""
+"""Every command and its library call, on a small project and on a large one."""
 
 import logging
 from collections.abc import Iterator
@@ -13,35 +10,20 @@ import experiments
 import labeling
 import miner
 from benchmarks.measure import command, fetch, sources, timed
-from fixtures.simulation import simulate
 
-_TARGETS = {"labeling diff": 3, "labeling explain": 3, "miner status": 3, "labeling build": 6}
-Row = dict[str, object]
+_PROJECTS = ("IO", "AMQ")
 
 
-def run(work: Path) -> list[Row]:
+def run(work: Path) -> list[dict[str, object]]:
     logging.disable(logging.WARNING)
-    yardstick = median(command("python", "-c", "import pandas").seconds for _ in range(7))
-    small = simulate(work / "small", seed=7)
-    rows: list[Row] = [{"project": "", "job": "import pandas", "command_s": yardstick}]
-    for key, places in (
-        ("SIM", {"repo": small.repo, "issues": small.issues_file}),
-        ("AMQ", sources("AMQ")),
-    ):
+    start = median(command("python", "-c", "import pandas").seconds for _ in range(5))
+    rows: dict[str, dict[str, object]] = {"import pandas": {"IO_command": start}}
+    for key in _PROJECTS:
         (work / key).mkdir()
-        for job, seconds, peak, library in _jobs(key, work / key, places):
-            rows.append(
-                {
-                    "project": key,
-                    "job": job,
-                    "command_s": seconds,
-                    "library_s": library,
-                    "peak_mb": round(peak),
-                    "yardsticks": seconds / yardstick,
-                    "target": _TARGETS.get(job, "") if key == "AMQ" else "",
-                }
-            )
-    return rows
+        for job, seconds, peak, library in _jobs(key, work / key, sources(key)):
+            costs = {"command": seconds, "library": library, "mb": round(peak)}
+            rows.setdefault(job, {}).update({f"{key}_{name}": costs[name] for name in costs})
+    return [{"job": job, **costs} for job, costs in rows.items()]
 
 
 def _jobs(
@@ -63,6 +45,9 @@ def _jobs(
     dataset, types, page = work / "dataset.csv", work / "types.csv", work / "diff.html"
     files.to_csv(dataset, index=False)
     miner.issue_metrics(db)[["key", "type"]].to_csv(types, index=False)
+    answers, known = work / "answers.csv", files[files["release"] == worst["release"]]
+    known = known.assign(defective=known["affected_bugs"].clip(upper=1))
+    known[["project", "release", "path", "defective"]].to_csv(answers, index=False)
     jobs = {
         "miner status": ([], partial(miner.status, db)),
         "miner releases": ([], partial(miner.releases, db)),
@@ -74,6 +59,19 @@ def _jobs(
             partial(labeling.explain, worst["path"], worst["release"], db),
         ),
         "labeling export": ([], partial(labeling.export, db)),
+        **{
+            f"labeling export --level {level}": ([], partial(labeling.export, db, level=level))
+            for level in ("line", "commit")
+        },
+        "labeling export --level method": (
+            ["--release", worst["release"]],
+            partial(labeling.export, db, releases=[worst["release"]], level="method"),
+        ),
+        "labeling trace": ([], partial(labeling.trace, db)),
+        "labeling diff --labels traced": ([], partial(labeling.diff, db, labels="traced")),
+        "labeling validate": ([answers], partial(labeling.validate, answers, db)),
+        "labeling types": ([], partial(labeling.types, db)),
+        "experiments predict": ([], partial(experiments.predict, db)),
         "labeling estimate": ([], partial(labeling.estimate, db)),
         "labeling sweep": ([], partial(labeling.sweep, db)),
         "labeling audit": ([dataset], partial(labeling.audit, dataset, db)),
@@ -84,9 +82,10 @@ def _jobs(
         "labeling oracle": ([types], partial(labeling.import_oracle, types, db)),
     }
     for job, (arguments, call) in jobs.items():
-        costs = [command(*job.split(), *arguments, "--db", db, cwd=work) for _ in range(3)]
-        call()  # so that imports are not timed
-        yield job, median(c.seconds for c in costs), max(c.peak_mb for c in costs), timed(call)
+        cost = command(*job.split(), *arguments, "--db", db, cwd=work)
+        if key == _PROJECTS[0]:
+            call()  # so that imports are not timed
+        yield job, cost.seconds, cost.peak_mb, timed(call)
 
     one = ["--release", worst["release"], "--db", db]
     cost = command("experiments", "run", "noise-impact", *one, cwd=work)
