@@ -177,9 +177,10 @@ def _estimate(paired: pd.DataFrame, releases: pd.DataFrame, rows: int) -> dict[s
 
 
 def stated(row: "pd.Series[Any]") -> str:
-    """A delta with its interval."""
+    """A delta with its interval, and its test if there is one."""
     delta, low, high = (number(row[name]) for name in ("delta", "low", "high"))
-    return delta if math.isnan(row["low"]) else f"{delta} (between {low} and {high})"
+    test = "" if math.isnan(row["p"]) else f"; p = {number(row['p'])}"
+    return delta if math.isnan(row["low"]) else f"{delta} (between {low} and {high}{test})"
 
 
 def mishaps(scores: pd.DataFrame) -> list[str]:
