@@ -30,11 +30,7 @@ def find_spots(before: Text, after: Text, hunks: Sequence[Hunk]) -> list[Spot]:
     """The hunks that change more than comments and layout."""
     spots = []
     for hunk in hunks:
-        around = range(
-            max(hunk.old.start - _REACH, 1), min(hunk.old.stop + _REACH, len(before.lines) + 1)
-        )
-        near = dict(zip(around, before.code(around), strict=True))
-        old = {number: near[number] for number in hunk.old if near.get(number)}
+        old = {n: code for n, code in _numbered(before, hunk.old).items() if code}
         new = after.code(hunk.new) if hunk.new else []
         was, now = b" ".join(filter(None, old.values())), b" ".join(filter(None, new))
         # Indentation alone can be a fix, where it is syntax.
@@ -43,13 +39,11 @@ def find_spots(before: Text, after: Text, hunks: Sequence[Hunk]) -> list[Spot]:
             continue
         is_minor = was != now and _without_final(was) == _without_final(now)
         kept = set() if is_minor or was == now else set(map(_without_final, new))
-        sides = range(hunk.old.start - 1, around.start - 1, -1), range(hunk.old.stop, around.stop)
-        nearest = (next((n for n in side if _WORD.search(near[n])), 0) for side in sides)
         spots.append(
             Spot(
                 hunk,
                 [number for number, code in old.items() if _without_final(code) not in kept],
-                [n for n in old if _WORD.search(old[n])][:2] or list(filter(None, nearest)),
+                [n for n in old if _WORD.search(old[n])][:2] or _neighbours(before, hunk.old),
                 set(NAME.findall(was)),
                 set(NAME.findall(now)),
                 [line for line, code in zip(hunk.added, new, strict=True) if code],
@@ -57,6 +51,17 @@ def find_spots(before: Text, after: Text, hunks: Sequence[Hunk]) -> list[Spot]:
             )
         )
     return spots
+
+
+def _numbered(text: Text, numbers: range) -> dict[int, bytes]:
+    inside = range(max(numbers.start, 1), min(numbers.stop, len(text.lines) + 1))
+    return dict(zip(inside, text.code(inside), strict=True))
+
+
+def _neighbours(text: Text, gap: range) -> list[int]:
+    near = _numbered(text, range(gap.start - _REACH, gap.stop + _REACH))
+    worded = [number for number, code in near.items() if _WORD.search(code)]
+    return [n for n in worded if n < gap.start][-1:] + [n for n in worded if n >= gap.stop][:1]
 
 
 def _without_final(code: bytes) -> bytes:
