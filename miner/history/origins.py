@@ -16,8 +16,28 @@ _REACH = 3  # lines on either side that can add to them
 
 # A deleted line: its commit and change, the lines deleted with it, its place there, its number.
 _Gone = tuple[int, Change, Sequence[bytes], int, int]
-# Lines deleted together: their commit and change, their bare text, the first one's number.
-_Run = tuple[int, Change, bytes, int]
+# Lines deleted together: their commit and change, their text, the first one's number.
+_Run = tuple[int, Change, Sequence[bytes], int]
+
+
+class _Pile:
+    """Runs of lines as one bare text. Few are asked about, so it is searched, not indexed."""
+
+    def __init__(self, runs: Sequence[_Run]) -> None:
+        texts = [_bare(b"\n".join([b"", *lines, b""])) for _, _, lines, _ in runs]
+        self._runs = [(commit, change, first) for commit, change, _, first in runs]
+        self._text, self._starts = b"".join(texts), [0, *accumulate(map(len, texts))]
+
+    def places(self, bare: bytes) -> Iterator[_Gone]:
+        end = 0
+        while (found := self._text.find(b"\n" + bare + b"\n", end)) >= 0:
+            run = bisect_right(self._starts, found) - 1
+            (commit, change, first), end = self._runs[run], self._starts[run + 1]
+            lines = self._text[self._starts[run] + 1 : end - 1].split(b"\n")
+            at = -1
+            for _ in range(lines.count(bare)):
+                at = lines.index(bare, at + 1)
+                yield commit, change, lines, at, first + at
 
 
 class Origins:
@@ -58,8 +78,8 @@ class Origins:
             return _id(self._lines.before(commit, change), was)
         at = number - hunk.new.start
         bare = _bare(hunk.added[at])
-        restored = self._former(commit, change) if change.kind == "A" else []
-        found = [*_places(restored, bare), *islice(_places(self._deleted(commit), bare), 20)]
+        restored = self._former(commit, change).places(bare) if change.kind == "A" else ()
+        found = [*restored, *islice(self._deleted(commit).places(bare), 20)]
         best = max(found, key=lambda gone: _shared(hunk.added, at, *gone[2:4]), default=None)
         if not best or _shared(hunk.added, at, *best[2:4]) < _DISTINCTIVE:
             return None
@@ -76,21 +96,21 @@ class Origins:
             new = list(map(_bare, self._lines.after(commit, change).code(hunk.new)))
         return _paired(hunk, old, new)
 
-    def _runs_deleted(self, commit: int) -> list[_Run]:
-        runs = []
+    def _runs_deleted(self, commit: int) -> _Pile:
+        runs: list[_Run] = []
         for change in self._lines.changes(commit):
             if change.kind == "D":
-                runs.append(_run(commit, change, self._lines.before(commit, change).lines, 1))
+                runs.append((commit, change, self._lines.before(commit, change).lines, 1))
             hunks = self._lines.hunks(change) if change.deleted else ()
-            runs += (_run(commit, change, h.deleted, h.old.start) for h in hunks if h.deleted)
-        return runs
+            runs += ((commit, change, h.deleted, h.old.start) for h in hunks if h.deleted)
+        return _Pile(runs)
 
-    def _runs_former(self, commit: int, change: Change) -> list[_Run]:
+    def _runs_former(self, commit: int, change: Change) -> _Pile:
         """A file that is restored, or moved in two commits, as it last was."""
         for earlier, edit in reversed(self._lines.edits(change.file_id)):
             if earlier < commit and edit.blob and self._graph.contains(commit, earlier):
-                return [_run(earlier, edit, self._lines.after(earlier, edit).lines, 1)]
-        return []
+                return _Pile([(earlier, edit, self._lines.after(earlier, edit).lines, 1)])
+        return _Pile([])
 
 
 def _bare(line: bytes) -> bytes:
@@ -118,20 +138,6 @@ def _paired(hunk: Hunk, old: list[bytes], new: list[bytes]) -> dict[int, int]:
     return {
         n: unused[code].pop() for n, code in zip(hunk.new, new, strict=True) if unused.get(code)
     }
-
-
-def _run(commit: int, change: Change, lines: list[bytes], first: int) -> _Run:
-    return commit, change, _bare(b"\n".join([b"", *lines, b""])), first
-
-
-def _places(runs: Sequence[_Run], bare: bytes) -> Iterator[_Gone]:
-    """Searching the text is quicker than indexing it: few of a commit's lines are asked about."""
-    whole_line = b"\n" + bare + b"\n"
-    for commit, change, text, first in [run for run in runs if run[2].find(whole_line) >= 0]:
-        lines = text.split(b"\n")[1:-1]
-        yield from (
-            (commit, change, lines, at, first + at) for at, x in enumerate(lines) if x == bare
-        )
 
 
 def _shared(one: Sequence[bytes], at: int, other: Sequence[bytes], there: int) -> int:
