@@ -1,6 +1,6 @@
 """Fetching and tracing every fix, beside PyDriller reading the history and running its SZZ.
 
-PyDriller's two times are scaled from seeded samples.
+PyDriller's times are scaled from seeded samples.
 """
 
 from pathlib import Path
@@ -16,7 +16,7 @@ from labeling.trust.validation.peer import blamed
 from miner.git.repository import open_repository
 from miner.project import Project
 
-_COMMITS, _FIXES = 600, 60
+_COMMITS, _FIXES = 600, 100
 
 
 def run(work: Path) -> list[dict[str, object]]:
@@ -33,6 +33,7 @@ def _project(key: str, db: Path) -> dict[str, object]:
         commits = [commit.hash for commit in facts.commits]
     sample = Random(0).sample(fixes, _FIXES)
     blaming = timed(lambda: blamed(facts.project, sample)) * len(fixes) / _FIXES
+    whole = _szz(facts.project, sample) * len(fixes) / _FIXES
     reading = _reading(facts.project, Random(0).sample(commits, _COMMITS)) * len(commits) / _COMMITS
     return {
         "project": key,
@@ -41,10 +42,20 @@ def _project(key: str, db: Path) -> dict[str, object]:
         "trace_seconds": traced.seconds,
         "peak_mb": round(max(fetched.peak_mb, traced.peak_mb)),
         "pydriller_reading": reading,
-        "pydriller_szz": blaming,
-        "ratio": (reading + blaming) / (fetched.seconds + traced.seconds),
+        "pydriller_szz": whole,
+        "ratio": (reading + whole) / (fetched.seconds + traced.seconds),
+        "szz_of_product_files": blaming,
+        "its_ratio": (reading + blaming) / (fetched.seconds + traced.seconds),
         "target": 50,
     }
+
+
+def _szz(project: Project, fixes: list[str]) -> float:
+    """As its documentation calls it: on every file of a fix."""
+    with open_repository(project.repo, update=False) as scratch:
+        git = pydriller.Git(str(scratch.path))
+        commits = map(git.get_commit, fixes)
+        return timed(lambda: list(map(git.get_commits_last_modified_lines, commits)))
 
 
 def _reading(project: Project, commits: list[str]) -> float:

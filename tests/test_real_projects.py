@@ -1,6 +1,7 @@
 """Against other people's published labels and links. These need real histories."""
 
 import json
+import re
 from dataclasses import replace
 from pathlib import Path
 
@@ -98,3 +99,15 @@ def test_blame_metrics_equal_the_published_ones_once_swapped_back(real_data, rea
     # Blame traces each of these to a former file that another new file continues (docs/history.md).
     copies = {"Block", "File", "JEIndexOutput", "JELock", "WhitespaceTokenizer"}
     assert {Path(path).stem for path in ours.index[differ]} <= copies
+
+
+def test_the_readmes_scores_against_validated_releases(real_data, real_repos, tmp_path):
+    for issues in (real_data / "issues/commons").glob("*.jsonl"):
+        sources = {"repo": real_repos / f"commons-{issues.stem.lower()}.git", "issues": issues}
+        miner.fetch(issues.stem, tmp_path / "db", releases="all", metrics="process", **sources)
+    answers, rules = real_data / "truth/release-files.csv", labeling.Rules(known_by="2018-09-01")
+    scores = labeling.validate(answers, tmp_path / "db", rules=rules)
+    assert set(scores["method"]) == {"heuristic", "affected", "traced"}
+    for row in scores.itertuples():
+        figures = f"{row.precision:.2f} | {row.recall:.2f} | {row.f:.2f} |"
+        assert re.search(rf"`{row.method}` \|[^|]*\| {re.escape(figures)}", README)
