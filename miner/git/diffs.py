@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from miner.common.threads import shards, started
-from miner.git.repository import Repository, text
+from miner.common.threads import in_threads, shards, started
+from miner.git.repository import Repository, take, text
 
 RENAME_LIMIT = 3000  # files on each side of one commit that are compared by similarity
 _SHARD = 1000
@@ -78,11 +78,12 @@ def _parse(output: bytes) -> Changes:
     return found
 
 
-def read_tree(repository: Repository, commit: str) -> dict[str, str]:
-    """The blob at each path. Links and submodules are not files."""
-    files = {}
-    for entry in text(repository.run("ls-tree", "-r", "-z", commit)).split("\0"):
-        if entry.startswith("100"):
-            about, _, path = entry.partition("\t")
-            files[sys.intern(path)] = sys.intern(about.rpartition(" ")[2])
-    return files
+def read_trees(repository: Repository, commits: Sequence[str]) -> Iterator[dict[str, str]]:
+    """The blob at each path of each commit. Links and submodules are not files."""
+    for listing in in_threads(lambda c: repository.spool("ls-tree", "-r", "-z", c), commits):
+        files = {}
+        for entry in text(take(listing)).split("\0"):
+            if entry.startswith("100"):
+                about, _, path = entry.partition("\t")
+                files[sys.intern(path)] = sys.intern(about.rpartition(" ")[2])
+        yield files

@@ -15,7 +15,7 @@ from miner.git.repository import Repository, take, text
 
 Pair = tuple[str, str]  # the blobs before and after; "" where there is no file
 
-_SHARD = 2000
+_SHARD = 3000
 _COUNTS = re.compile(rb"(\d+|-)\t(\d+|-)\t(\d+)\n")
 
 

@@ -102,7 +102,7 @@ class _Finder:
         for change in changes:
             if says_so and (found := self._as_said(commit, change, named, quoted, words)):
                 yield from found
-            elif (other := self._inverse(commit, change)) is not None:
+            elif (other := self._inverse(commit, change, says_so=says_so)) is not None:
                 inverses[other].append(change)
         for other, undone in inverses.items():
             if self._is_meant(commit, other, undone, says_so=says_so):
@@ -154,15 +154,21 @@ class _Finder:
                     break
         return best
 
-    def _inverse(self, commit: int, change: Change) -> int | None:
+    def _inverse(self, commit: int, change: Change, *, says_so: bool) -> int | None:
         """The newest earlier change of which this one is the exact opposite."""
         sized = self._sized.get((change.file_id, change.deleted or 0, change.added or 0), [])
+        if not sized or sized[0].commit >= commit:
+            return None
         near = [
             edit
             for edit in _before(commit, sized, _MOST_AT_ONCE)
             if self._is_soon(edit.commit, commit) or self._share_key(edit.commit, commit)
         ]
-        mine = {line: -n for line, n in self._net(change).items()} if near else {}
+        if not any(
+            self._is_meant(commit, e.commit, self._changes[commit], says_so=says_so) for e in near
+        ):
+            return None  # even if all its files were undone, which spares reading their lines
+        mine = {line: -n for line, n in self._net(change).items()}
         for other, earlier in reversed(near):
             is_restored = (earlier.old_blob, earlier.blob) == (change.blob, change.old_blob)
             is_opposite = is_restored or (mine and mine == dict(self._net(earlier)))

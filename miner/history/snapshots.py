@@ -5,7 +5,7 @@ from functools import cache
 from typing import NamedTuple
 
 from miner.git.contents import read_attributes, read_blobs
-from miner.git.diffs import read_tree
+from miner.git.diffs import read_trees
 from miner.git.repository import Repository
 from miner.history.conventions import is_machine_made
 from miner.history.paths import PathRules
@@ -33,8 +33,7 @@ def list_files(
 ) -> list[list[File]]:
     """Each commit's source files, by path. Their `file_id` is 0: a tree knows no identities."""
     trees, said = [], []
-    for commit in commits:
-        tree = read_tree(repository, commit)
+    for tree in read_trees(repository, commits):
         others = {path: blob for path, blob in tree.items() if not paths.is_source(path)}
         paths.learn_scripts(repository, others.items())
         trees.append({path: tree[path] for path in sorted(tree) if paths.is_source(path)})

@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 import miner
-from miner.git.diffs import read_tree
+from miner.git.diffs import read_trees
 from miner.git.repository import open_repository
 
 
@@ -16,7 +16,9 @@ def agreement(location, graph, lines, commit="HEAD", most=None):
     with open_repository(str(location), update=False) as repository:
         [(commit, _)] = repository.describe([f"{commit}^{{commit}}"])
         files = [
-            item for item in read_tree(repository, commit).items() if item[0].endswith(".java")
+            item
+            for item in next(read_trees(repository, [commit])).items()
+            if item[0].endswith(".java")
         ]
         for path, blob in Random(0).sample(files, min(most or len(files), len(files))):
             text, [content] = lines.at(graph.position[commit], path, blob), repository.blobs([blob])
