@@ -37,7 +37,9 @@ def command(program: str, *arguments: object, cwd: Path | None = None) -> Cost:
         nonlocal peak
         while not ended.wait(0.05):
             with suppress(psutil.Error):
-                family = [root, *root.children(recursive=True)]
+                # Until it has started its program, a child shows its parent's memory as its own.
+                others = (c for c in root.children(recursive=True) if c.cmdline() != root.cmdline())
+                family = [root, *others]
                 peak = max(peak, sum(member.memory_info().rss for member in family))
 
     with tempfile.TemporaryFile("w+") as out, tempfile.TemporaryFile("w+") as err:

@@ -20,7 +20,7 @@ from miner.history.languages import script_ending, source_endings
 from miner.history.tokens import tokens
 
 NUMBER_BITS = 24  # a line's id is its edit's index, then its number there
-_LINES_KEPT = 2_500_000
+_LINES_KEPT = 1_500_000
 _CHECKPOINTS = 8  # one in so many of the versions on the way to another is kept too
 
 
