@@ -1,12 +1,13 @@
 """Whether a change is to comments, layout, line ends or the order of imports alone."""
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import chain, groupby
 
 from miner.history.hunks import Hunk
 from miner.history.tokens import FREE_FORM, INDENTED, LINE_ENDED, Tokens, tokens
 
 _LARGEST = 50_000  # lines; a longer file's changes all count
+_REWRAPPING = b",()\\"  # marks that may come and go when lines are wrapped anew
 _IMPORTS = (b"import", b"from", b"using", b"use", b"require")
 _OPENING, _CLOSING = (b"(", b"[", b"{"), (b")", b"]", b"}")
 _GO_ON = {*_OPENING, *b", . ; : ? = + - * / % < > & | && ||".split()}
@@ -18,12 +19,17 @@ Statement = tuple[int, list[bytes]]  # how deep it is indented, and its tokens
 def is_cosmetic(
     before: Sequence[bytes], after: Sequence[bytes], hunks: Sequence[Hunk], ending: str
 ) -> bool:
-    def letters(lines: Sequence[bytes], spans: Iterator[range]) -> list[int]:
-        changed = (line for span in spans for line in tokens(lines, ending, span))
-        return sorted(b"".join(map(b"".join, changed)).translate(None, b" \t\n,()\\"))
+    def has_own_token(
+        lines: Sequence[bytes], spans: list[range], others: list[list[bytes]]
+    ) -> bool:
+        theirs = b"\n".join([_REWRAPPING, *chain(*others)])
+        own = (token for span in spans for line in tokens(lines, ending, span) for token in line)
+        return any(token.strip() not in theirs for token in own)
 
-    # Most changes show themselves in their own lines, which spares reading the whole file.
-    if letters(before, (h.old for h in hunks)) != letters(after, (h.new for h in hunks)):
+    # Most changes show themselves in their first line, which spares reading the whole file.
+    if has_own_token(after, [h.new for h in hunks], [h.deleted for h in hunks]):
+        return False
+    if has_own_token(before, [h.old for h in hunks], [h.added for h in hunks]):
         return False
     if max(len(before), len(after)) > _LARGEST:
         return False
