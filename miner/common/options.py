@@ -1,5 +1,7 @@
 """What the three commands share: options, notices and errors. It imports nothing heavy."""
 
+import atexit
+import gc
 import logging
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -61,6 +63,8 @@ class Program(click.Group):
     """A command group that shows notices, and errors without a traceback."""
 
     def main(self, *args: Any, **options: Any) -> Any:
+        # A last search for cycles among millions of objects would delay every exit.
+        atexit.register(gc.freeze)
         with guarded_streams():
             return super().main(*args, **options)
 
