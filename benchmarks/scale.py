@@ -9,6 +9,7 @@ from pathlib import Path
 from benchmarks.measure import Cost, command, fetch
 from fixtures.simulation import simulate
 from fixtures.story import Story, source
+from labeling import Rules
 
 _CAP = 2 * 2**30
 
@@ -81,5 +82,5 @@ def _extremes(work: Path) -> dict[str, Cost]:
             preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (_CAP, _CAP)),
             check=True,
         )
-        print(f"{job}: {len(story.defective('1.0'))} defective")
+        print(f"{job}: {len(story.defective('1.0', rules=Rules(max_files=0)))} defective")
     return costs

@@ -26,9 +26,9 @@ _SCRATCH_CONFIG = """
     # Larger files count as binary, so that one huge file cannot exhaust memory.
     bigFileThreshold = 16m
     deltaBaseCacheLimit = 48m
-    # Packs are mapped a little at a time, or each process would hold all that it has read.
-    packedGitWindowSize = 4m
-    packedGitLimit = 48m
+    # Otherwise each process would keep all that it has read of a large pack mapped.
+    packedGitWindowSize = 8m
+    packedGitLimit = 256m
     looseCompression = 0
 [extensions]
     objectFormat = {hashes}
