@@ -8,6 +8,7 @@ from typing import Any, TypeVar, cast
 
 from sqlite_utils import Database
 
+from miner.common.errors import InputError
 from miner.common.progress import log
 from miner.git.diffs import Change
 from miner.git.graph import Graph
@@ -66,6 +67,13 @@ class Facts:
     def has_lines(self) -> bool:
         """A database of format 1 has none until its next fetch."""
         return bool(self.rows("select 1 from patches where project = ? limit 1"))
+
+    def require_lines(self, purpose: str) -> None:
+        if not self.has_lines:
+            raise InputError(
+                f"{purpose} needs the line history of {self.project.key}, which is not stored "
+                "yet. Run `miner fetch` again."
+            )
 
     @cached_property
     def commits(self) -> list[Commit]:

@@ -40,11 +40,8 @@ def export(
     with selection(db, project, releases) as selected:
         for facts, chosen in selected:
             past = Past(Judge(facts, rules or Rules()))
-            if level != "file" and not facts.has_lines:
-                raise InputError(
-                    f"--level {level} needs the line history of {facts.project.key}, which is not "
-                    "stored yet. Run `miner fetch` again."
-                )
+            if level != "file":
+                facts.require_lines(f"--level {level}")
             if level == "commit":
                 parts.append(commit_rows(past, chosen if len(releases) else ()))
             else:

@@ -111,4 +111,5 @@ def _version_variants(base: Judge) -> Iterator[tuple[str, str, Rules]]:
         yield "affected", rule, replace(rules, affected=rule)
 
     for method in ("none", *METHODS):
-        yield "estimate", method, replace(rules, estimate=method)
+        if method != "szz" or base.facts.has_lines:
+            yield "estimate", method, replace(rules, estimate=method)

@@ -155,8 +155,9 @@ class Judge:
                 f"Affected-version labels need issues, and {self.facts.project.key} was mined "
                 "without. Use --labels heuristic,traced, or fetch it with its issues."
             )
-        wants_lines = kind == "traced" or (kind == "affected" and not self.rules.count_cosmetic)
-        if wants_lines and not self.facts.has_lines:
+        if kind == "traced":
+            self.facts.require_lines("The traced labeling")
+        if kind == "affected" and not self.rules.count_cosmetic and not self.facts.has_lines:
             self.facts.warn(
                 f"{self.facts.project.key} was mined without its lines, reverts and mentions, so "
                 "the rules that need them find nothing. Run `miner fetch` again."

@@ -50,6 +50,7 @@ class Tracer:
 
     def __init__(self, facts: Facts, *, messages: bool = True) -> None:
         """Without `messages`, what a fix and its issue say is not read."""
+        facts.require_lines("Tracing")
         self._facts, self._messages = facts, messages
         self._suspects = Suspects(facts)
         self._traces: dict[tuple[tuple[int, ...], str | None], Trace] = {}

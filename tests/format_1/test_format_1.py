@@ -97,6 +97,13 @@ print(labeling.export(db)["affected_bugs"].sum())
     assert (printed, db.read_bytes()) == ("4 5 4\n", before)
 
 
+@pytest.mark.parametrize("words", [["trace"], ["diff", "--labels", "traced"]])
+def test_tracing_asks_for_a_fetch_and_guesses_nothing(db, cli, words):
+    done = cli("labeling", *words, "--db", db)
+    assert (done.exit_code, done.stdout) == (1, "")
+    assert "Run `miner fetch` again" in done.stderr
+
+
 def test_an_export_runs_during_a_sweep(db, monkeypatch):
     monkeypatch.setattr(connection, "_BUSY_SECONDS", 0)
     exported, files = [], Facts.files
