@@ -18,9 +18,9 @@ def score_lines(rows: Sequence[Row], facts: Facts) -> Iterator[Outcome]:
     """Without labels the rows are all that is true, and the fix's other lines are judged too."""
     guess = cache(partial(_guessed, facts))
     for row in rows:
-        if not row.cells["line"].isdecimal():
+        if not (number := row.cells["line"].removesuffix(".0")).isdecimal():
             raise row.error(f"{row.cells['line']!r} is not a line's number. Give one in each row")
-        line = row.cells["path"].replace("\\", "/"), int(row.cells["line"])
+        line = row.cells["path"].replace("\\", "/"), int(number)
         if len(commits := find_fix(row, facts).commits) != 1:
             yield Unscored(row, LINES, "it does not name one commit")
         elif line not in (guesses := guess(commits[0]))[_ALL]:

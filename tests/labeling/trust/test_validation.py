@@ -78,6 +78,7 @@ def test_an_issue_stands_for_its_fix(told, answers):
     [
         "fix_commit,path,line,is_fix\n{fix},A.java,1,0\n{fix},A.java,3,1\n",
         "fix_commit,path,line\n{fix},A.java,3\n",
+        "fix_commit,path,line\n{fix},A.java,3.0\n",
     ],
 )
 def test_lines(told, answers, text):
