@@ -248,7 +248,7 @@ class Facts:
         return self._code[commit]
 
     def _is_product(self, change: Change) -> bool:
-        paths = self._path_rules
+        paths = self.path_rules
         if paths.is_test(change.path):
             return False
         return not self._auxiliary.get(change.file_id, paths.is_auxiliary(change.path))
@@ -260,7 +260,7 @@ class Facts:
         return dict(self.rows(query))
 
     @cached_property
-    def _path_rules(self) -> PathRules:
+    def path_rules(self) -> PathRules:
         return PathRules(self.project)
 
     def files(self, release: Release) -> list[File]:

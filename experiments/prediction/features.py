@@ -26,7 +26,7 @@ class CodePast(Past):
 
     def events(self, stored: pd.DataFrame) -> pd.DataFrame:
         events, facts = super().events(stored), self.facts
-        is_test = events["path"].map(PathRules(facts.project).is_test).to_numpy(bool)
+        is_test = events["path"].map(facts.path_rules.is_test).to_numpy(bool)
         is_ranked = self.judge.rules.keep_tests | ~is_test
         wanted = events["is_edit"] & is_ranked
         patches = Patches(facts.db, facts.project.key)

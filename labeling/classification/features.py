@@ -7,7 +7,6 @@ from math import log, log1p, sqrt
 from labeling.facts import Facts
 from miner.git.diffs import Change
 from miner.git.log import own_words
-from miner.history.paths import PathRules
 
 Features = Mapping[str, float]
 
@@ -24,7 +23,7 @@ def title_features(title: str, reported_bug: bool | None) -> dict[str, float]:
 
 
 def issue_features(facts: Facts, keys: Iterable[str]) -> dict[str, Features]:
-    is_test, found = PathRules(facts.project).is_test, {}
+    is_test, found = facts.path_rules.is_test, {}
     for key in keys:
         seen = title_features(facts.issues[key].summary, key in facts.reported_bugs)
         linked = facts.fixes.get(key, [])

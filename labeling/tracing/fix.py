@@ -12,7 +12,6 @@ from miner.git.diffs import Change
 from miner.git.log import own_words
 from miner.history.hunks import Hunk
 from miner.history.lines import Text
-from miner.history.paths import PathRules
 from miner.history.tokens import INDENTED
 
 _LONGEST_TEXT = 20_000
@@ -30,7 +29,7 @@ class Part(NamedTuple):
 
 class Fix:
     def __init__(self, facts: Facts, commits: Sequence[int], key: str | None = None) -> None:
-        self._facts, self._paths, self.key = facts, facts.shared(_path_rules), key
+        self._facts, self._paths, self.key = facts, facts.path_rules, key
         graph = facts.graph
         self.own = set(commits)
         self.commits: list[int] = []  # those that have changes to read, parents first
@@ -106,7 +105,3 @@ class Fix:
                 parts.append(Part(commit, change, before, spots))
         major = [p._replace(spots=[spot for spot in p.spots if not spot.is_minor]) for p in parts]
         return [part for part in major if part.spots] or parts
-
-
-def _path_rules(facts: Facts) -> PathRules:
-    return PathRules(facts.project)

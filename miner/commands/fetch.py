@@ -196,12 +196,13 @@ def _update(
     history = mine(repository, project, mined, releases, lambda: harvest.issues, earlier)
     _require_source(project, history)
     _require_links(project, history)
-    kept = unchanged_releases(db, project, history, altered(known, history)) if reuse else set()
+    stale = altered(known, history)
+    kept = unchanged_releases(db, project, history, stale) if reuse else set()
     measured = measure_files(db, project, history, kept, reuse=reuse)
 
     with writing(db):
         trackers.store(db, project, harvest)
-        store_history(db, key, history, known)
+        store_history(db, key, history, known, stale)
         store_unmerged(db, key, history, mined if project.has_tracker else ends.values())
         store_files(db, project, measured, reuse=reuse)
         store_releases(db, key, history.releases, places)

@@ -1,27 +1,42 @@
 """Reading many blobs in bounded memory, and the attributes that a commit gives its files."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import TypeVar
 
 from miner.git.repository import Repository, text
 
+T = TypeVar("T")
+
 _LARGEST_BLOB = 16 * 2**20
 _BATCH_BYTES = 16 * 2**20
+
+
+def blob_sizes(repository: Repository, hashes: Iterable[str]) -> dict[str, int]:
+    """Of those that are there."""
+    return dict(filter(None, repository.describe(hashes)))
+
+
+def batched(items: Iterable[T], size: Callable[[T], int], enough: int) -> Iterator[list[T]]:
+    """Each batch ends with the item that brings it to `enough` bytes."""
+    batch: list[T] = []
+    filled = 0
+    for item in items:
+        batch.append(item)
+        filled += size(item)
+        if filled >= enough:
+            yield batch
+            batch, filled = [], 0
+    if batch:
+        yield batch
 
 
 def read_blobs(repository: Repository, blobs: Iterable[str]) -> Iterator[tuple[str, bytes]]:
     """Each distinct blob with its content, but for those that are absent or very large."""
     if not (distinct := dict.fromkeys(blobs)):
         return
-    batches: list[list[str]] = []
-    filled = _BATCH_BYTES
-    for blob, size in filter(None, repository.describe(distinct)):
-        if size <= _LARGEST_BLOB:
-            if filled >= _BATCH_BYTES:
-                batches.append([])
-                filled = 0
-            batches[-1].append(blob)
-            filled += size
-    for batch in batches:
+    sizes = blob_sizes(repository, distinct)
+    readable = (blob for blob in sizes if sizes[blob] <= _LARGEST_BLOB)
+    for batch in batched(readable, sizes.__getitem__, _BATCH_BYTES):
         yield from zip(batch, repository.blobs(batch), strict=True)
 
 

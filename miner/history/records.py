@@ -114,8 +114,9 @@ def altered(known: Diffs, history: History) -> set[str]:
     }
 
 
-def store_history(db: Database, key: str, history: History, known: Diffs) -> None:
-    commits, stale = history.commits, altered(known, history)
+def store_history(db: Database, key: str, history: History, known: Diffs, stale: set[str]) -> None:
+    """`stale` holds the stored commits that are `altered`."""
+    commits = history.commits
     for table, is_known in (("links", True), ("unknown_keys", False)):
         links = (link for link in history.links if link.known == is_known)
         rows = ((commits[k.commit].hash, k.key, k.written, k.is_change, k.role) for k in links)

@@ -1,16 +1,17 @@
 """Ownership of the lines that a file has at a release, as `git blame` would give them."""
 
 import re
-from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import cache
+from itertools import islice
 
 import numpy as np
 
 from miner.history.assembly import History
 from miner.history.lines import NUMBER_BITS
 from miner.history.origins import Origins
+from miner.history.references import References
 from miner.history.snapshots import File
 from miner.metrics import MINOR_SHARE
 
@@ -56,10 +57,9 @@ def ownership(history: History, files: Iterable[tuple[int, File]]) -> Iterator[O
 
 def _ignored(history: History) -> set[int]:
     [listing] = history.repository.blobs([IGNORED_REVISIONS])
-    hashes = sorted(history.graph.position)
     starts = re.findall(r"(?m)^\s*([0-9a-f]{7,64})\b", listing.decode("latin-1").lower())
-    nearest = ((start, hashes[bisect_left(hashes, start) % len(hashes)]) for start in starts)
-    return {history.graph.position[found] for start, found in nearest if found.startswith(start)}
+    references = References(history.commits)
+    return {commit for start in starts for commit in islice(references.by_hash(start), 1)}
 
 
 def _shares(written: Counter[int], history: History) -> Ownership:

@@ -1,9 +1,10 @@
 """Code metrics straight from git objects: once for each distinct blob, on all cores."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 
 from miner.code import COLUMNS, MAX_BYTES, measure
 from miner.common.progress import progress
+from miner.git.contents import batched, blob_sizes
 from miner.git.repository import Repository
 
 Blob = tuple[str, str]  # its hash, and the extension that says what language it is in
@@ -11,10 +12,6 @@ Row = tuple[str | float | None, ...]  # a Blob, its problem, then the values of 
 
 _BATCH_BYTES = 2 * 2**20
 _WORTH_PROCESSES = 4  # batches; fewer are done before worker processes would have started
-
-
-def blob_sizes(repository: Repository, hashes: Iterable[str]) -> dict[str, int]:
-    return dict(filter(None, repository.describe(hashes)))
 
 
 def measure_blobs(repository: Repository, blobs: Sequence[Blob]) -> list[Row]:
@@ -31,26 +28,13 @@ def measure_blobs(repository: Repository, blobs: Sequence[Blob]) -> list[Row]:
             rows.append((*blob, f"larger than {MAX_BYTES // 2**20} MiB", *[None] * len(COLUMNS)))
         else:
             readable.append(blob)
-    batches = list(_batches(readable, sizes))
+    batches = list(batched(readable, lambda blob: sizes[blob[0]], _BATCH_BYTES))
     parallel = Parallel(-1 if len(batches) >= _WORTH_PROCESSES else 1, return_as="generator")
     with progress("Measuring code", len(readable)) as advance:
         for measured in parallel(delayed(_measure)(repository, batch) for batch in batches):
             rows += measured
             advance(len(measured))
     return rows
-
-
-def _batches(blobs: Sequence[Blob], sizes: dict[str, int]) -> Iterator[list[Blob]]:
-    batch: list[Blob] = []
-    filled = 0
-    for blob in blobs:
-        batch.append(blob)
-        filled += sizes[blob[0]]
-        if filled >= _BATCH_BYTES:
-            yield batch
-            batch, filled = [], 0
-    if batch:
-        yield batch
 
 
 def _measure(repository: Repository, batch: list[Blob]) -> list[Row]:
