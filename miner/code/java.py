@@ -25,7 +25,7 @@ from miner.code.columns import (
 )
 from miner.code.java_names import parameter_types, signature
 from miner.code.java_syntax import Tally, Walk
-from miner.code.java_text import Lines, mask, split_class
+from miner.code.java_text import LARGEST_REMEMBERED, Lines, mask, masked_stretches, split_class
 
 _JAVA = Language(tree_sitter_java_orchard.language())
 # Valid Java that the grammar lacks, and how to spell it, at the same length, for the grammar.
@@ -37,9 +37,11 @@ _RESPELLINGS: Sequence[tuple[bytes, Callable[[re.Match[bytes]], bytes]]] = (
     (rb"\benum\b", lambda _: b"ENUM"),
     (rb"\bassert\b", lambda _: b"ASSERT"),
 )
-_LARGEST_REMEMBERED = 2**15
+_PLAIN_IMPORT = re.compile(rb"\nimport (?:static )?[a-z]\w*(?:\.[^\W\d]\w*)+(?:\.\*)?;(?=\n)")
 
+_TEXT_COUNTS = (*(f"Count{name}" for name in LINES), "CountSemicolon")
 _COUNTS = (
+    *_TEXT_COUNTS,
     *("CountLineCodeDecl", "CountLineCodeExe", "CountStmt", "CountStmtDecl", "CountStmtExe"),
     *(f"CountDecl{name}" for name in DECLARATIONS),
 )
@@ -54,15 +56,15 @@ class _Part(NamedTuple):
 
 
 def measure(source: bytes) -> tuple[Values, str]:
-    code = mask(source)
-    found: Values = {f"Count{name}": n for name, n in zip(LINES, Lines(code).count(), strict=True)}
+    stretches, problem = masked_stretches(source), ""
+    try:
+        found = _add_up(_parts(stretches))
+    except UnparsedError as error:
+        found = dict(zip(_TEXT_COUNTS, Lines(b"".join(stretches)).totals(), strict=True))
+        problem = str(error)
     code_lines, comment_lines = found["CountLineCode"], found["CountLineComment"]
     found["RatioCommentToCode"] = round(comment_lines / code_lines, 2) if code_lines else 0
-    found["CountSemicolon"] = code.count(b";")
-    try:
-        return found | _add_up(_parts(code)), ""
-    except UnparsedError as error:
-        return found, str(error)
+    return found, problem
 
 
 def methods(source: bytes) -> list[Method]:
@@ -79,14 +81,16 @@ def methods(source: bytes) -> list[Method]:
     return found
 
 
-def _parts(code: bytes) -> list[_Part]:
-    if cut := split_class(code):
-        head, members = cut
+def _parts(stretches: list[bytes]) -> list[_Part]:
+    if cut := split_class(stretches):
+        head, imports = _PLAIN_IMPORT.subn(b"", cut[0])
         with suppress(UnparsedError):
-            parts = [_recall(m) if len(m) <= _LARGEST_REMEMBERED else _members(m) for m in members]
+            parts = [_recall(m) if len(m) <= LARGEST_REMEMBERED else _members(m) for m in cut[1]]
             deepest = max((method[-1] for part in parts for method in part.methods), default=0)
-            return [_whole(head)._replace(class_nesting=[deepest]), *parts]
-    return [_whole(code)]
+            heading = _recall_whole(head) if len(head) <= LARGEST_REMEMBERED else _whole(head)
+            each_import = _recall_whole(b"import a.B;\n")
+            return [heading._replace(class_nesting=[deepest]), *[each_import] * imports, *parts]
+    return [_whole(b"".join(stretches))]
 
 
 def _whole(code: bytes) -> _Part:
@@ -101,7 +105,7 @@ def _members(code: bytes) -> _Part:
     return _part(Walk(wrapped).run(classes[0].children[-1]), Lines(code))
 
 
-_recall = lru_cache(maxsize=2048)(_members)
+_recall, _recall_whole = lru_cache(maxsize=2048)(_members), lru_cache(maxsize=16)(_whole)
 
 
 def _parse(code: bytes) -> Node:
@@ -120,6 +124,7 @@ def _parse(code: bytes) -> Node:
 
 def _part(walk: Walk, lines: Lines) -> _Part:
     counts = (
+        *lines.totals(),
         *lines.count_marked(walk.declaring_lines, walk.executing_lines),
         *(walk.declarations + walk.statements, walk.declarations, walk.statements),
         *walk.declared.values(),
@@ -143,7 +148,8 @@ def _add_up(parts: list[_Part]) -> Values:
     counts = map(sum, zip(*[part.counts for part in parts], strict=True))
     found: Values = dict(zip(_COUNTS, counts, strict=True))
     rows = [method for part in parts for method in part.methods]
-    methods = {name: [row[i] for row in rows] for i, name in enumerate(_PER_METHOD)}
+    columns = zip(*rows, strict=True) if rows else [()] * len(_PER_METHOD)
+    methods = dict(zip(_PER_METHOD, columns, strict=True))
     for name in LINES:
         found[f"Avg{name}"] = average_lines(methods[name])
     implicit = int(found["CountDeclMethod"] - found["CountDeclFunction"])

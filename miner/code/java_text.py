@@ -1,7 +1,10 @@
 """What Java's text tells without a parser: its comments, literals and kinds of line."""
 
 import re
+from functools import lru_cache
 from itertools import compress
+
+LARGEST_REMEMBERED = 2**15
 
 # Every closing mark is optional, so that a missing one cannot cause backtracking.
 _COMMENT_OR_LITERAL = re.compile(
@@ -14,7 +17,7 @@ _COMMENT_OR_LITERAL = re.compile(
     ''',
     re.VERBOSE,
 )
-_LINE_ENDING_IN_BRACE = re.compile(rb"\}[ \t\f]*\n")
+_MEMBER_ENDS = (b"\n\t}\n", b"\n  }\n", b"\n    }\n", b"}\n")
 _COMMENT = b"\f"  # white space to the parser
 _ALL_BUT_COMMENTS = bytes(set(range(256)) - set(b"\f\n"))
 # Outside comments and literals, a byte past ASCII is part of a name, in whatever encoding.
@@ -62,6 +65,10 @@ class Lines:
             self._is_comment.count(1, first, stop),
         )
 
+    def totals(self) -> tuple[int, ...]:
+        """The `count` of all lines, and of semicolons."""
+        return *self.count(), self._text.count(b";")
+
     def comments_above(self, line: int) -> int:
         """The comment lines between this line and the code before it."""
         return self._is_comment.count(1, self._is_code.rfind(1, 0, line) + 1, line)
@@ -72,24 +79,42 @@ class Lines:
         return [sum(compress(counts, marking)) for marking in markings]
 
 
-def split_class(code: bytes) -> tuple[bytes, list[bytes]] | None:
-    """Cut a file of one class into its heading and runs of members, each closed by a brace.
+def masked_stretches(source: bytes) -> list[bytes]:
+    """`mask(source)`, cut where members seem to end. Other versions of a file share most."""
+    found = [
+        _recall_mask(stretch) if len(stretch) <= LARGEST_REMEMBERED else mask(stretch)
+        for stretch in _stretches(source)
+    ]
+    cuts_a_comment = not all(stretch.endswith(b"}\n") for stretch in found[:-1])
+    return _stretches(mask(source)) if cuts_a_comment else found
+
+
+_recall_mask = lru_cache(maxsize=2048)(mask)
+
+
+def _stretches(text: bytes) -> list[bytes]:
+    end = next(filter(text.__contains__, _MEMBER_ENDS), _MEMBER_ENDS[-1])
+    *closed, last = text.split(end)
+    return [*[stretch + end for stretch in closed], last]
+
+
+def split_class(stretches: list[bytes]) -> tuple[bytes, list[bytes]] | None:
+    """Join a file of one class into its heading and runs of members, each closed by a brace.
 
     The cuts are guesses from the layout, good only if every piece then parses.
     """
-    brace = code.find(b"{")
-    heading = code[code.rfind(b")", 0, brace) + 1 : brace]  # past any annotation's `X.class`
-    start = code.find(b"\n", brace) + 1
-    if b"class" not in heading.split() or code[brace:start].strip() != b"{":
+    first, *others = stretches
+    brace = first.find(b"{")
+    heading = first[first.rfind(b")", 0, brace) + 1 : brace]  # past any annotation's `X.class`
+    start = first.find(b"\n", brace) + 1
+    if b"class" not in heading.split() or first[brace:start].strip() != b"{":
         return None
-    head, members, depth, counted = code[:start] + b"}", [], 0, start
-    for closing in _LINE_ENDING_IN_BRACE.finditer(code, start):
-        end = closing.end()
-        depth += code.count(b"{", counted, end) - code.count(b"}", counted, end)
-        counted = end
+    body, members, depth, joined = [first[start:], *others], [], 0, 0
+    for end, stretch in enumerate(body[:-1], start=1):
+        depth += stretch.count(b"{") - stretch.count(b"}")
         if depth < 0:
             break
         if depth == 0:
-            members.append(code[start:end] + b"}")
-            start = end
-    return head, [*members, code[start:]]
+            members.append(b"".join([*body[joined:end], b"}"]))
+            joined = end
+    return first[:start] + b"}", [*members, b"".join(body[joined:])]
