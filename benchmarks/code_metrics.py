@@ -13,8 +13,9 @@ from joblib import Parallel, cpu_count, delayed
 
 from benchmarks.measure import data, repos, timed
 from miner.code import COLUMNS, measure
+from miner.git.contents import blob_sizes
 from miner.git.repository import Repository, open_repository, text
-from miner.metrics.blobs import blob_sizes, measure_blobs
+from miner.metrics.blobs import measuring
 
 DEFINING_RELEASE = "activemq-5.0.0"
 OTHER_RELEASES = (
@@ -38,9 +39,9 @@ def speed(repo: Path, tags: str, lizard_share: float) -> dict[str, object]:
         files = [file for at in releases for file in _java_files(repository, at).items()]
         files.sort(key=lambda file: file[0].rpartition("/")[::-1])  # a file's versions together
         blobs = list(dict.fromkeys((blob, ".java") for _, blob in files))
-        ours = timed(lambda: measure_blobs(repository, blobs))
+        ours = timed(lambda: _measure(repository, blobs))
 
-        sizes = blob_sizes(repository, (blob for blob, _ in blobs))
+        sizes = blob_sizes(repository, [blob for blob, _ in blobs])
         sample = Random(0).sample(files, round(len(files) * lizard_share))
         contents = list(repository.blobs(blob for _, blob in sample))
     batches = [contents[start : start + 100] for start in range(0, len(contents), 100)]
@@ -55,6 +56,11 @@ def speed(repo: Path, tags: str, lizard_share: float) -> dict[str, object]:
         "ratio": round(theirs / ours, 1),
         "target": 10,
     }
+
+
+def _measure(repository: Repository, blobs: list[tuple[str, str]]) -> None:
+    with measuring(repository, blobs) as finish:
+        list(finish())
 
 
 def _lizard(contents: list[bytes]) -> None:

@@ -16,9 +16,9 @@ from miner.git.log import Commit, own_words
 from miner.history.lines import LineHistory
 from miner.history.origins import Origins
 from miner.history.paths import PathRules
-from miner.history.records import CHANGE_COLUMNS, stored_commits, stored_lines
 from miner.history.reverts import Revert
 from miner.history.snapshots import File
+from miner.history.stored import CHANGE_COLUMNS, stored_commits, stored_lines
 from miner.project import Project
 from miner.trackers.model import Issue
 from miner.trackers.tables import stored_issues

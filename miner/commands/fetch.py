@@ -14,18 +14,16 @@ from miner.common.locations import DEFAULT_DB, StrPath, as_paths
 from miner.common.progress import counted, log
 from miner.git.clones import is_url
 from miner.git.repository import Repository, Tag, open_repository
-from miner.history.assembly import Diffs, History, Known, mine
-from miner.history.hunks import Patches
+from miner.history.assembly import Assembly, History
+from miner.history.earlier import Earlier
 from miner.history.records import (
-    altered,
     can_reuse,
     holds_refs,
     store_history,
     store_refs,
     store_unmerged,
-    stored_history,
 )
-from miner.metrics.files import measure_files, store_files, unchanged_releases
+from miner.metrics.files import Measurer, store_code, store_files
 from miner.metrics.issues import store_issue_metrics
 from miner.project import Project, read_settings
 from miner.store.connection import connect, writing
@@ -186,33 +184,35 @@ def _update(
 
     log.info("Reading the history of %s and %d releases", repository.branch, len(releases))
     key, reuse = project.key, can_reuse(db, project, repository)
-    earlier = (
-        stored_history(db, key) if reuse else Known(Diffs({}, {}, Patches(db, key, stored=False)))
-    )
-    known = earlier.diffs
+    earlier = Earlier(db, project, reuse=reuse)
     # A stray commit is no part of its release, but may be a fix.
     ends = {tag.name: tag.commit for tag in tags}
     mined = [*tips, *(ends[release.tag] for release in releases)]
-    history = mine(repository, project, mined, releases, lambda: harvest.issues, earlier)
-    _require_source(project, history)
-    _require_links(project, history)
-    stale = altered(known, history)
-    kept = unchanged_releases(db, project, history, stale) if reuse else set()
-    measured = measure_files(db, project, history, kept, reuse=reuse)
+    starts = [*mined, *(release.commit for release in releases)]
+    assembly = Assembly(repository, project, starts, lambda: harvest.issues, earlier)
+    with Measurer(db, project, repository, releases, reuse=reuse) as measurer:
+        history = assembly.history(whole=bool(measurer.due), meanwhile=measurer.start)
+        measurer.review(history)
+        if measurer.due and history.settled:
+            history = assembly.history(whole=True)
+        _require_source(project, history)
+        _require_links(project, history)
+        measured = measurer.finish(history)
 
-    with writing(db):
-        trackers.store(db, project, harvest)
-        store_history(db, key, history, known, stale)
-        store_unmerged(db, key, history, mined if project.has_tracker else ends.values())
-        store_files(db, project, measured, reuse=reuse)
-        store_releases(db, key, history.releases, places)
-        store_refs(db, project, history, tips, tags, harvest.end)
-        store_issue_metrics(db, project)
-        follow_bug_types(db, project)
+        with writing(db):
+            trackers.store(db, project, harvest)
+            store_history(db, key, history, earlier)
+            store_unmerged(db, key, history, mined if project.has_tracker else ends.values())
+            store_files(db, project, measured)
+            store_releases(db, key, releases, places)
+            store_refs(db, project, history, tips, tags, harvest.end)
+            store_issue_metrics(db, project)
+            follow_bug_types(db, project)
+            store_code(db, project, measured, reuse=reuse)
 
 
 def _require_source(project: Project, history: History) -> None:
-    if not any(change.is_source for changes in history.changes for change in changes):
+    if not (history.settled or any(c.is_source for changes in history.changes for c in changes)):
         raise InputError(
             f"{project.key} has no source file. Name its kinds of file in a --config file, as in "
             'source_paths = ["*.zzz"].'

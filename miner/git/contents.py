@@ -1,6 +1,6 @@
 """Reading many blobs in bounded memory, and the attributes that a commit gives its files."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from typing import TypeVar
 
 from miner.git.repository import Repository, text
@@ -11,9 +11,9 @@ _LARGEST_BLOB = 16 * 2**20
 _BATCH_BYTES = 16 * 2**20
 
 
-def blob_sizes(repository: Repository, hashes: Iterable[str]) -> dict[str, int]:
+def blob_sizes(repository: Repository, hashes: Collection[str]) -> dict[str, int]:
     """Of those that are there."""
-    return dict(filter(None, repository.describe(hashes)))
+    return dict(filter(None, repository.describe(hashes))) if hashes else {}
 
 
 def batched(items: Iterable[T], size: Callable[[T], int], enough: int) -> Iterator[list[T]]:
@@ -32,9 +32,7 @@ def batched(items: Iterable[T], size: Callable[[T], int], enough: int) -> Iterat
 
 def read_blobs(repository: Repository, blobs: Iterable[str]) -> Iterator[tuple[str, bytes]]:
     """Each distinct blob with its content, but for those that are absent or very large."""
-    if not (distinct := dict.fromkeys(blobs)):
-        return
-    sizes = blob_sizes(repository, distinct)
+    sizes = blob_sizes(repository, dict.fromkeys(blobs))
     readable = (blob for blob in sizes if sizes[blob] <= _LARGEST_BLOB)
     for batch in batched(readable, sizes.__getitem__, _BATCH_BYTES):
         yield from zip(batch, repository.blobs(batch), strict=True)

@@ -71,12 +71,15 @@ class Graph:
     def on_default_branch(self, commit: int) -> bool:
         return self._landed[commit] <= self.head
 
-    @cached_property
-    def _mainline(self) -> set[int]:
-        line = [self.head]
+    def first_parents(self, tip: int) -> set[int]:
+        line = [tip]
         while self.parents[line[-1]]:
             line.append(self.parents[line[-1]][0])
         return set(line)
+
+    @cached_property
+    def _mainline(self) -> set[int]:
+        return self.first_parents(self.head)
 
     @cached_property
     def _chains(self) -> list[tuple[int, int]]:

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from miner.common.times import seconds
@@ -27,8 +28,9 @@ class Backport(NamedTuple):
 def find_backports(
     commits: Sequence[Commit],
     graph: Graph,
+    references: References,
     footprints: Footprints,
-    digests: Callable[[list[str]], Mapping[str, bytes]],
+    digest: Callable[[int], bytes],
 ) -> list[Backport]:
     """Pair commits by the best evidence that each has: a named source, the patch, the subject.
 
@@ -36,8 +38,8 @@ def find_backports(
     """
     found = [
         backport
-        for backport in dict.fromkeys(_named(commits))
-        if footprints.get(backport.commit, {}).keys() & footprints.get(backport.source, {}).keys()
+        for backport in dict.fromkeys(_named(commits, references, footprints))
+        if footprints[backport.commit].keys() & footprints.get(backport.source, {}).keys()
         and _apart(graph, backport.commit, backport.source)
     ]
 
@@ -61,11 +63,8 @@ def find_backports(
     titled = [commit for commit, subject in subjects.items() if subject]
     # Most pairs of one size share their subject too, which spares reading their patches.
     keep_nearest(pairs(lambda c: (subjects[c], sizes[c]), titled), "subject and paths")
-    same_size = list(pairs(sizes.get, footprints))
-    patch = digests(sorted({commits[commit].hash for pair in same_size for commit in pair}))
-    keep_nearest(
-        (p for p in same_size if patch[commits[p[0]].hash] == patch[commits[p[1]].hash]), "patch"
-    )
+    patch = cache(digest)
+    keep_nearest((p for p in pairs(sizes.get, footprints) if patch(p[0]) == patch(p[1])), "patch")
     keep_nearest(
         pairs(lambda c: (subjects[c], frozenset(footprints[c])), titled), "subject and paths"
     )
@@ -93,10 +92,11 @@ def _apart(graph: Graph, one: int, other: int) -> bool:
     return not graph.contains(max(one, other), min(one, other))
 
 
-def _named(commits: Sequence[Commit]) -> Iterator[Backport]:
-    references = References(commits)
-    for position, commit in enumerate(commits):
-        words = own_words(commit.message)
+def _named(
+    commits: Sequence[Commit], references: References, among: Iterable[int]
+) -> Iterator[Backport]:
+    for position in among:
+        words = own_words(commits[position].message)
         if _UNDOING.match(words):
             continue
         for source in references.by_hash(" ".join(_PICKED.findall(words)).lower()):

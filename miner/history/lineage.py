@@ -26,19 +26,21 @@ def births(merged: Iterable[Change]) -> Iterator[Change]:
 class Lineage:
     """Give it each commit's changes, parents first; then ask which file a path holds."""
 
-    def __init__(self, graph: Graph) -> None:
+    def __init__(self, graph: Graph, last_file: int = 0) -> None:
         self._graph = graph
         self._events: defaultdict[str, list[_Event]] = defaultdict(list)
-        self._new_ids = count(1)
+        self._new_ids = count(last_file + 1)
 
-    def record(self, commit: int, changes: Iterable[Change]) -> None:
+    def record(self, commit: int, changes: Iterable[Change], *, settled: bool = False) -> None:
+        """A settled commit's files keep the numbers that they have."""
         events: list[tuple[str, int | None]] = []
         for change in changes:
             moved = change.old_path and self._holder(commit, change.old_path)
             if change.old_path and moved:
-                events += [(change.old_path, None), (change.path, moved)]
-            elif change.kind in "AR":
-                events.append((change.path, self._added(commit, change.path)))
+                events.append((change.old_path, None))
+            if change.kind in "AR":
+                known = change.file_id if settled else moved
+                events.append((change.path, known or self._added(commit, change.path)))
         for path, file_id in events:
             self._events[path].append(_Event(commit, file_id))
 

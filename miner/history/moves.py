@@ -7,8 +7,8 @@ from functools import cache
 from typing import NamedTuple
 
 from miner.code import MAX_BYTES
-from miner.common.threads import shards
 from miner.common.times import seconds
+from miner.git.contents import batched, blob_sizes, read_blobs
 from miner.git.diffs import Changes
 from miner.git.graph import Graph
 from miner.git.log import Commit
@@ -17,6 +17,7 @@ from miner.git.repository import Repository
 _WITHIN = 7 * 86400
 _LEAST_SIMILARITY = 0.5  # git's own threshold for a rename
 _MOST_CANDIDATES = 20
+_BATCH_BYTES = 16 * 2**20
 
 
 class _Half(NamedTuple):
@@ -40,25 +41,18 @@ def with_split_moves(
     and share half their lines. Names that only the first `settled` commits move are left alone.
     """
     later = (change for commit in commits[settled:] for change in changes.get(commit.hash, ()))
-    names = {_name(change.path) for change in later if change.kind in "AD"}
+    names = {moving_name(change.path) for change in later if change.kind in "AD"}
 
     @cache
     def is_open(path: str) -> bool:
-        return _name(path) in names
+        return moving_name(path) in names
 
     pairs = list(_candidates(commits, graph, changes, lambda p: is_open(p) and is_source(p)))
-    blobs = repository.describe(half.blob for pair in pairs for half in pair)
-    scored = []
-    for shard in shards(list(zip(pairs, blobs[::2], blobs[1::2], strict=True)), 200):
-        usable = [(p, a[0], b[0]) for p, a, b in shard if a and b and 0 < a[1] + b[1] <= MAX_BYTES]
-        differing = list({blob for _, a, b in usable if a != b for blob in (a, b)})
-        content = dict(
-            zip(differing, repository.blobs(differing) if differing else (), strict=True)
-        )
-        for (new, old), a, b in usable:
-            similarity = 1.0 if a == b else _similarity(content[a], content[b])
-            if similarity >= _LEAST_SIMILARITY:
-                scored.append((-similarity, abs(new.time - old.time), new, old))
+    scored = [
+        (-similarity, abs(new.time - old.time), new, old)
+        for similarity, new, old in _compared(repository, pairs)
+        if similarity >= _LEAST_SIMILARITY
+    ]
 
     taken: set[_Half] = set()
     moved: defaultdict[str, dict[str, str]] = defaultdict(dict)
@@ -83,8 +77,9 @@ def with_split_moves(
     }
 
 
-def _name(path: str) -> tuple[str, ...]:
-    return tuple(path.rsplit("/", 2)[-2:])
+def moving_name(path: str) -> str:
+    """What the two halves of a move share."""
+    return "/".join(path.rsplit("/", 2)[-2:])
 
 
 def _candidates(
@@ -93,7 +88,7 @@ def _candidates(
     changes: Changes,
     is_source: Callable[[str], bool],
 ) -> Iterator[tuple[_Half, _Half]]:
-    halves: dict[str, defaultdict[tuple[str, ...], list[_Half]]]
+    halves: dict[str, defaultdict[str, list[_Half]]]
     halves = {"A": defaultdict(list), "D": defaultdict(list)}
     for at, commit in enumerate(commits):
         for change in changes.get(commit.hash, ()):
@@ -101,7 +96,7 @@ def _candidates(
                 half = _Half(
                     seconds(commit.committed), at, change.path, change.blob or change.old_blob
                 )
-                halves[change.kind][_name(change.path)].append(half)
+                halves[change.kind][moving_name(change.path)].append(half)
     for name, deleted in halves["D"].items():
         deleted.sort()
         for new in halves["A"].get(name, ()):
@@ -111,6 +106,22 @@ def _candidates(
                 earlier, later = sorted((new.commit, old.commit))
                 if old.path != new.path and earlier != later and graph.contains(later, earlier):
                     yield new, old
+
+
+def _compared(
+    repository: Repository, pairs: Sequence[tuple[_Half, _Half]]
+) -> Iterator[tuple[float, _Half, _Half]]:
+    sizes = blob_sizes(repository, {half.blob for pair in pairs for half in pair})
+
+    def size(pair: tuple[_Half, _Half]) -> int:
+        return sum(sizes.get(half.blob, MAX_BYTES + 1) for half in pair)
+
+    for batch in batched((p for p in pairs if 0 < size(p) <= MAX_BYTES), size, _BATCH_BYTES):
+        blobs = (half.blob for pair in batch if pair[0].blob != pair[1].blob for half in pair)
+        content = dict(read_blobs(repository, blobs))
+        for new, old in batch:
+            is_same = new.blob == old.blob
+            yield 1.0 if is_same else _similarity(content[new.blob], content[old.blob]), new, old
 
 
 def _similarity(one: bytes, other: bytes) -> float:

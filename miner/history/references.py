@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 
 from miner.git.log import Commit
 
@@ -19,10 +20,20 @@ class References:
     """Commits are named by their position."""
 
     def __init__(self, commits: Sequence[Commit]) -> None:
-        self._hashes = sorted((commit.hash, at) for at, commit in enumerate(commits))
-        found = ((at, _OWN_REVISION.search(commit.message)) for at, commit in enumerate(commits))
-        self._own = {at: int(match[1]) for at, match in found if match}
-        self._revisions = sorted((revision, at) for at, revision in self._own.items())
+        self._commits = commits
+
+    @cached_property
+    def _hashes(self) -> list[tuple[str, int]]:
+        return sorted((commit.hash, at) for at, commit in enumerate(self._commits))
+
+    @cached_property
+    def _own(self) -> dict[int, int]:
+        found = (_OWN_REVISION.search(commit.message) for commit in self._commits)
+        return {at: int(match[1]) for at, match in enumerate(found) if match}
+
+    @cached_property
+    def _revisions(self) -> list[tuple[int, int]]:
+        return sorted((revision, at) for at, revision in self._own.items())
 
     def by_hash(self, text: str) -> Iterator[int]:
         for start in _HASH.findall(text):
@@ -36,6 +47,6 @@ class References:
             if sign == ":":  # A:B leaves the lower out, and runs backwards in a revert
                 low, high = min(low, high) + 1, max(low, high)
             end = bisect_right(
-                self._revisions, (min(high, self._own[commit] - 1), len(self._hashes))
+                self._revisions, (min(high, self._own[commit] - 1), len(self._commits))
             )
             yield from (at for _, at in self._revisions[bisect_left(self._revisions, (low,)) : end])

@@ -5,6 +5,7 @@ from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 from miner.common.times import seconds
@@ -44,6 +45,7 @@ class _Edit(NamedTuple):
 def find_reverts(
     commits: Sequence[Commit],
     graph: Graph,
+    references: References,
     changes: Sequence[Sequence[Change]],
     links: Iterable[Link],
     backports: Iterable[Backport],
@@ -53,7 +55,7 @@ def find_reverts(
     """A message may say what is reverted, but the lines must bear it out. `changes` are each
     commit's own, or what a merge that alone carries a key brought. Those before `start` are
     not asked."""
-    finder = _Finder(commits, graph, changes, links, backports, hunks, start)
+    finder = _Finder(commits, graph, references, changes, links, backports, hunks, start)
     return sorted({r for commit in range(start, len(commits)) for r in finder.reverts(commit)})
 
 
@@ -62,6 +64,7 @@ class _Finder:
         self,
         commits: Sequence[Commit],
         graph: Graph,
+        references: References,
         changes: Sequence[Sequence[Change]],
         links: Iterable[Link],
         backports: Iterable[Backport],
@@ -71,7 +74,7 @@ class _Finder:
         self._commits, self._graph, self._hunks = commits, graph, hunks
         self._net = lru_cache(4096)(self._count)
         self._time = cache(lambda commit: seconds(commits[commit].committed))
-        self._references = References(commits)
+        self._references = references
         self._changes = [[c for c in own if c.is_source and c.edited] for own in changes]
         self._edits: defaultdict[int, list[_Edit]] = defaultdict(list)
         self._sized: defaultdict[tuple[int, int, int], list[_Edit]] = defaultdict(list)
@@ -109,13 +112,14 @@ class _Finder:
                 yield from (Revert(commit, other, c.file_id, True, "patch") for c in undone)
 
     def _named(self, commit: int, words: str) -> set[int]:
-        """A merge stands for what it brought, and a commit for its copies on other branches."""
+        """A merge stands for what it brought, and a commit for its copies so far."""
         references = self._references
         named = {*references.by_hash(words), *references.by_revision(commit, words)}
         merges = [other for other in named if len(self._graph.parents[other]) > 1]
         named.update(*map(self._graph.merged_by, merges))
         for _ in range(2):
-            named.update(*[self._copies.get(other, ()) for other in named])
+            copies = (self._copies.get(other, ()) for other in named if other < commit)
+            named |= {copy for copy in chain(*copies) if copy < commit}
         return named
 
     def _as_said(

@@ -11,7 +11,6 @@ import numpy as np
 from miner.history.assembly import History
 from miner.history.lines import NUMBER_BITS
 from miner.history.origins import Origins
-from miner.history.references import References
 from miner.history.snapshots import File
 from miner.metrics import MINOR_SHARE
 
@@ -58,8 +57,7 @@ def ownership(history: History, files: Iterable[tuple[int, File]]) -> Iterator[O
 def _ignored(history: History) -> set[int]:
     [listing] = history.repository.blobs([IGNORED_REVISIONS])
     starts = re.findall(r"(?m)^\s*([0-9a-f]{7,64})\b", listing.decode("latin-1").lower())
-    references = References(history.commits)
-    return {commit for start in starts for commit in islice(references.by_hash(start), 1)}
+    return {commit for start in starts for commit in islice(history.references.by_hash(start), 1)}
 
 
 def _shares(written: Counter[int], history: History) -> Ownership:

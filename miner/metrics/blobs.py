@@ -1,8 +1,14 @@
 """Code metrics straight from git objects: once for each distinct blob, on all cores."""
 
-from collections.abc import Sequence
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
+from itertools import chain
 
 from miner.code import COLUMNS, MAX_BYTES, measure
+from miner.common.errors import DefectlabError
+from miner.common.processes import process_pool, stop
 from miner.common.progress import progress
 from miner.git.contents import batched, blob_sizes
 from miner.git.repository import Repository
@@ -10,30 +16,75 @@ from miner.git.repository import Repository
 Blob = tuple[str, str]  # its hash, and the extension that says what language it is in
 Row = tuple[str | float | None, ...]  # a Blob, its problem, then the values of COLUMNS
 
-_BATCH_BYTES = 2 * 2**20
-_WORTH_PROCESSES = 4  # batches; fewer are done before worker processes would have started
+_BATCH_BYTES = 2**20
+_WORTH_PROCESSES = 6  # batches; fewer are done before a worker would have started
+_LEFT_TO_WORKERS = 0.08  # of the batches: about what they do while a fetch writes its other rows
 
 
-def measure_blobs(repository: Repository, blobs: Sequence[Blob]) -> list[Row]:
-    """A row for each blob. One that is absent or too large is not read, and has no values."""
-    from joblib import Parallel, delayed
+@contextmanager
+def measuring(
+    repository: Repository, blobs: Sequence[Blob]
+) -> Iterator[Callable[[], Iterator[Row]]]:
+    """Workers start at once, on every core but one. The function that it gives lends them that one
+    until little is left, and returns a row for each blob as the rest comes in."""
+    sizes = blob_sizes(repository, [blob for blob, _ in blobs])
+    problems = {blob: _problem(sizes.get(blob[0])) for blob in blobs}
+    rows: list[Row] = [(*b, problems[b], *[None] * len(COLUMNS)) for b in blobs if problems[b]]
+    readable = (blob for blob in blobs if not problems[blob])
+    waiting = deque(batched(readable, lambda blob: sizes[blob[0]], _BATCH_BYTES))
+    total, workers = len(waiting), _workers(len(waiting))
+    feeds: list[Future[list[Row]]] = []
 
-    sizes = blob_sizes(repository, (blob for blob, _ in blobs))
+    def finish() -> Iterator[Row]:
+        left, few = total, _LEFT_TO_WORKERS * total * bool(workers)
+        with progress("Measuring code", total) as advance:
+            while len(waiting) > few and (batch := _next(waiting.pop)):
+                rows.extend(_measure(repository, batch))
+                advance(left - (left := len(waiting)))
+        return chain(rows, chain.from_iterable(feed.result() for feed in feeds))
+
+    with ExitStack() as stack:
+        if workers:
+            # With a thread to spare for each, a worker finds its next batch waiting.
+            threads = stack.enter_context(ThreadPoolExecutor(2 * workers))
+            stack.callback(stop, pool := process_pool(workers))
+            stack.callback(waiting.clear)
+            feeds += [threads.submit(_feed, pool, repository, waiting) for _ in range(2 * workers)]
+        yield finish
+
+
+def _problem(size: int | None) -> str:
+    if size is None:
+        return "missing from the repository"
+    return f"larger than {MAX_BYTES // 2**20} MiB" if size > MAX_BYTES else ""
+
+
+def _workers(batches: int) -> int:
+    if batches < _WORTH_PROCESSES:
+        return 0
+    from joblib import cpu_count
+
+    return int(min(cpu_count() - 1, batches // _WORTH_PROCESSES))
+
+
+def _next(take: Callable[[], list[Blob]]) -> list[Blob]:
+    """Another thread may have taken the last batch."""
+    try:
+        return take()
+    except IndexError:
+        return []
+
+
+def _feed(pool: Executor, repository: Repository, waiting: deque[list[Blob]]) -> list[Row]:
     rows: list[Row] = []
-    readable = []
-    for blob in blobs:
-        if blob[0] not in sizes:
-            rows.append((*blob, "missing from the repository", *[None] * len(COLUMNS)))
-        elif sizes[blob[0]] > MAX_BYTES:
-            rows.append((*blob, f"larger than {MAX_BYTES // 2**20} MiB", *[None] * len(COLUMNS)))
-        else:
-            readable.append(blob)
-    batches = list(batched(readable, lambda blob: sizes[blob[0]], _BATCH_BYTES))
-    parallel = Parallel(-1 if len(batches) >= _WORTH_PROCESSES else 1, return_as="generator")
-    with progress("Measuring code", len(readable)) as advance:
-        for measured in parallel(delayed(_measure)(repository, batch) for batch in batches):
-            rows += measured
-            advance(len(measured))
+    try:
+        while batch := _next(waiting.popleft):
+            rows += pool.submit(_measure, repository, batch).result()
+    except BrokenExecutor as error:
+        raise DefectlabError(
+            "A worker that measured code was killed, perhaps for lack of memory. Run the fetch "
+            "again, or give --metrics process."
+        ) from error
     return rows
 
 

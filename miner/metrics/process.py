@@ -14,12 +14,12 @@ _BOT = -1
 
 
 def process_metrics(
-    history: History, files: Mapping[Release, Sequence[File]]
+    history: History, releases: Sequence[Release], files: Mapping[Release, Sequence[File]]
 ) -> Iterator[tuple[str, list[list[float]]]]:
-    """Each of these releases' name and metrics, a row for each of its files in order."""
+    """The name and metrics of each release of `files`, a row for each of its files in order."""
     edits = _edits(history)
     wanted = {name for release in files for name in (release.name, release.previous)}
-    releases = [release for release in history.releases if release.name in wanted]
+    releases = [release for release in releases if release.name in wanted]
     bit = {release.name: 1 << index for index, release in enumerate(releases)}
     masks = history.graph.containment([release.commit for release in releases])
     # Commits fall into few kinds by the releases that hold them.

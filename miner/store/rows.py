@@ -25,10 +25,16 @@ def replace_rows(db: Database, table: str, project: str, columns: str, rows: Row
     add_rows(db, table, project, columns, rows)
 
 
-def update_rows(db: Database, table: str, project: str, columns: str, rows: Rows) -> None:
-    """As `replace_rows`, but it writes only those that differ. Rows hold the table's whole key."""
+def update_rows(
+    db: Database, table: str, project: str, columns: str, rows: Rows, *, among: str = "true"
+) -> None:
+    """As `replace_rows`, but it writes only those that differ. Rows hold the table's whole key.
+
+    Stored rows that fail the condition `among` are left alone.
+    """
     wanted = dict.fromkeys(rows)
-    stored = set(db.conn.execute(f"select {columns} from {table} where project = ?", [project]))
+    query = f"select {columns} from {table} where project = ? and {among}"
+    stored = set(db.conn.execute(query, [project]))
     same = " and ".join(f"{name} is ?" for name in columns.split(","))
     db.conn.executemany(
         f"delete from {table} where project = ? and {same}",

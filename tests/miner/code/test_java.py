@@ -226,10 +226,19 @@ MEMBERS = [
     "static {\n  if (a) { if (b) { if (c) { } } }\n}",
     "Runnable r = () -> {\n  x();\n};",
     "}\nclass C {",
+    "/*\nvoid h() {\n  }\n*/",
+    'String s = """\n  }\n""";',
 ]
 
 
-@given(st.lists(st.sampled_from(MEMBERS), max_size=8), st.sampled_from(["", "@B(A.class)\n"]))
+HEADINGS = [
+    "",
+    "@B(A.class)\n",
+    "package p;\nimport a.B;\nimport static a.C.*; //\nimport d.E;\n",
+]
+
+
+@given(st.lists(st.sampled_from(MEMBERS), max_size=8), st.sampled_from(HEADINGS))
 def test_member_by_member_is_the_same_as_whole(members, annotation):
     body = "\n".join(members)
 

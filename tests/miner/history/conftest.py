@@ -3,7 +3,7 @@ from contextlib import ExitStack
 import pytest
 
 from miner.git.graph import Graph
-from miner.history.records import stored_commits, stored_lines
+from miner.history.stored import stored_commits, stored_lines
 from miner.store.connection import connect
 
 

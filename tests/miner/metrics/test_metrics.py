@@ -7,7 +7,7 @@ import pytest
 import miner
 from fixtures.story import ANN, Story, source
 from miner.code import COLUMNS, MAX_BYTES
-from miner.metrics.blobs import measure_blobs
+from miner.metrics.blobs import measuring
 
 BOB = "Bob Ray <bob@example.org>"
 CAT = "Cat Fox <cat@example.org>"
@@ -172,7 +172,7 @@ def test_unchanged_files_are_measured_once(tmp_path, monkeypatch, rows):
     story.release("1.2")
     asked = []
     monkeypatch.setattr(
-        "miner.metrics.files.measure_blobs", lambda r, b: asked.extend(b) or measure_blobs(r, b)
+        "miner.metrics.files.measuring", lambda r, b: asked.extend(b) or measuring(r, b)
     )
     story.fetch(metrics=["code", "blame"])
     assert len(asked) == 1
