@@ -13,6 +13,7 @@ from experiments.engine.storage import Storage, to_json
 from experiments.engine.units import Unit, versions
 from miner.common.cluster import cluster_client
 from miner.common.errors import DefectlabError, InputError
+from miner.common.processes import cores
 from miner.common.progress import log, progress
 
 Result = TypeVar("Result")
@@ -37,7 +38,7 @@ def compute(
         if wanted:
             log.info("All %d units of work are already stored.", len(wanted))
         return 1
-    workers = min(jobs or joblib.cpu_count(), len(missing))
+    workers = min(jobs or cores(), len(missing))
     seconds = sum(unit.seconds for unit in missing)
     log.info(
         "%d units of work to do (%d already stored): %s.",

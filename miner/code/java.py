@@ -25,7 +25,7 @@ from miner.code.columns import (
 )
 from miner.code.java_names import parameter_types, signature
 from miner.code.java_syntax import Tally, Walk
-from miner.code.java_text import LARGEST_REMEMBERED, Lines, mask, masked_stretches, split_class
+from miner.code.java_text import LARGEST_REMEMBERED, Lines, mask, outline, split_class
 
 _JAVA = Language(tree_sitter_java_orchard.language())
 # Valid Java that the grammar lacks, and how to spell it, at the same length, for the grammar.
@@ -56,11 +56,11 @@ class _Part(NamedTuple):
 
 
 def measure(source: bytes) -> tuple[Values, str]:
-    stretches, problem = masked_stretches(source), ""
+    problem = ""
     try:
-        found = _add_up(_parts(stretches))
+        found = _add_up(_parts(source))
     except UnparsedError as error:
-        found = dict(zip(_TEXT_COUNTS, Lines(b"".join(stretches)).totals(), strict=True))
+        found = dict(zip(_TEXT_COUNTS, Lines(mask(source)).totals(), strict=True))
         problem = str(error)
     code_lines, comment_lines = found["CountLineCode"], found["CountLineComment"]
     found["RatioCommentToCode"] = round(comment_lines / code_lines, 2) if code_lines else 0
@@ -81,8 +81,8 @@ def methods(source: bytes) -> list[Method]:
     return found
 
 
-def _parts(stretches: list[bytes]) -> list[_Part]:
-    if cut := split_class(stretches):
+def _parts(source: bytes) -> list[_Part]:
+    if cut := split_class(outline(source)):
         head, imports = _PLAIN_IMPORT.subn(b"", cut[0])
         with suppress(UnparsedError):
             parts = [_recall(m) if len(m) <= LARGEST_REMEMBERED else _members(m) for m in cut[1]]
@@ -90,7 +90,7 @@ def _parts(stretches: list[bytes]) -> list[_Part]:
             heading = _recall_whole(head) if len(head) <= LARGEST_REMEMBERED else _whole(head)
             each_import = _recall_whole(b"import a.B;\n")
             return [heading._replace(class_nesting=[deepest]), *[each_import] * imports, *parts]
-    return [_whole(b"".join(stretches))]
+    return [_whole(mask(source))]
 
 
 def _whole(code: bytes) -> _Part:

@@ -17,7 +17,13 @@ _COMMENT_OR_LITERAL = re.compile(
     ''',
     re.VERBOSE,
 )
-_MEMBER_ENDS = (b"\n\t}\n", b"\n  }\n", b"\n    }\n", b"}\n")
+_NO_METHODS = b"assert case catch for if return switch synchronized throw try when while yield"
+# On one line, with no block, branch or comment, and up to three brackets deep.
+_PLAIN_ARGUMENTS = re.compile(
+    rb"\((?<=\w\()"
+    + b"".join(rb"(?<!\b%s\()" % word for word in _NO_METHODS.split())
+    + rb"(?:.|\((?:.|\(.?\))*+\))++\)".replace(b".", rb'(?:[\w \t.,"<>\[\]=!+*/%^~:@-]++)')
+)
 _COMMENT = b"\f"  # white space to the parser
 _ALL_BUT_COMMENTS = bytes(set(range(256)) - set(b"\f\n"))
 # Outside comments and literals, a byte past ASCII is part of a name, in whatever encoding.
@@ -79,21 +85,31 @@ class Lines:
         return [sum(compress(counts, marking)) for marking in markings]
 
 
-def masked_stretches(source: bytes) -> list[bytes]:
-    """`mask(source)`, cut where members seem to end. Other versions of a file share most."""
+def outline(source: bytes) -> list[bytes]:
+    """`mask(source)` without plain arguments, which count for nothing and are slow to parse.
+
+    It is cut where members seem to end, so other versions of the file share most of its stretches.
+    """
     found = [
-        _recall_mask(stretch) if len(stretch) <= LARGEST_REMEMBERED else mask(stretch)
+        _recall(stretch) if len(stretch) <= LARGEST_REMEMBERED else _outline(stretch)
         for stretch in _stretches(source)
     ]
     cuts_a_comment = not all(stretch.endswith(b"}\n") for stretch in found[:-1])
-    return _stretches(mask(source)) if cuts_a_comment else found
+    return _stretches(_outline(source)) if cuts_a_comment else found
 
 
-_recall_mask = lru_cache(maxsize=2048)(mask)
+def _outline(source: bytes) -> bytes:
+    return _PLAIN_ARGUMENTS.sub(b"()", mask(source))
+
+
+_recall = lru_cache(maxsize=2048)(_outline)
 
 
 def _stretches(text: bytes) -> list[bytes]:
-    end = next(filter(text.__contains__, _MEMBER_ENDS), _MEMBER_ENDS[-1])
+    """Members are taken to end as the last one does: in a line of one brace, indented so far."""
+    brace = text.rfind(b"}", 0, text.rfind(b"}"))
+    indent = text[text.rfind(b"\n", 0, brace) : brace]
+    end = (indent if indent.isspace() else b"") + b"}\n"
     *closed, last = text.split(end)
     return [*[stretch + end for stretch in closed], last]
 

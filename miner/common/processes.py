@@ -6,6 +6,13 @@ import time
 from concurrent.futures import Executor
 
 
+def cores() -> int:
+    """Those that this process may use: in a container or a worker, not all of the machine's."""
+    from joblib import cpu_count
+
+    return int(cpu_count())
+
+
 def process_pool(workers: int, cores_each: int = 1) -> Executor:
     """Loky's, since Python's own would run the caller's script again in each worker."""
     from joblib.externals.loky import ProcessPoolExecutor
@@ -22,7 +29,7 @@ def stop(pool: Executor) -> None:
 
 
 def _end_with(parent: int) -> None:
-    """A worker that outlived a killed fetch would go on writing beside the next one."""
+    """A worker that outlived a killed fetch would go on, and might write beside the next one."""
 
     def watch() -> None:
         while os.getppid() == parent:

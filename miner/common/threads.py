@@ -1,10 +1,11 @@
 """Sharing work over the cores. Threads suffice, since the work is done by git processes."""
 
-import os
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import TypeVar
+
+from miner.common.processes import cores
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -13,7 +14,7 @@ R = TypeVar("R")
 @contextmanager
 def started(work: Callable[[T], R], items: Sequence[T]) -> Iterator[Iterator[R]]:
     """Begin mapping at once, so that the block can do other work before it takes the results."""
-    pool = ThreadPoolExecutor(os.cpu_count())
+    pool = ThreadPoolExecutor(cores() if len(items) > 1 else 1)
     try:
         yield pool.map(work, items)
     finally:

@@ -7,10 +7,9 @@ from functools import partial
 from hashlib import sha256
 from pathlib import Path
 
-import joblib
 from filelock import FileLock
 
-from miner.common.processes import process_pool, stop
+from miner.common.processes import cores, process_pool, stop
 from miner.common.progress import log
 from miner.corpus.attempt import Fetch, Outcome, attempt
 from miner.project import Project
@@ -22,10 +21,10 @@ def on_this_machine(
     fetch: Fetch, path: Path, projects: Sequence[Project], jobs: int | None
 ) -> Generator[Outcome]:
     """Each project's outcome, as it finishes."""
-    count = min(jobs or joblib.cpu_count(), len(projects))
+    count = min(jobs or cores(), len(projects))
     log.info("Mining %d projects, %d at a time", len(projects), count)
     # A pool ends all its work when one process dies, so each worker has a pool to itself.
-    new_worker = partial(process_pool, 1, max(joblib.cpu_count() // max(count, 1), 1))
+    new_worker = partial(process_pool, 1, max(cores() // max(count, 1), 1))
     waiting, idle = list(reversed(projects)), [new_worker() for _ in range(count)]
     running: dict[Future[Outcome], tuple[Executor, str]] = {}
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as locks:

@@ -8,7 +8,7 @@ from itertools import chain
 
 from miner.code import COLUMNS, MAX_BYTES, measure
 from miner.common.errors import DefectlabError
-from miner.common.processes import process_pool, stop
+from miner.common.processes import cores, process_pool, stop
 from miner.common.progress import progress
 from miner.git.contents import batched, blob_sizes
 from miner.git.repository import Repository
@@ -60,11 +60,8 @@ def _problem(size: int | None) -> str:
 
 
 def _workers(batches: int) -> int:
-    if batches < _WORTH_PROCESSES:
-        return 0
-    from joblib import cpu_count
-
-    return int(min(cpu_count() - 1, batches // _WORTH_PROCESSES))
+    worth = batches // _WORTH_PROCESSES
+    return worth and min(cores() - 1, worth)
 
 
 def _next(take: Callable[[], list[Blob]]) -> list[Blob]:
