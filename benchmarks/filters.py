@@ -26,10 +26,11 @@ from sklearn.tree import DecisionTreeClassifier
 from benchmarks import measure
 from experiments.datasets import read_datasets
 from experiments.engine.folds import Fold, make_folds
-from experiments.engine.runner import compute, on_cores
+from experiments.engine.runner import compute
 from experiments.engine.storage import open_storage
 from experiments.engine.study import Inputs
 from experiments.engine.treatments import scoring_units
+from experiments.engine.workers import on_cores
 from experiments.filters import BALANCERS, FILTERS
 from experiments.models.forests import forest
 from experiments.settings import Settings

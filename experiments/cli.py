@@ -8,11 +8,13 @@ import click
 from click.core import ParameterSource
 
 import experiments
+from experiments.engine.workers import dismiss, warm_up
 from experiments.prediction.cli import predict
 from experiments.settings import CHOICES, DEFAULT_OUT, Settings
 from experiments.studies.registry import STUDIES
 from labeling.cli.options import with_rules
 from miner.common.options import Program, format_option
+from miner.common.processes import cores
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -107,6 +109,9 @@ def run(
     """
     if click.get_current_context().get_parameter_source("db") is ParameterSource.DEFAULT:
         options["db"] = None
+    click.get_current_context().call_on_close(dismiss)
+    if not options["scheduler"]:
+        warm_up(min(options["jobs"] or cores(), cores()))
     columns = experiments.Columns(noisy_column, clean_column, ignore_column)
     _show(experiments.run(columns=columns, **options), form)
 

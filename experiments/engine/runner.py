@@ -1,24 +1,21 @@
 """Computing the units that storage lacks, on this machine's cores or on a Dask cluster."""
 
-from collections.abc import Callable, Generator, Iterable, Sequence
-from concurrent.futures import BrokenExecutor
+import sys
+from collections.abc import Generator, Iterable, Sequence
 from contextlib import closing
+from functools import lru_cache
 from importlib import import_module
-from typing import Any, TypeVar
+from typing import Any
 
-import joblib
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController
 
 from experiments.engine.storage import Storage, to_json
 from experiments.engine.units import Unit, versions
+from experiments.engine.workers import RESUME, on_cores
 from miner.common.cluster import cluster_client
 from miner.common.errors import DefectlabError, InputError
 from miner.common.processes import cores
 from miner.common.progress import log, progress
-
-Result = TypeVar("Result")
-
-_RESUME = "Finished work is kept: run the same command again to resume"
 
 
 def compute(
@@ -69,27 +66,17 @@ def _duration(seconds: float) -> str:
     return f"{seconds / 60:.0f} minutes" if seconds < 5400 else f"{seconds / 3600:.1f} hours"
 
 
+@lru_cache(maxsize=1)
+def _thread_pools(modules: int) -> Any:
+    """Finding them is slow, and only an import can add one."""
+    return ThreadpoolController()
+
+
 def _execute(key: str, unit: Unit) -> tuple[str, str]:
     """The key, and the unit's rows as JSON."""
     # One thread each: workers fill the cores, and sums come out the same whatever their number.
-    with threadpool_limits(1):
+    with _thread_pools(len(sys.modules)).limit(limits=1):
         return key, to_json(list(unit.function(*unit.arguments)))
-
-
-def on_cores(
-    function: Callable[..., Result], calls: Iterable[tuple[Any, ...]], workers: int
-) -> Generator[Result]:
-    """Each call's result, as it finishes. One worker means this process."""
-    with joblib.parallel_config("loky", inner_max_num_threads=1):
-        parallel = joblib.Parallel(
-            workers, return_as="generator_unordered", batch_size=1, max_nbytes=None
-        )
-        try:
-            yield from parallel(joblib.delayed(function)(*call) for call in calls)
-        except BrokenExecutor as error:
-            raise DefectlabError(
-                f"A worker was killed, perhaps for lack of memory. {_RESUME}, with fewer --jobs."
-            ) from error
 
 
 def _execute_remotely(expected: dict[str, str], key: str, unit: Unit) -> tuple[str, str]:
@@ -116,4 +103,4 @@ def _on_cluster(units: Sequence[Unit], address: str) -> Generator[tuple[str, str
                     running.add(client.submit(*task, pure=False))
                 yield next(running).result()
         except (dask.KilledWorker, dask.CancelledError, OSError) as error:
-            raise DefectlabError(f"The cluster failed: {error}. {_RESUME}.") from error
+            raise DefectlabError(f"The cluster failed: {error}. {RESUME}.") from error

@@ -10,7 +10,7 @@ import numpy as np
 from sklearn.naive_bayes import GaussianNB
 
 from experiments.datasets import Indices, Matrix
-from experiments.models.tree import Tree
+from experiments.models.forests import lone_tree
 
 MEMBERS = 10
 _SEEDS = np.iinfo(np.int32).max
@@ -22,7 +22,8 @@ class BalancedBagging:
     A member whose sample has one class is left out, and `notes` says so.
     """
 
-    def __init__(self, *, trees: bool, seed: int) -> None:
+    def __init__(self, trees: str | None, seed: int) -> None:
+        """`trees` is their back end, or None for naive Bayes."""
         self.trees, self.seed = trees, seed
 
     def fit(self, X: Matrix, y: Indices) -> Self:
@@ -45,7 +46,8 @@ class BalancedBagging:
                 # A row with weight 3 gives the same tree as three copies, and is sorted once.
                 rows, weights = np.unique(rows, return_counts=True)
                 random.seed(tree_seed)
-                self.members.append(Tree(random).fit(X[rows], y[rows], weights))
+                tree = lone_tree(self.trees, random, len(rows))
+                self.members.append(tree.fit(X[rows], y[rows], weights))
             else:
                 self.members.append(GaussianNB().fit(X[rows], y[rows]))
         lost = len(self.members) < MEMBERS

@@ -10,24 +10,23 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
 from sklearn.naive_bayes import GaussianNB
 from sklearn.neighbors import KNeighborsClassifier
-from sklearn.svm import SVC
 
 from experiments.datasets import Indices, Labels, Matrix
 from experiments.models.bagging import BalancedBagging
-from experiments.models.forests import forest
-from experiments.models.tree import Tree
+from experiments.models.forests import forest, lone_tree
+from experiments.models.svm import svm
 
 Maker = Callable[[int, str, int], Any]  # from a seed, the forest's back end and the training size
 
 CLASSIFIERS: dict[str, Maker] = {
-    "DT": lambda seed, backend, size: Tree(seed),
+    "DT": lambda seed, backend, size: lone_tree(backend, seed, size),
     "LR": lambda seed, backend, size: LogisticRegression(),
     "NB": lambda seed, backend, size: GaussianNB(),
-    "SVM": lambda seed, backend, size: SVC(cache_size=500),
+    "SVM": lambda seed, backend, size: svm(size),
     "KNN": lambda seed, backend, size: KNeighborsClassifier(min(5, size)),
     "RF": lambda seed, backend, size: forest(backend, seed),
-    "BagNB": lambda seed, backend, size: BalancedBagging(trees=False, seed=seed),
-    "BagDT": lambda seed, backend, size: BalancedBagging(trees=True, seed=seed),
+    "BagNB": lambda seed, backend, size: BalancedBagging(None, seed),
+    "BagDT": lambda seed, backend, size: BalancedBagging(backend, seed),
 }
 SELF_BALANCING = ("BagNB", "BagDT")  # these take no balancer
 

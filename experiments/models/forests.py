@@ -1,4 +1,4 @@
-"""The one place that chooses whose random forest a run uses."""
+"""The one place that chooses whose forests and trees a run uses."""
 
 import math
 import warnings
@@ -12,8 +12,11 @@ from sklearn.ensemble import RandomForestClassifier
 
 from experiments.datasets import Indices, Matrix
 from experiments.models.binned_forest import BINS, BinnedForest
+from experiments.models.tree import Tree
 from experiments.settings import Settings
 from miner.common.errors import InputError
+
+_WORTH_SKLEARNEX = 600  # rows; it takes as long to start as a tree on fewer takes to grow
 
 
 @cache
@@ -45,7 +48,14 @@ def forest(backend: str | None, seed: int, trees: int = 100, **parameters: Any) 
         raise InputError(f"Cannot load {library}: {error}. Use --backend sklearn.") from error
     if wanted and wanted != _installed("scikit-learn-intelex"):
         raise InputError(f"A worker lacks {backend}. Install it there, or use --backend sklearn.")
-    return kind(n_jobs=1, max_bins=BINS, **parameters)
+    return kind(n_jobs=1, **{"max_bins": BINS} | parameters)
+
+
+def lone_tree(backend: str, seed: Any, size: int) -> Any:
+    """An unfitted decision tree for so many rows, which tries every split of every metric."""
+    if backend == "sklearn" or size < _WORTH_SKLEARNEX:
+        return Tree(seed)
+    return forest(backend, seed, 1, bootstrap=False, max_features=None, max_bins=size)
 
 
 def held_out_support(

@@ -1,9 +1,21 @@
 """Worker processes on this machine that do not outlive the process that started them."""
 
+import gc
 import os
 import threading
 import time
+from collections.abc import Sequence
 from concurrent.futures import Executor
+from importlib import import_module
+from multiprocessing import get_context
+
+from miner.common.memory import few_cycle_checks
+
+_IDLE_SECONDS = 300
+_THREAD_LIMITS = (
+    *(f"{library}_NUM_THREADS" for library in ("OMP", "OPENBLAS", "MKL", "BLIS", "NUMEXPR")),
+    "VECLIB_MAXIMUM_THREADS",
+)
 
 
 def cores() -> int:
@@ -13,19 +25,53 @@ def cores() -> int:
     return int(cpu_count())
 
 
-def process_pool(workers: int, cores_each: int = 1) -> Executor:
-    """Loky's, since Python's own would run the caller's script again in each worker."""
+def process_pool(workers: int, cores_each: int = 1, preload: Sequence[str] = ()) -> Executor:
+    """Loky's, since Python's own would run the caller's script again in each worker.
+
+    Workers start with the first task, import the modules of `preload`, and end when long idle.
+    """
     from joblib.externals.loky import ProcessPoolExecutor
 
-    env = {"LOKY_MAX_CPU_COUNT": str(cores_each), "OPENBLAS_NUM_THREADS": "1"}
     pool: Executor = ProcessPoolExecutor(
-        workers, initializer=_end_with, initargs=[os.getpid()], env=env
+        workers,
+        timeout=_IDLE_SECONDS,
+        initializer=_prepare,
+        initargs=[os.getpid(), cores_each, preload],
+        env=dict.fromkeys(_THREAD_LIMITS, "1"),
     )
+    return pool
+
+
+def forked_pool(workers: int, preload: Sequence[str]) -> Executor:
+    """As `process_pool`, but the modules are loaded once, here, and the workers start at once.
+
+    It is safe only on Linux, and before any of those modules has started a thread.
+    """
+    from joblib.externals.loky import ProcessPoolExecutor
+
+    _load(preload)
+    pool: Executor = ProcessPoolExecutor(
+        workers, context=get_context("fork"), initializer=_prepare, initargs=[os.getpid(), 1, ()]
+    )
+    pool.submit(int)
     return pool
 
 
 def stop(pool: Executor) -> None:
     pool.shutdown(kill_workers=True)  # type: ignore[call-arg]
+
+
+def _prepare(parent: int, cores_each: int, preload: Sequence[str]) -> None:
+    os.environ["LOKY_MAX_CPU_COUNT"] = str(cores_each)
+    _end_with(parent)
+    _load(preload)
+
+
+def _load(preload: Sequence[str]) -> None:
+    with few_cycle_checks():
+        for module in preload:
+            import_module(module)
+        gc.freeze()
 
 
 def _end_with(parent: int) -> None:

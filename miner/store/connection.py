@@ -1,6 +1,5 @@
 """Opening the SQLite file, with clear errors and without ever touching someone else's file."""
 
-import gc
 import os
 import sqlite3
 from collections.abc import Iterator
@@ -11,6 +10,7 @@ from sqlite_utils import Database
 
 from miner.common.errors import StoreError
 from miner.common.locations import StrPath
+from miner.common.memory import few_cycle_checks
 from miner.project import Project
 from miner.store.oracle import follow_bug_types
 from miner.store.schema import APPLICATION_ID, VERSION, migrations
@@ -46,7 +46,7 @@ def connect(
         )
     try:
         with (
-            _few_cycle_checks(),
+            few_cycle_checks(),
             closing(sqlite3.connect(path, wait, isolation_level=None)) as connection,
         ):
             db = Database(connection, execute_plugins=False)
@@ -61,17 +61,6 @@ def connect(
         raise StoreError(
             f"Cannot use {path}: {error}. {_REMEDIES[family]}. What it held is unchanged."
         ) from error
-
-
-@contextmanager
-def _few_cycle_checks() -> Iterator[None]:
-    """A history is millions of tuples and no cycles, which Python would otherwise keep scanning."""
-    thresholds = gc.get_threshold()
-    gc.set_threshold(200_000, 50, 100)
-    try:
-        yield
-    finally:
-        gc.set_threshold(*thresholds)
 
 
 def _is_outdated(db: Database, path: StrPath) -> bool:

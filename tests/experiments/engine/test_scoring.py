@@ -51,7 +51,7 @@ def fitted(monkeypatch):
 def test_bagging_equals_the_librarys(member, seed):
     split = first_fold(simulated(seed=seed)).split()
     y = (split.noisy ^ (seed == 2)).astype(int)  # once with the defective class as the majority
-    ours = BalancedBagging(trees=member is None, seed=seed).fit(split.train, y)
+    ours = BalancedBagging(None if member else "sklearn", seed).fit(split.train, y)
     theirs = BalancedBaggingClassifier(member, random_state=seed).fit(split.train, y)
     np.testing.assert_allclose(
         ours.predict_proba(split.test), theirs.predict_proba(split.test), atol=1e-12

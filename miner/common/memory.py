@@ -1,0 +1,15 @@
+"""Libraries and histories are millions of objects and few cycles, which Python keeps scanning."""
+
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+
+@contextmanager
+def few_cycle_checks() -> Iterator[None]:
+    thresholds = gc.get_threshold()
+    gc.set_threshold(200_000, 50, 100)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*thresholds)
