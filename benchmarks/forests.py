@@ -1,4 +1,4 @@
-"""How closely each back end's forest, RFF and IHT agree with scikit-learn's unbinned forest."""
+"""How closely each back end's forest, trees, RFF and IHT agree with scikit-learn's own."""
 
 from pathlib import Path
 
@@ -7,8 +7,8 @@ import pandas as pd
 from benchmarks import measure
 from experiments.datasets import read_datasets
 from experiments.engine.folds import make_folds
-from experiments.filters import IHT, RFF, Rows
-from experiments.models.classifiers import predict
+from experiments.filters import IHT, RFF, SMOTE, Rows
+from experiments.models.classifiers import CLASSIFIERS, predict
 from experiments.models.forests import forest
 from experiments.settings import Settings, choose_backend
 
@@ -25,10 +25,15 @@ def run(work: Path) -> list[dict[str, object]]:
     for fold in make_folds(datasets, Settings())[0]:
         split = fold.split()
         train = Rows.of(split.train, split.noisy)
+        even = SMOTE(random_state=fold.seed).apply(train)  # large enough for either one's trees
         for backend in dict.fromkeys([None, "sklearn", choose_backend(None)]):
             scores = split.score(predict(forest(backend, fold.seed), train.X, train.y, split.test))
             row = {"forest": backend or "unbinned", "MCC": scores["mcc"]}
             row["APRC"] = scores["average_precision"]
+            for name in ("DT", "BagDT") if backend else ():
+                model = CLASSIFIERS[name](fold.seed, backend, len(even))
+                scores = split.score(predict(model, even.X, even.y, split.test))
+                row |= {f"{name} MCC": scores["mcc"], f"{name} APRC": scores["average_precision"]}
             for kind in (RFF, IHT) if fold.number == 1 else ():
                 kept = kind(backend=backend, random_state=fold.seed).apply(train)
                 row[f"kept by {kind.__name__}"] = len(kept) / len(train)

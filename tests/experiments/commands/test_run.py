@@ -2,6 +2,7 @@
 
 import json
 import logging
+import os
 import re
 import shutil
 import sqlite3
@@ -26,6 +27,7 @@ from experiments.engine.storage import open_storage
 from experiments.engine.study import Inputs
 from experiments.engine.treatments import scoring_units
 from experiments.engine.units import Unit
+from experiments.engine.workers import on_cores
 from experiments.settings import Settings
 from experiments.studies import registry
 from experiments.studies.noise.impact import STUDY
@@ -104,6 +106,21 @@ def test_a_killed_run_resumes_to_the_same_result(undisturbed, data, tmp_path, ca
     for name in ("scores.csv", "summary.csv", "table-2.pdf"):
         ours, theirs = (out / "noise-impact" / name for out in (tmp_path, undisturbed))
         assert ours.read_bytes() == theirs.read_bytes()
+
+
+def test_the_command_on_two_workers_gives_the_same_result(undisturbed, data, tmp_path):
+    program = Path(sys.executable).with_name("experiments")
+    line = [program, "run", "noise-impact", "--data", data, "--out", tmp_path, "--controls"]
+    done = subprocess.run([*line, "--jobs", "2"], capture_output=True, text=True)
+    assert done.returncode == 0 and "Warning" not in done.stderr
+    scores = "noise-impact/scores.csv"
+    assert (tmp_path / scores).read_bytes() == (undisturbed / scores).read_bytes()
+
+
+def test_a_killed_worker_is_explained_and_replaced():
+    with pytest.raises(DefectlabError, match="fewer --jobs"):
+        list(on_cores(os._exit, [(9,)], 2))
+    assert list(on_cores(abs, [(-1,)], 2)) == [1]
 
 
 def test_a_dask_cluster_that_loses_a_worker_gives_the_same_result(undisturbed, data, tmp_path):

@@ -4,7 +4,7 @@ from sklearn.tree import DecisionTreeClassifier
 
 from experiments.filters import IHT, RFF, Rows
 from experiments.models.binned_forest import BINS, BinnedForest
-from experiments.models.forests import forest
+from experiments.models.forests import forest, lone_tree
 from experiments.models.tree import Tree
 from experiments.settings import choose_backend
 from tests.experiments.samples import simulated
@@ -18,6 +18,18 @@ def test_the_regression_tree_splits_as_the_classifier_does():
     theirs = DecisionTreeClassifier(max_depth=4, random_state=0).fit(X, Y)
     ours = Tree(0, max_depth=4).fit(X, Y)
     np.testing.assert_allclose(ours.predict_proba(X), theirs.predict_proba(X))
+
+
+@backends
+def test_a_lone_tree_is_as_near_to_scikit_learns_as_another_seed_is(backend):
+    data = simulated(2000)
+    X, y = np.log1p(data.metrics), data.noisy.astype(int)
+    ours, theirs, reseeded = (
+        tree.fit(X[:1000], y[:1000]).predict_proba(X)[:, 1]
+        for tree in (lone_tree(backend, 0, 1000), Tree(1), Tree(2))
+    )
+    assert (ours == theirs)[:1000].all()
+    assert (ours != theirs).mean() < 2 * (reseeded != theirs).mean()
 
 
 @backends
