@@ -13,7 +13,7 @@ from labeling.tracing.given import Given, by_project, find_commit, find_fix, rea
 from labeling.tracing.tracer import Tracer
 from miner.common.errors import InputError
 from miner.common.locations import DEFAULT_DB, StrPath
-from miner.common.progress import counted, log, progress
+from miner.common.progress import counted, log, tracked
 
 _Rows = Callable[[Tracer, Given], Iterable[tuple[object, ...]]]
 
@@ -92,26 +92,25 @@ def _traced(
     empty, count = [], 0
     with selection(db, project) as selected:
         for facts, bugs in _given(Path(fixes), selected) if fixes else _judged(selected, rules):
-            tracer, count = Tracer(facts, messages=messages), count + len(bugs)
-            with progress(f"Tracing the fixes of {facts.project.key}", len(bugs)) as advance:
-                for bug in bugs:
-                    found |= (own := dict.fromkeys(rows(tracer, bug)))
-                    if not own:
-                        empty.append(bug.key or facts.commits[bug.commits[0]].hash[:10])
-                    advance(1)
+            tracer = Tracer(facts, messages=messages)
+            traced = [(bug, dict.fromkeys(rows(tracer, bug))) for bug in bugs]
+            count += len(traced)
+            for bug, own in traced if fixes else sorted(traced, key=lambda pair: pair[0].commits):
+                found |= own
+                if not own:
+                    empty.append(bug.key or facts.commits[bug.commits[0]].hash[:10])
     if empty:
         log.info("Of %d fixes, those with %s: %s.", count, nothing, counted(empty))
     return list(found)
 
 
-def _judged(selected: Selected, rules: Rules | None) -> Iterator[tuple[Facts, list[Given]]]:
-    """In the order of history, in which its lines are rebuilt quickest."""
+def _judged(selected: Selected, rules: Rules | None) -> Iterator[tuple[Facts, Iterator[Given]]]:
     for facts, _ in selected:
-        fixes = sorted(Judge(facts, rules or Rules()).fixes().items(), key=lambda fix: fix[1])
-        yield facts, [Given(facts, own, bug if bug in facts.issues else None) for bug, own in fixes]
+        fixes = Judge(facts, rules or Rules()).traced.to_trace()
+        yield facts, (Given(facts, own, bug if bug in facts.issues else None) for bug, own in fixes)
 
 
-def _given(path: Path, selected: Selected) -> Iterator[tuple[Facts, list[Given]]]:
+def _given(path: Path, selected: Selected) -> Iterator[tuple[Facts, Iterator[Given]]]:
     """Rows that are for one issue, or that repeat one commit, are one fix."""
     *_, rows = read_rows(path, lambda names: "fixcommit" in names, "a column fix_commit")
     held, lacking = by_project(rows, selected)
@@ -130,6 +129,6 @@ def _given(path: Path, selected: Selected) -> Iterator[tuple[Facts, list[Given]]
             name = key or facts.original(commits[0])
             earlier = bugs[name].commits if name in bugs else []
             bugs[name] = Given(facts, sorted({*earlier, *commits}), key)
-        yield facts, list(bugs.values())
+        yield facts, tracked(f"Tracing the fixes of {facts.project.key}", bugs.values())
     if missing:
         log.warning("Fixes that are in no mined history: %s. %s.", counted(missing), remedy)

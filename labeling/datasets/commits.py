@@ -9,7 +9,7 @@ import pandas as pd
 from labeling.datasets.kamei import CHANGE_METRICS, change_metrics
 from labeling.datasets.past import Past
 from labeling.judging.judge import Judge
-from miner.common.progress import log, progress
+from miner.common.progress import log
 from miner.versions.releases import Release
 
 COMMIT_COLUMNS = (
@@ -47,18 +47,16 @@ def commit_rows(past: Past, releases: Sequence[Release]) -> pd.DataFrame:
 
 def _induced(judge: Judge) -> dict[int, dict[str, tuple[str, str]]]:
     """Each inducing commit's bugs, with when each was first fixed, and known as a fixed bug."""
-    facts, fixes = judge.facts, judge.fixes()
     found: defaultdict[int, dict[str, tuple[str, str]]] = defaultdict(dict)
-    untraced = 0
-    with progress("Tracing fixes", len(fixes)) as advance:
-        for bug, commits in fixes.items():
-            fixed = min(facts.commits[commit].committed for commit in commits)
-            known = max(fixed, judge.bugs.closed(bug)) if bug in facts.issues else fixed
-            inducing = judge.traced.trace(bug).inducing
-            untraced += not inducing
-            for commit in inducing:
-                found[facts.original(commit)][bug] = fixed, known
-            advance(1)
+    facts, untraced = judge.facts, 0
+    for bug, commits in judge.traced.to_trace():
+        fixed = min(facts.commits[commit].committed for commit in commits)
+        known = max(fixed, judge.bugs.closed(bug)) if bug in facts.issues else fixed
+        inducing = judge.traced.trace(bug).inducing
+        untraced += not inducing
+        for commit in inducing:
+            found[facts.original(commit)][bug] = fixed, known
     if untraced:
-        log.info("%d of %d bugs have no inducing commit, and label none.", untraced, len(fixes))
+        bugs = len(judge.fixes())
+        log.info("%d of %d bugs have no inducing commit, and label none.", untraced, bugs)
     return found

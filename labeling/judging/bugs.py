@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 
 from labeling.facts import Facts
 from labeling.judging.causes import Cause
@@ -15,6 +15,7 @@ class Bugs:
     def __init__(self, facts: Facts, rules: Rules) -> None:
         self._facts, self._rules = facts, rules
         self._types = self._known_types()
+        self._listed = cache(self._read_listed)
 
     def is_fixed_bug(self, key: str) -> bool:
         return not self._against_issue(key)
@@ -68,7 +69,7 @@ class Bugs:
         """The issues whose versions are the bug's: itself first."""
         return self._reporters(bug, duplicates=self._rules.follow_duplicates)
 
-    def _listed(self, bug: str, *, duplicates: bool) -> list[Place] | None:
+    def _read_listed(self, bug: str, *, duplicates: bool) -> list[Place] | None:
         listed = self._facts.listed
         keys = [key for key in self._reporters(bug, duplicates=duplicates) if key in listed]
         return sorted({place for key in keys for place in listed[key]}) if keys else None

@@ -1,6 +1,7 @@
 """The heuristic labeling: a commit that looks like a fix, soon after the release."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
 
@@ -30,10 +31,10 @@ class Heuristic:
         return self._facts.cited.get(commit) or (None,)
 
     def candidates(self, release: Release) -> Iterator[tuple[int, str | None]]:
-        start, end = self.windows[release]
-        for at, commit in enumerate(self._facts.commits):
-            if start <= commit.committed < end:
-                yield from ((at, key) for key in self.keys(at))
+        dated = self._facts.shared(_by_date)
+        first, stop = (bisect_left(dated, (moment,)) for moment in self.windows[release])
+        for at in sorted(at for _, at in dated[first:stop]):
+            yield from ((at, key) for key in self.keys(at))
 
     def objection(self, release: Release, commit: int, key: str | None) -> Cause | None:
         facts, (start, end) = self._facts, self.windows[release]
@@ -52,3 +53,7 @@ class Heuristic:
         else:
             start = datetime.fromisoformat(release.tag_committed) + timedelta(seconds=1)
         return utc(start), utc(start + relativedelta(months=self._rules.window))
+
+
+def _by_date(facts: Facts) -> list[tuple[str, int]]:
+    return sorted((commit.committed, at) for at, commit in enumerate(facts.commits))

@@ -11,6 +11,7 @@ from labeling.judging.fixes import Fixes
 from labeling.judging.heuristic import Heuristic
 from labeling.judging.rules import Rules
 from labeling.tracing.tracer import Trace, Tracer
+from miner.common.progress import tracked
 from miner.git.diffs import Change
 from miner.versions.releases import Release
 
@@ -80,6 +81,12 @@ class Traced:
     def fixes(self) -> dict[str, list[int]]:
         """The commits that fix each bug. With no issue, a bug is named by its fix's hash."""
         return {bug: fix for bug in self._commits if (fix := self._fix(bug))}
+
+    def to_trace(self) -> Iterator[tuple[str, list[int]]]:
+        """The same, one by one. Tracing each as it comes finds its files still at hand."""
+        for bug in tracked(f"Tracing the fixes of {self._facts.project.key}", self._commits):
+            if fix := self._fix(bug):
+                yield bug, fix
 
     def trace(self, bug: str) -> Trace:
         """The commit that brought one of the bugs of `fixes`, and the lines that are its fix."""

@@ -77,11 +77,12 @@ class Fix:
         """Of the commits that are not backports. Tests count only where nothing else changes."""
         return self._parts(self.originals, tests=False) or self._parts(self.originals, tests=True)
 
-    def all_parts(self) -> list[Part]:
-        """Those of the backports too."""
-        tests = any(self._paths.is_test(part.change.path) for part in self.parts)
-        backports = [commit for commit in self.commits if commit not in self.originals]
-        return self.parts + self._parts(backports, tests=tests)
+    @property
+    def is_in_tests(self) -> bool:
+        return any(self._paths.is_test(part.change.path) for part in self.parts)
+
+    def backported_parts(self, *, tests: bool) -> list[Part]:
+        return self._parts([c for c in self.commits if c not in self.originals], tests=tests)
 
     def changes(self, commits: Sequence[int], *, tests: bool) -> Iterator[tuple[int, Change]]:
         for commit in commits:

@@ -1,11 +1,11 @@
 """Tracing a bug's fix to the commit that brought the bug, and to the lines that are the fix."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple, Self
 
 from labeling.facts import Facts
-from labeling.tracing.fix import Fix
+from labeling.tracing.fix import Fix, Part
 from labeling.tracing.ranking import Candidate, rank, shipped
 from labeling.tracing.suspects import Suspects
 
@@ -18,7 +18,6 @@ class FixLine(NamedTuple):
     file_id: int
     number: int
     id: int  # in the line history
-    origin: int  # the commit that wrote it, before it was reformatted or moved
     is_deleted: bool
 
 
@@ -54,6 +53,7 @@ class Tracer:
         self._facts, self._messages = facts, messages
         self._suspects = Suspects(facts)
         self._traces: dict[tuple[tuple[int, ...], str | None], Trace] = {}
+        self._own_lines: dict[tuple[int, ...], tuple[list[FixLine], bool]] = {}
 
     @classmethod
     def of(cls, facts: Facts) -> Self:
@@ -86,18 +86,26 @@ class Tracer:
         return found
 
     def _rank(self, commits: Sequence[int], key: str | None) -> list[Candidate]:
-        return rank(
-            self._suspects.of(Fix(self._facts, commits, key), messages=self._messages), shipped()
-        )
+        fix = Fix(self._facts, commits, key)
+        self._note_lines(fix)  # while its files are at hand
+        return rank(self._suspects.of(fix, messages=self._messages), shipped())
 
     def _lines(self, commits: Sequence[int]) -> list[FixLine]:
-        facts, found = self._facts, []
-        for commit, change, before, spots in Fix(facts, commits).all_parts():
-            path = change.renamed_from or change.path
-            for spot in spots:
-                for number in spot.deleted or spot.neighbours:
-                    line = before.ids[number - 1]
-                    origin = facts.lines.writer(facts.origins.origin(line)).commit
-                    where = commit, path, change.file_id, number
-                    found.append(FixLine(*where, line, origin, bool(spot.deleted)))
-        return found
+        own, tests = self._note_lines(fix := Fix(self._facts, commits))
+        return own + _lines_of(fix.backported_parts(tests=tests))
+
+    def _note_lines(self, fix: Fix) -> tuple[list[FixLine], bool]:
+        """Those of the commits that are not backports, and whether they are in tests."""
+        if (originals := tuple(fix.originals)) not in self._own_lines:
+            self._own_lines[originals] = _lines_of(fix.parts), fix.is_in_tests
+        return self._own_lines[originals]
+
+
+def _lines_of(parts: Iterable[Part]) -> list[FixLine]:
+    found = []
+    for commit, change, before, spots in parts:
+        where = commit, change.renamed_from or change.path, change.file_id
+        for spot in spots:
+            for number in spot.deleted or spot.neighbours:
+                found.append(FixLine(*where, number, before.ids[number - 1], bool(spot.deleted)))
+    return found

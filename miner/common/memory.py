@@ -4,11 +4,13 @@ import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+FEW_CYCLE_CHECKS = (200_000, 50, 100)
+
 
 @contextmanager
 def few_cycle_checks() -> Iterator[None]:
     thresholds = gc.get_threshold()
-    gc.set_threshold(200_000, 50, 100)
+    gc.set_threshold(*FEW_CYCLE_CHECKS)
     try:
         yield
     finally:

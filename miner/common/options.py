@@ -10,7 +10,7 @@ import click
 
 from miner.common.errors import DefectlabError
 from miner.common.locations import DEFAULT_DB
-from miner.common.memory import few_cycle_checks
+from miner.common.memory import FEW_CYCLE_CHECKS
 from miner.common.progress import log
 from miner.common.terminal import guarded_streams, inert
 
@@ -66,7 +66,8 @@ class Program(click.Group):
     def main(self, *args: Any, **options: Any) -> Any:
         # A last search for cycles among millions of objects would delay every exit.
         atexit.register(gc.freeze)
-        with guarded_streams(), few_cycle_checks():
+        gc.set_threshold(*FEW_CYCLE_CHECKS)
+        with guarded_streams():
             return super().main(*args, **options)
 
     def invoke(self, ctx: click.Context) -> Any:

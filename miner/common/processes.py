@@ -1,6 +1,7 @@
 """Worker processes on this machine that do not outlive the process that started them."""
 
 import gc
+import math
 import os
 import threading
 import time
@@ -51,7 +52,7 @@ def forked_pool(workers: int, preload: Sequence[str]) -> Executor:
 
     _load(preload)
     pool: Executor = ProcessPoolExecutor(
-        workers, context=get_context("fork"), initializer=_prepare, initargs=[os.getpid(), 1, ()]
+        workers, context=get_context("fork"), initializer=_prepare_forked, initargs=[os.getpid()]
     )
     pool.submit(int)
     return pool
@@ -59,6 +60,14 @@ def forked_pool(workers: int, preload: Sequence[str]) -> Executor:
 
 def stop(pool: Executor) -> None:
     pool.shutdown(kill_workers=True)  # type: ignore[call-arg]
+
+
+def _prepare_forked(parent: int) -> None:
+    from joblib.externals.loky import process_executor
+
+    # Loky would replace a worker that grows, by forking from a thread, which is not safe.
+    process_executor._MAX_MEMORY_LEAK_SIZE = math.inf
+    _prepare(parent, 1, ())
 
 
 def _prepare(parent: int, cores_each: int, preload: Sequence[str]) -> None:

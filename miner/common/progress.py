@@ -6,11 +6,13 @@ import time
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from datetime import timedelta
+from typing import TypeVar
 
 from miner.common.terminal import inert
 
 log = logging.getLogger("defectlab")
 
+T = TypeVar("T")
 Advance = Callable[[int], None]
 _SECONDS_BETWEEN_LINES = 20
 
@@ -37,6 +39,14 @@ def progress(label: str, total: int | None = None) -> Iterator[Advance]:
             yield lambda units: bar.advance(task, units)
     else:
         yield _log_lines(label, total)
+
+
+def tracked(label: str, items: Collection[T]) -> Iterator[T]:
+    """The items, each counted as finished when the next is asked for."""
+    with progress(label, len(items)) as advance:
+        for item in items:
+            yield item
+            advance(1)
 
 
 def _log_lines(label: str, total: int | None) -> Advance:
