@@ -14,16 +14,19 @@ def run(work: Path) -> list[dict[str, object]]:
 
 
 def against_a_loop(work: Path, metrics: str = "process,code") -> dict[str, object]:
-    tables, loop = [], 0.0
+    tables, singles = [], []
     for key in COMMONS:
         repo = measure.repos() / f"commons-{key.lower()}.git"
         issues = measure.data() / "issues" / "commons" / f"{key}.jsonl"
         tables.append(f"[{key}]\nrepo = '{repo}'\nissues = '{issues}'\n")
         options = ("--metrics", metrics)
-        loop += measure.fetch(key, work / "loop.db", *options, repo=repo, issues=issues).seconds
+        singles.append(measure.fetch(key, work / "loop.db", *options, repo=repo, issues=issues))
     (work / "commons.toml").write_text("\n".join(tables), "utf-8")
     cost = _fetch(work / "commons.toml", "--metrics", metrics)
-    return _row("six Commons projects, seconds", cost.seconds, "shell loop", loop, 0.6)
+    loop = sum(single.seconds for single in singles)
+    busy = sum(single.cpu_seconds for single in singles) / loop
+    against = f"shell loop, {busy:.2f} cores busy"
+    return _row("six Commons projects, seconds", cost.seconds, against, loop, 0.6)
 
 
 def growth(work: Path, few: int = 20, many: int = 200) -> list[dict[str, object]]:

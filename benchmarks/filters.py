@@ -8,6 +8,7 @@ import warnings
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
+from statistics import mean
 from typing import Any
 
 import numpy as np
@@ -38,6 +39,7 @@ from experiments.settings import Settings
 DATASETS = ("jruby-1.1", "hbase-0.94.0", "activemq-5.0.0")
 WHOLE = "camel-1.4.0"
 CORES = 2
+_RUNS = 3  # of ours, which is short enough for a busy moment to sway it
 _TABLE_3 = ("noisy", "filters")
 _KEYS = ["fold", "treatment", "balancer", "classifier"]
 
@@ -124,7 +126,7 @@ def against_loops(path: Path, work: Path) -> list[dict[str, object]]:
     theirs: list[pd.DataFrame] = []
     plain = measure.timed(lambda: theirs.extend(_on_workers(loop, folds)))
     cached = measure.timed(lambda: _on_workers(partial(loop, memory=str(work / "steps")), folds))
-    fast, _ = _ours(folds, _TABLE_3, "sklearnex", work / "fast")
+    fast = mean(_ours(folds, _TABLE_3, "sklearnex", work / f"fast-{n}")[0] for n in range(_RUNS))
     stock, ours = _ours(folds, _TABLE_3, "sklearn", work / "stock")
     both = pd.concat(theirs).merge(ours, on=_KEYS)
     equal = f"{((both['mcc_x'] - both['mcc_y']).abs() < 1e-9).sum()} of {len(both)}"
@@ -153,9 +155,12 @@ def whole_command(path: Path, work: Path) -> list[dict[str, object]]:
     """From its start to the finished report, with the controls that the loop lacks."""
     (dataset,), _ = read_datasets([path])
     folds = make_folds([dataset], Settings())[0]
-    plain = measure.timed(lambda: _on_workers(loop, folds[:CORES])) * len(folds) / CORES
     line = ("experiments", "run", "filters", "--data", path, "--jobs")
-    one, two = (measure.command(*line, n, "--out", work / f"jobs-{n}").seconds for n in (1, CORES))
+    one = measure.command(*line, 1, "--out", work / "alone").seconds
+    runs = (measure.command(*line, CORES, "--out", work / f"whole-{n}") for n in range(_RUNS))
+    first = next(runs).seconds
+    plain = measure.timed(lambda: _on_workers(loop, folds[:CORES])) * len(folds) / CORES
+    two = mean([first, *(run.seconds for run in runs)])
     return [
         {
             "case": f"{dataset.name}, the whole command",

@@ -19,6 +19,7 @@ class Cost:
     seconds: float
     peak_mb: float
     output: str
+    cpu_seconds: float
 
 
 def timed(call: Callable[[], object]) -> float:
@@ -43,7 +44,7 @@ def command(program: str, *arguments: object, cwd: Path | None = None) -> Cost:
                 peak = max(peak, sum(member.memory_info().rss for member in family))
 
     with tempfile.TemporaryFile("w+") as out, tempfile.TemporaryFile("w+") as err:
-        start = time.perf_counter()
+        start, spent = time.perf_counter(), _spent()
         process = subprocess.Popen(line, stdout=out, stderr=err, cwd=cwd)
         threading.Thread(target=watch, args=[psutil.Process(process.pid)], daemon=True).start()
         failed = process.wait()
@@ -53,7 +54,12 @@ def command(program: str, *arguments: object, cwd: Path | None = None) -> Cost:
         err.seek(0)
         if failed:
             raise SystemExit(f"{' '.join(line)} failed:\n{err.read()}")
-        return Cost(seconds, peak / 2**20, out.read())
+        return Cost(seconds, peak / 2**20, out.read(), _spent() - spent)
+
+
+def _spent() -> float:
+    """The processor time of all children that have ended."""
+    return sum(os.times()[2:4])
 
 
 def data() -> Path:

@@ -1,5 +1,6 @@
 """Computing the units that storage lacks, on this machine's cores or on a Dask cluster."""
 
+import gc
 import sys
 from collections.abc import Generator, Iterable, Sequence
 from contextlib import closing
@@ -76,7 +77,9 @@ def _execute(key: str, unit: Unit) -> tuple[str, str]:
     """The key, and the unit's rows as JSON."""
     # One thread each: workers fill the cores, and sums come out the same whatever their number.
     with _thread_pools(len(sys.modules)).limit(limits=1):
-        return key, to_json(list(unit.function(*unit.arguments)))
+        rows = to_json(list(unit.function(*unit.arguments)))
+    gc.collect(0)  # the commands seldom look for cycles, and a model may leave large ones
+    return key, rows
 
 
 def _execute_remotely(expected: dict[str, str], key: str, unit: Unit) -> tuple[str, str]:

@@ -6,7 +6,8 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from miner.commands.fetch import SUMMARY, alone, fetch_project, settings_for
+from miner.commands.fetch import SUMMARY, fetch_project
+from miner.commands.settings import settings_for
 from miner.common.errors import InputError
 from miner.common.locations import DEFAULT_DB, StrPath
 from miner.common.progress import log
@@ -14,7 +15,7 @@ from miner.corpus.attempt import Outcome
 from miner.corpus.listing import in_order, read_corpus
 from miner.corpus.local import on_this_machine
 from miner.corpus.remote import on_cluster
-from miner.store.connection import connect
+from miner.store.connection import alone, connect
 from miner.store.rows import frame
 
 if TYPE_CHECKING:

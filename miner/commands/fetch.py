@@ -1,18 +1,16 @@
 """`miner fetch`: read a project's issues and history, then store them in one transaction."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from filelock import FileLock, Timeout
 from sqlite_utils import Database
 
 from miner import trackers
-from miner.common.errors import InputError, StoreError
+from miner.commands.settings import settings_for
+from miner.common.errors import InputError
 from miner.common.locations import DEFAULT_DB, StrPath, as_paths
 from miner.common.progress import counted, log
-from miner.git.clones import is_url
 from miner.git.repository import Repository, Tag, open_repository
 from miner.history.assembly import Assembly, History
 from miner.history.earlier import Earlier
@@ -26,7 +24,7 @@ from miner.history.records import (
 from miner.metrics.files import Measurer, store_code, store_files
 from miner.metrics.issues import store_issue_metrics
 from miner.project import Project, read_settings
-from miner.store.connection import connect, writing
+from miner.store.connection import alone, connect, writing
 from miner.store.oracle import follow_bug_types
 from miner.store.rows import frame
 from miner.versions.matching import find_releases
@@ -36,7 +34,6 @@ from miner.versions.tags import read_tags
 if TYPE_CHECKING:
     import pandas as pd
 
-_SOURCES = ("repo", "jira", "github", "issues")
 SUMMARY = """
     select ?1 as project,
         (select count(*) from issues where project = ?1) as issues,
@@ -103,51 +100,6 @@ def fetch(
         recording = Path(record) if record else None, Path(replay) if replay else None
         fetch_project(store, settings, *recording)
         return frame(store, SUMMARY, key)
-
-
-@contextmanager
-def alone(db: StrPath) -> Iterator[None]:
-    lock = FileLock(f"{Path(db).resolve()}.lock")
-    try:
-        lock.acquire(blocking=False)
-    except Timeout:
-        raise StoreError(
-            f"Another fetch is using {db}. Run this one when that has finished, or give it "
-            "another file with --db."
-        ) from None
-    try:
-        yield
-    finally:
-        lock.release()
-
-
-def settings_for(
-    db: Database, key: str, written: Mapping[str, Any] | None, given: Mapping[str, Any]
-) -> Project:
-    """Arguments override a settings file, which replaces what earlier files set.
-
-    What an option can set stays as it was, unless one of the two names it.
-    """
-    project = defaults = Project.named(key)
-    if stored := db.execute(
-        "select settings from projects where key = ?", [defaults.key]
-    ).fetchone():
-        project = Project.from_json(stored[0])
-    if written is not None:
-        kept = {name: getattr(project, name) for name in (*_SOURCES, "releases", "metrics")}
-        project = defaults.updated(kept).updated(written)
-    project = project.updated(given)
-    return project.updated(
-        {name: getattr(project, name) for name in _SOURCES}
-        | {
-            "repo": project.repo if is_url(project.repo) else _absolute(project.repo),
-            "issues": [_absolute(path) for path in project.issues],
-        }
-    )
-
-
-def _absolute(path: str) -> str:
-    return str(Path(path).expanduser().resolve())
 
 
 def fetch_project(

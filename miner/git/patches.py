@@ -41,8 +41,10 @@ def comparing(
             for side in (0, 1)
         )
         trees = text(repository.run("mktree", "--batch", "--missing", lines=chain(*entries)))
-        form = "--unified=0" if with_hunks else "--numstat"
-        output = repository.spool("diff-tree", "--no-renames", form, *trees.split())
+        # With no context, git skips the end that two versions share. `--unified` would print hunks
+        # beside the counts, so those come from `diff`, which reads the setting diff.context.
+        form = ("diff-tree", "--unified=0") if with_hunks else ("diff", "--numstat")
+        output = repository.spool(*form, "--no-renames", *trees.split())
         return (_patches if with_hunks else _counts)(pairs, output)
 
     with started(compare, jobs) as parts:

@@ -30,6 +30,8 @@ _SCRATCH_CONFIG = """
     packedGitWindowSize = 8m
     packedGitLimit = 256m
     looseCompression = 0
+[diff]
+    context = 0
 [extensions]
     objectFormat = {hashes}
 """

@@ -102,3 +102,22 @@ def writing(db: Database) -> Iterator[None]:
         db.commit()
     finally:
         db.rollback()
+
+
+@contextmanager
+def alone(db: StrPath) -> Iterator[None]:
+    """Keep other fetches out of this database."""
+    from filelock import FileLock, Timeout
+
+    lock = FileLock(f"{Path(db).resolve()}.lock")
+    try:
+        lock.acquire(blocking=False)
+    except Timeout:
+        raise StoreError(
+            f"Another fetch is using {db}. Run this one when that has finished, or give it "
+            "another file with --db."
+        ) from None
+    try:
+        yield
+    finally:
+        lock.release()

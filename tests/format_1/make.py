@@ -1,4 +1,4 @@
-"""Writes `stored/`, all of it simulated. It needs defectlab 0.2.0, commit 9d5a274:
+"""Writes `stored/`, all of it simulated. It needs the code of defectlab 0.1.0 (9d5a274):
 
 PYTHONPATH=A_CHECKOUT_OF_IT python make.py
 """

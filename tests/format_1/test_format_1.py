@@ -1,4 +1,4 @@
-"""What version 0.2.0 stored still opens whole. make.py wrote `stored/`, which is simulated."""
+"""What version 0.1.0 stored still opens whole. make.py wrote `stored/`, which is simulated."""
 
 import json
 import lzma

@@ -1,3 +1,4 @@
+import json
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -73,3 +74,12 @@ def pauses(monkeypatch):
     clock = SimpleNamespace(sleep=slept.append, time=urllib3.util.retry.time.time)
     monkeypatch.setattr(urllib3.util.retry, "time", clock)
     return slept
+
+
+@pytest.fixture
+def saved(tmp_path):
+    def save(text, name="export", encoding="utf-8"):
+        (tmp_path / name).write_text(text if isinstance(text, str) else json.dumps(text), encoding)
+        return tmp_path / name
+
+    return save
