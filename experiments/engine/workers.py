@@ -2,8 +2,8 @@
 
 import sys
 from collections.abc import Callable, Generator, Iterable
-from concurrent.futures import BrokenExecutor, Executor, as_completed
-from itertools import starmap
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
+from itertools import islice, starmap
 from typing import Any, TypeVar
 
 from miner.common.errors import DefectlabError
@@ -33,9 +33,15 @@ def on_cores(
     if workers == 1:
         yield from starmap(function, calls)
         return
+    pool, waiting = _pool(workers), iter(calls)
+    running: set[Future[Result]] = set()
     try:
-        for task in as_completed([_pool(workers).submit(function, *call) for call in calls]):
-            yield task.result()
+        # Loky cannot stop cleanly while it holds more calls than its queue takes.
+        while running := running | {
+            pool.submit(function, *call) for call in islice(waiting, 2 * workers - len(running))
+        }:
+            done, running = wait(running, return_when=FIRST_COMPLETED)
+            yield from (task.result() for task in done)
     except BaseException as error:
         dismiss()
         if isinstance(error, BrokenExecutor):

@@ -117,6 +117,14 @@ def test_the_command_on_two_workers_gives_the_same_result(undisturbed, data, tmp
     assert (tmp_path / scores).read_bytes() == (undisturbed / scores).read_bytes()
 
 
+def test_a_models_error_on_two_workers_has_no_traceback(data, tmp_path):
+    (tmp_path / "m.py").write_text("from sklearn.svm import SVC\nm = SVC(C=-1)")
+    line = [Path(sys.executable).with_name("experiments"), "run", "filters", "--data", data]
+    options = ["--model", "m.py:m", "--baselines", "none", "--jobs", "2"]
+    done = subprocess.run([*line, *options], capture_output=True, text=True, cwd=tmp_path)
+    assert "model m failed" in done.stderr and "Traceback" not in done.stderr
+
+
 def test_a_killed_worker_is_explained_and_replaced():
     with pytest.raises(DefectlabError, match="fewer --jobs"):
         list(on_cores(os._exit, [(9,)], 2))
