@@ -7,7 +7,7 @@ from itertools import islice, starmap
 from typing import Any, TypeVar
 
 from miner.common.errors import DefectlabError
-from miner.common.processes import forked_pool, process_pool, stop
+from miner.common.processes import forked_pool, may_have_workers, process_pool, stop
 
 Result = TypeVar("Result")
 
@@ -30,7 +30,7 @@ def on_cores(
     function: Callable[..., Result], calls: Iterable[tuple[Any, ...]], workers: int
 ) -> Generator[Result]:
     """Each call's result, as it finishes. One worker means this process."""
-    if workers == 1:
+    if workers == 1 or not may_have_workers():
         yield from starmap(function, calls)
         return
     pool, waiting = _pool(workers), iter(calls)

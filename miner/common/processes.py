@@ -8,7 +8,7 @@ import time
 from collections.abc import Sequence
 from concurrent.futures import Executor
 from importlib import import_module
-from multiprocessing import get_context
+from multiprocessing import current_process, get_context
 
 from miner.common.memory import few_cycle_checks
 
@@ -24,6 +24,11 @@ def cores() -> int:
     from joblib import cpu_count
 
     return int(cpu_count())
+
+
+def may_have_workers() -> bool:
+    """A worker of Dask's, or of `multiprocessing.Pool`, may not."""
+    return not current_process().daemon
 
 
 def process_pool(workers: int, cores_each: int = 1, preload: Sequence[str] = ()) -> Executor:

@@ -8,7 +8,7 @@ from itertools import chain
 
 from miner.code import COLUMNS, MAX_BYTES, measure
 from miner.common.errors import DefectlabError
-from miner.common.processes import cores, process_pool, stop
+from miner.common.processes import cores, may_have_workers, process_pool, stop
 from miner.common.progress import progress
 from miner.git.contents import batched, blob_sizes
 from miner.git.repository import Repository
@@ -61,7 +61,7 @@ def _problem(size: int | None) -> str:
 
 def _workers(batches: int) -> int:
     worth = batches // _WORTH_PROCESSES
-    return worth and min(cores() - 1, worth)
+    return min(cores() - 1, worth) if worth and may_have_workers() else 0
 
 
 def _next(take: Callable[[], list[Blob]]) -> list[Blob]:

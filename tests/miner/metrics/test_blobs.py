@@ -1,5 +1,6 @@
 """Code metrics are the same whoever measures them, and a lost worker is explained."""
 
+import multiprocessing
 import os
 
 import pytest
@@ -33,6 +34,13 @@ def test_each_blob_is_measured_once(measuring, workers):
         rows = list(finish())
     assert sorted(row[3] for row in rows if not row[2]) == list(range(2, 42))
     assert [row[2] for row in rows if row[2]] == ["missing from the repository"]
+
+
+def test_a_daemon_starts_no_worker(monkeypatch):
+    monkeypatch.setattr(blobs, "cores", lambda: 8)
+    assert blobs._workers(100) == 7
+    monkeypatch.setattr(multiprocessing.current_process(), "daemon", True)
+    assert blobs._workers(100) == 0
 
 
 def test_a_killed_worker_ends_in_a_message(measuring, monkeypatch):
