@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.stats import hypergeom
 
 _TAIL = 0.025
 
@@ -25,6 +24,8 @@ def estimate_rate(votes: ArrayLike, population: int) -> Estimate:
     mislabelled. A disputed issue counts as right for the lower limit and wrong for the upper:
     leaving the hard cases out would bias the rate.
     """
+    from scipy.stats import hypergeom
+
     shares = np.asarray(votes, float)
     if not shares.size:
         return Estimate(math.nan, 0.0, 1.0)

@@ -5,7 +5,6 @@ from itertools import combinations
 from pathlib import Path
 
 import pandas as pd
-from sklearn.metrics import cohen_kappa_score
 from sqlite_utils import Database
 
 from labeling.classification.agreement import combine, estimate_rate
@@ -155,6 +154,8 @@ def review_agreement(db: StrPath = DEFAULT_DB, project: str | None = None) -> pd
     """Cohen's kappa on bug or not, for each pair of raters, over the issues that both rated."""
     with connect(db) as database:
         verdicts = stored_verdicts(database, one_project(database, project).key)
+    from sklearn.metrics import cohen_kappa_score
+
     by_rater = verdicts[verdicts["rater"] != CONSENSUS].pivot(
         index="key", columns="rater", values="is_bug"
     )
