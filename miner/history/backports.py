@@ -36,9 +36,11 @@ def find_backports(
 
     A commit never repeats its own ancestor: that is a follow-up, or a change applied again.
     """
+    # A message may name one source twice, by its hash and by its revision.
+    named = {backport[:2]: backport for backport in _named(commits, references, footprints)}
     found = [
         backport
-        for backport in dict.fromkeys(_named(commits, references, footprints))
+        for backport in named.values()
         if footprints[backport.commit].keys() & footprints.get(backport.source, {}).keys()
         and _apart(graph, backport.commit, backport.source)
     ]

@@ -5,7 +5,7 @@ from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, lru_cache
-from itertools import chain
+from itertools import chain, groupby
 from typing import NamedTuple
 
 from miner.common.times import seconds
@@ -56,7 +56,9 @@ def find_reverts(
     commit's own, or what a merge that alone carries a key brought. Those before `start` are
     not asked."""
     finder = _Finder(commits, graph, references, changes, links, backports, hunks, start)
-    return sorted({r for commit in range(start, len(commits)) for r in finder.reverts(commit)})
+    found = sorted(r for commit in range(start, len(commits)) for r in finder.reverts(commit))
+    # A file can stand under two paths. Its revert is pure only if it is so in both.
+    return [next(alike) for _, alike in groupby(found, lambda revert: revert[:3])]
 
 
 class _Finder:

@@ -186,3 +186,17 @@ def test_months_later_a_backport_is_usual_but_a_forward_port_is_a_further_fix(
     branched.release("3.0", on=other)
     branched.fetch()
     assert branched.defective(version) == expected
+
+
+def test_a_source_named_by_hash_and_by_revision_is_one_backport(story, rows):
+    trailer = "\n\ngit-svn-id: https://svn.example.org/p@{} 0"
+    story.commit("Start", add=["A.java"])
+    story.branch("stable")
+    story.issue(1, "1.0")
+    fix = story.commit("Fix P-1" + trailer.format(41), edit=["A.java"])
+    story.write()
+    said = f"Merged revision 41, cherry picked from commit {story.hash(fix)}"
+    story.commit(said + trailer.format(42), edit=["A.java"], on="stable")
+    story.release("1.0", on="stable")
+    story.fetch()
+    assert rows(story.db, "select source_hash from backports") == [(story.hash(fix),)]

@@ -131,3 +131,17 @@ def test_later_work_that_removes_a_fixs_line_is_no_revert(reported):
     reported.revert(fix, "Drop the check, which the new parser makes")
     reported.fetch()
     assert reported.defective("1.0") == {"A.java": 1}
+
+
+def test_a_file_under_two_paths_is_reverted_once(story, rows):
+    story.issue(1, "1.0")
+    story.commit("Start", add=["A.java"])
+    story.release("1.0")
+    story.branch("side")
+    story.commit("Move", rename={"A.java": "B.java"}, on="side")
+    text = story.text("A.java")
+    story.commit("Merge, and keep both", {"B.java": text}, merge="side")
+    story.commit("Fix P-1", edit=["A.java", "B.java"])
+    story.commit('Revert "Fix P-1"', {"A.java": text, "B.java": f"{text}more();\nand_more();\n"})
+    story.fetch()
+    assert rows(story.db, "select is_pure from reverts") == [(0,)]
