@@ -18,7 +18,7 @@ _pools: dict[int, Executor] = {}  # at most one, under its number of workers
 
 def warm_up(workers: int) -> None:
     """Start them before this process has loaded its libraries, to share that work or overlap it."""
-    if workers == 1 or "sklearn" in sys.modules:
+    if workers <= 1 or "sklearn" in sys.modules:
         return
     if sys.platform == "linux":
         _pools[workers] = forked_pool(workers, _PRELOAD)

@@ -152,10 +152,10 @@ def review_status(db: StrPath = DEFAULT_DB, project: str | None = None) -> pd.Da
 
 def review_agreement(db: StrPath = DEFAULT_DB, project: str | None = None) -> pd.DataFrame:
     """Cohen's kappa on bug or not, for each pair of raters, over the issues that both rated."""
-    with connect(db) as database:
-        verdicts = stored_verdicts(database, one_project(database, project).key)
     from sklearn.metrics import cohen_kappa_score
 
+    with connect(db) as database:
+        verdicts = stored_verdicts(database, one_project(database, project).key)
     by_rater = verdicts[verdicts["rater"] != CONSENSUS].pivot(
         index="key", columns="rater", values="is_bug"
     )

@@ -13,9 +13,12 @@ from multiprocessing import current_process, get_context
 from miner.common.memory import few_cycle_checks
 
 _IDLE_SECONDS = 300
-_THREAD_LIMITS = (
-    *(f"{library}_NUM_THREADS" for library in ("OMP", "OPENBLAS", "MKL", "BLIS", "NUMEXPR")),
-    "VECLIB_MAXIMUM_THREADS",
+_ONE_THREAD = dict.fromkeys(
+    (
+        *(f"{library}_NUM_THREADS" for library in ("OMP", "OPENBLAS", "MKL", "BLIS", "NUMEXPR")),
+        "VECLIB_MAXIMUM_THREADS",
+    ),
+    "1",
 )
 
 
@@ -43,7 +46,7 @@ def process_pool(workers: int, cores_each: int = 1, preload: Sequence[str] = ())
         timeout=_IDLE_SECONDS,
         initializer=_prepare,
         initargs=[os.getpid(), cores_each, preload],
-        env=dict.fromkeys(_THREAD_LIMITS, "1"),
+        env=_ONE_THREAD,
     )
     return pool
 
@@ -72,6 +75,7 @@ def _prepare_forked(parent: int) -> None:
 
     # Loky would replace a worker that grows, by forking from a thread, which is not safe.
     process_executor._MAX_MEMORY_LEAK_SIZE = math.inf
+    os.environ.update(_ONE_THREAD)  # for the libraries that a model of the user's loads
     _prepare(parent, 1, ())
 
 

@@ -125,6 +125,11 @@ def test_a_models_error_on_two_workers_has_no_traceback(data, tmp_path):
     assert "model m failed" in done.stderr and "Traceback" not in done.stderr
 
 
+def test_the_command_starts_no_workers_for_a_negative_count():
+    line = [Path(sys.executable).with_name("experiments"), "run", "--jobs", "-1"]
+    assert "Give at least 1" in subprocess.run(line, capture_output=True, text=True).stderr
+
+
 def test_a_killed_worker_is_explained_and_replaced():
     with pytest.raises(DefectlabError, match="fewer --jobs"):
         list(on_cores(os._exit, [(9,)], 2))
