@@ -30,8 +30,10 @@ def cores() -> int:
 
 
 def may_have_workers() -> bool:
-    """A worker of Dask's, or of `multiprocessing.Pool`, may not."""
-    return not current_process().daemon
+    """A daemon may not, nor may code under joblib's `parallel_config("sequential")`."""
+    from joblib import effective_n_jobs
+
+    return not current_process().daemon and effective_n_jobs(2) > 1
 
 
 def process_pool(workers: int, cores_each: int = 1, preload: Sequence[str] = ()) -> Executor:

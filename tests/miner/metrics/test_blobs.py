@@ -3,6 +3,7 @@
 import multiprocessing
 import os
 
+import joblib
 import pytest
 
 from miner.common.errors import DefectlabError
@@ -36,9 +37,11 @@ def test_each_blob_is_measured_once(measuring, workers):
     assert [row[2] for row in rows if row[2]] == ["missing from the repository"]
 
 
-def test_a_daemon_starts_no_worker(monkeypatch):
+def test_a_daemon_or_a_clusters_task_starts_no_worker(monkeypatch):
     monkeypatch.setattr(blobs, "cores", lambda: 8)
     assert blobs._workers(100) == 7
+    with joblib.parallel_config("sequential"):
+        assert blobs._workers(100) == 0
     monkeypatch.setattr(multiprocessing.current_process(), "daemon", True)
     assert blobs._workers(100) == 0
 
