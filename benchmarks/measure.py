@@ -36,12 +36,15 @@ def command(program: str, *arguments: object, cwd: Path | None = None) -> Cost:
 
     def watch(root: psutil.Process) -> None:
         nonlocal peak
+        earlier: set[psutil.Process] = set()
         while not ended.wait(0.05):
             with suppress(psutil.Error):
                 # Until it has started its program, a child shows its parent's memory as its own.
-                others = (c for c in root.children(recursive=True) if c.cmdline() != root.cmdline())
-                family = [root, *others]
-                peak = max(peak, sum(member.memory_info().rss for member in family))
+                # One that is still a copy at the next look is a forked worker.
+                children = set(root.children(recursive=True))
+                others = [c for c in children if c in earlier or c.cmdline() != root.cmdline()]
+                earlier = children
+                peak = max(peak, sum(member.memory_info().rss for member in (root, *others)))
 
     with tempfile.TemporaryFile("w+") as out, tempfile.TemporaryFile("w+") as err:
         start, spent = time.perf_counter(), _spent()
