@@ -12,7 +12,7 @@ from labeling.datasets.past import Past, evening
 from labeling.judging.judge import Evidence
 from labeling.judging.rules import ALL_KINDS
 from miner.code import METHOD_COLUMNS, Method
-from miner.common.progress import counted, log, progress
+from miner.common.progress import counted, log, tracked
 from miner.history.lines import Text
 from miner.history.methods import methods_of
 from miner.history.snapshots import File
@@ -43,14 +43,12 @@ class MethodLevel:
         commit, files = facts.graph.position[release.commit], judge.files(release)
         labels = [judge.labels(kind, release) for kind in kinds]
         measured, rows = {}, []
-        with progress(f"Reading the methods of {release.name}", len(files)) as advance:
-            for file in files:
-                measured[file] = methods, touches = self._last.get(file) or self._read(commit, file)
-                bugs = [self._bugs(commit, file, methods, own.get(file.path, ())) for own in labels]
-                for m, changes in zip(methods, self._changes(release, touches), strict=True):
-                    place = file.path, m.name, m.signature, m.first, m.last
-                    rows.append((*place, *m.values, *changes, *(n[m.signature] for n in bugs)))
-                advance(1)
+        for file in tracked(f"Reading the methods of {release.name}", files):
+            measured[file] = methods, touches = self._last.get(file) or self._read(commit, file)
+            bugs = [self._bugs(commit, file, methods, own.get(file.path, ())) for own in labels]
+            for m, changes in zip(methods, self._changes(release, touches), strict=True):
+                place = file.path, m.name, m.signature, m.first, m.last
+                rows.append((*place, *m.values, *changes, *(n[m.signature] for n in bugs)))
         self._last = measured
         if bare := [file.path for file in files if not measured[file][0]]:
             log.info("Files of %s with no method, or unparsed: %s.", release.name, counted(bare))

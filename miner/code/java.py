@@ -7,7 +7,6 @@ member, and recent members are remembered. Whatever cannot be cut up that way is
 import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from functools import lru_cache
 from typing import NamedTuple
 
 import tree_sitter_java_orchard
@@ -25,7 +24,7 @@ from miner.code.columns import (
 )
 from miner.code.java_names import parameter_types, signature
 from miner.code.java_syntax import Tally, Walk
-from miner.code.java_text import LARGEST_REMEMBERED, Lines, mask, outline, split_class
+from miner.code.java_text import Lines, mask, outline, remembered, split_class
 
 _JAVA = Language(tree_sitter_java_orchard.language())
 # Valid Java that the grammar lacks, and how to spell it, at the same length, for the grammar.
@@ -85,27 +84,25 @@ def _parts(source: bytes) -> list[_Part]:
     if cut := split_class(outline(source)):
         head, imports = _PLAIN_IMPORT.subn(b"", cut[0])
         with suppress(UnparsedError):
-            parts = [_recall(m) if len(m) <= LARGEST_REMEMBERED else _members(m) for m in cut[1]]
+            parts = list(map(_members, cut[1]))
             deepest = max((method[-1] for part in parts for method in part.methods), default=0)
-            heading = _recall_whole(head) if len(head) <= LARGEST_REMEMBERED else _whole(head)
-            each_import = _recall_whole(b"import a.B;\n")
-            return [heading._replace(class_nesting=[deepest]), *[each_import] * imports, *parts]
+            heading = _whole(head)._replace(class_nesting=[deepest])
+            return [heading, *[_whole(b"import a.B;\n")] * imports, *parts]
     return [_whole(mask(source))]
 
 
+@remembered(16)
 def _whole(code: bytes) -> _Part:
     return _part(Walk(code).run(_parse(code)), Lines(code))
 
 
+@remembered(2048)
 def _members(code: bytes) -> _Part:
     wrapped = b"class X{" + code
     classes = _parse(wrapped).named_children
     if len(classes) > 1:
         raise UnparsedError("more than one class")
     return _part(Walk(wrapped).run(classes[0].children[-1]), Lines(code))
-
-
-_recall, _recall_whole = lru_cache(maxsize=2048)(_members), lru_cache(maxsize=16)(_whole)
 
 
 def _parse(code: bytes) -> Node:

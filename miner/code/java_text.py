@@ -1,10 +1,14 @@
 """What Java's text tells without a parser: its comments, literals and kinds of line."""
 
 import re
+from collections.abc import Callable
 from functools import lru_cache
 from itertools import compress
+from typing import TypeVar
 
-LARGEST_REMEMBERED = 2**15
+T = TypeVar("T")
+
+_LARGEST_REMEMBERED = 2**15
 
 # Every closing mark is optional, so that a missing one cannot cause backtracking.
 _COMMENT_OR_LITERAL = re.compile(
@@ -29,6 +33,16 @@ _ALL_BUT_COMMENTS = bytes(set(range(256)) - set(b"\f\n"))
 # Outside comments and literals, a byte past ASCII is part of a name, in whatever encoding.
 _ASCII = bytes.maketrans(bytes(range(128, 256)) + b"\f\x1a", b"X" * 128 + b"  ")
 _SPACES = bytes.maketrans(b"\f\x1a", b"  ")
+
+
+def remembered(count: int) -> Callable[[Callable[[bytes], T]], Callable[[bytes], T]]:
+    """Keep a function's results for so many recent texts, but for large ones."""
+
+    def decorate(function: Callable[[bytes], T]) -> Callable[[bytes], T]:
+        recall = lru_cache(count)(function)
+        return lambda text: recall(text) if len(text) <= _LARGEST_REMEMBERED else function(text)
+
+    return decorate
 
 
 def mask(source: bytes, *, ascii_names: bool = True) -> bytes:
@@ -90,19 +104,14 @@ def outline(source: bytes) -> list[bytes]:
 
     It is cut where members seem to end, so other versions of the file share most of its stretches.
     """
-    found = [
-        _recall(stretch) if len(stretch) <= LARGEST_REMEMBERED else _outline(stretch)
-        for stretch in _stretches(source)
-    ]
+    found = list(map(_outline, _stretches(source)))
     cuts_a_comment = not all(stretch.endswith(b"}\n") for stretch in found[:-1])
     return _stretches(_outline(source)) if cuts_a_comment else found
 
 
+@remembered(2048)
 def _outline(source: bytes) -> bytes:
     return _PLAIN_ARGUMENTS.sub(b"()", mask(source))
-
-
-_recall = lru_cache(maxsize=2048)(_outline)
 
 
 def _stretches(text: bytes) -> list[bytes]:

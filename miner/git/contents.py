@@ -8,7 +8,7 @@ from miner.git.repository import Repository, text
 T = TypeVar("T")
 
 _LARGEST_BLOB = 16 * 2**20
-_BATCH_BYTES = 16 * 2**20
+BATCH_BYTES = 16 * 2**20
 
 
 def blob_sizes(repository: Repository, hashes: Collection[str]) -> dict[str, int]:
@@ -34,7 +34,7 @@ def read_blobs(repository: Repository, blobs: Iterable[str]) -> Iterator[tuple[s
     """Each distinct blob with its content, but for those that are absent or very large."""
     sizes = blob_sizes(repository, dict.fromkeys(blobs))
     readable = (blob for blob in sizes if sizes[blob] <= _LARGEST_BLOB)
-    for batch in batched(readable, sizes.__getitem__, _BATCH_BYTES):
+    for batch in batched(readable, sizes.__getitem__, BATCH_BYTES):
         yield from zip(batch, repository.blobs(batch), strict=True)
 
 

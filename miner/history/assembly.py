@@ -133,13 +133,21 @@ class Assembly:
         carried = [diffs.changes.get(commit.hash, []) for commit in commits]
         facts = commits, graph, self._references
         return History(
-            *(self._repository, paths, *facts, self._links, self._people, settled, diffs),
-            _altered(known, diffs),
-            changes,
-            lineage,
-            lines,
-            backports,
-            find_reverts(*facts, carried, self._links, backports, lines.hunks, settled),
+            repository=self._repository,
+            paths=paths,
+            commits=commits,
+            graph=graph,
+            references=self._references,
+            links=self._links,
+            people=self._people,
+            settled=settled,
+            diffs=diffs,
+            altered=_altered(known, diffs),
+            changes=changes,
+            lineage=lineage,
+            lines=lines,
+            backports=backports,
+            reverts=find_reverts(*facts, carried, self._links, backports, lines.hunks, settled),
         )
 
     def _path_rules(self, *found: Changes) -> PathRules:

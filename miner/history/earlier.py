@@ -21,6 +21,7 @@ from miner.history.links import Link
 from miner.history.moves import moving_name
 from miner.history.stored import CHANGE_TABLES, stored_changes
 from miner.project import Project
+from miner.store.projects import last_head
 
 _IN = "in (select value from json_each(:{}))".format
 _NEAR = f"""path {_IN("paths")} or old_path {_IN("paths")}
@@ -46,9 +47,9 @@ class Earlier:
     def __init__(self, db: Database, project: Project, *, reuse: bool) -> None:
         """Without `reuse`, nothing counts as stored."""
         self._db, self._project, self._reuse = db, project.key, reuse
-        self._settings = project.to_json()
+        self._head = last_head(db, project) if reuse else None
         self.patches = Patches(db, project.key, stored=reuse)
-        self.commits = dict(self._rows("hash, position", "commits", "order by position"))
+        self.commits = dict(self._rows("hash, position", "commits"))
         columns = "commit_hash, issue_key, role, is_change"
         self._links = {*self._rows(columns, "links"), *self._rows(columns, "unknown_keys")}
         self.carriers = {commit for commit, _, _, is_change in self._links if is_change}
@@ -60,16 +61,12 @@ class Earlier:
 
     def settled(self, commits: Sequence[Commit], graph: Graph, links: Iterable[Link]) -> int:
         """How many first commits keep their place, their links and their side of the mainline."""
-        if not self.commits or self.commits.keys() - graph.position.keys():
-            return 0
-        query = "select head, settings from projects where key = ?"
-        head, settings = self._db.execute(query, [self._project]).fetchone()
-        if settings != self._settings:
+        if not self._head or self.commits.keys() - graph.position.keys():
             return 0
         moved = (at for at, commit in enumerate(commits) if self.commits.get(commit.hash) != at)
         linked = {(commits[k.commit].hash, k.key, k.role, k.is_change) for k in links}
         relinked = (graph.position[link[0]] for link in linked ^ self._links)
-        turned = graph.first_parents(graph.position[head]) ^ graph.first_parents(graph.head)
+        turned = graph.first_parents(graph.position[self._head]) ^ graph.first_parents(graph.head)
         return min([next(moved, len(commits)), *relinked, *turned])
 
     def backports(self, graph: Graph) -> list[Backport]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from miner.code import MAX_BYTES
 from miner.common.times import seconds
-from miner.git.contents import batched, blob_sizes, read_blobs
+from miner.git.contents import BATCH_BYTES, batched, blob_sizes
 from miner.git.diffs import Changes
 from miner.git.graph import Graph
 from miner.git.log import Commit
@@ -17,7 +17,6 @@ from miner.git.repository import Repository
 _WITHIN = 7 * 86400
 _LEAST_SIMILARITY = 0.5  # git's own threshold for a rename
 _MOST_CANDIDATES = 20
-_BATCH_BYTES = 16 * 2**20
 
 
 class _Half(NamedTuple):
@@ -116,9 +115,9 @@ def _compared(
     def size(pair: tuple[_Half, _Half]) -> int:
         return sum(sizes.get(half.blob, MAX_BYTES + 1) for half in pair)
 
-    for batch in batched((p for p in pairs if 0 < size(p) <= MAX_BYTES), size, _BATCH_BYTES):
-        blobs = (half.blob for pair in batch if pair[0].blob != pair[1].blob for half in pair)
-        content = dict(read_blobs(repository, blobs))
+    for batch in batched((p for p in pairs if 0 < size(p) <= MAX_BYTES), size, BATCH_BYTES):
+        blobs = list({h.blob for pair in batch if pair[0].blob != pair[1].blob for h in pair})
+        content = dict(zip(blobs, repository.blobs(blobs), strict=True))
         for new, old in batch:
             is_same = new.blob == old.blob
             yield 1.0 if is_same else _similarity(content[new.blob], content[old.blob]), new, old

@@ -21,6 +21,13 @@ def projects(db: Database, key: str | None = None) -> list[Project]:
     return [Project.from_json(stored[key.upper()])]
 
 
+def last_head(db: Database, project: Project) -> str | None:
+    """Where the default branch stood at the last fetch, if that had these very settings."""
+    query = "select head from projects where key = ? and settings = ?"
+    found = db.execute(query, [project.key, project.to_json()]).fetchone()
+    return str(found[0]) if found else None
+
+
 def one_project(db: Database, key: str | None) -> Project:
     """The project named, or the only one."""
     found = projects(db, key)

@@ -17,6 +17,7 @@ def _backported(story, evidence):
     message, write = {
         "cherry-pick": (f"Port\n\n(cherry picked from commit {story.hash(fix)})", None),
         "merged revision": ("1.0: Merged revision 41" + trailer.format(42), None),
+        "both": (f"Merged r41, cherry picked from {story.hash(fix)}" + trailer.format(42), None),
         "patch": ("Port", {"A.java": story.text("A.java")}),
         "subject and paths": ("Fix P-1", None),
         "key alone": ("P-1: work around it", None),
@@ -24,6 +25,7 @@ def _backported(story, evidence):
     story.commit(message, write, edit=[] if write else ["A.java"], on="stable")
     story.release("1.0", on="stable")
     story.fetch()
+    return fix
 
 
 @pytest.mark.parametrize(
@@ -189,14 +191,5 @@ def test_months_later_a_backport_is_usual_but_a_forward_port_is_a_further_fix(
 
 
 def test_a_source_named_by_hash_and_by_revision_is_one_backport(story, rows):
-    trailer = "\n\ngit-svn-id: https://svn.example.org/p@{} 0"
-    story.commit("Start", add=["A.java"])
-    story.branch("stable")
-    story.issue(1, "1.0")
-    fix = story.commit("Fix P-1" + trailer.format(41), edit=["A.java"])
-    story.write()
-    said = f"Merged revision 41, cherry picked from commit {story.hash(fix)}"
-    story.commit(said + trailer.format(42), edit=["A.java"], on="stable")
-    story.release("1.0", on="stable")
-    story.fetch()
+    fix = _backported(story, "both")
     assert rows(story.db, "select source_hash from backports") == [(story.hash(fix),)]
