@@ -13,12 +13,12 @@ from miner.common.progress import log
 from miner.git.diffs import Change
 from miner.git.graph import Graph
 from miner.git.log import Commit, own_words
-from miner.history.lines import LineHistory
-from miner.history.origins import Origins
 from miner.history.paths import PathRules
-from miner.history.reverts import Revert
 from miner.history.snapshots import File
 from miner.history.stored import CHANGE_COLUMNS, stored_commits, stored_lines
+from miner.lines.origins import Origins
+from miner.lines.texts import LineHistory
+from miner.links.reverts import Revert
 from miner.project import Project
 from miner.trackers.model import Issue
 from miner.trackers.tables import stored_issues

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from miner.history.hunks import Hunk
+from miner.code.edits import Hunk
 
 _IMPORTING = rb"(?:import|from|using|use|require|#[ \t]*include)\b"
 _IMPORT = re.compile(rb"\n" + _IMPORTING)

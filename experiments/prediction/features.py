@@ -14,9 +14,9 @@ from labeling.datasets.past import Known, Past
 from labeling.judging.judge import Judge
 from miner.git.contents import read_blobs
 from miner.git.repository import Repository
-from miner.history.hunks import Patches
 from miner.history.paths import PathRules
 from miner.history.snapshots import File, list_files
+from miner.lines.hunks import Patches
 
 _EVEN = 3  # fixes that pull a folder's rate towards the project's
 

@@ -17,8 +17,8 @@ from labeling.judging.rules import Rules
 from labeling.selection import only, selection
 from miner.common.errors import InputError
 from miner.common.locations import DEFAULT_DB, StrPath
-from miner.history.methods import edited_methods
 from miner.history.snapshots import File
+from miner.lines.methods import edited_methods
 from miner.versions.releases import Release
 
 COLUMNS = [

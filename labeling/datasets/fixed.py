@@ -7,7 +7,7 @@ from labeling.facts import Facts
 from labeling.judging.judge import Evidence
 from labeling.tracing.tracer import FixLine, Tracer
 from miner.git.diffs import Change
-from miner.history.lines import Text
+from miner.lines.texts import Text
 
 
 class Fixed(NamedTuple):

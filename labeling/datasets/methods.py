@@ -13,10 +13,10 @@ from labeling.judging.judge import Evidence
 from labeling.judging.rules import ALL_KINDS
 from miner.code import METHOD_COLUMNS, Method
 from miner.common.progress import counted, log, tracked
-from miner.history.lines import Text
-from miner.history.methods import methods_of
 from miner.history.snapshots import File
-from miner.history.spans import Spans, Touch
+from miner.lines.methods import methods_of
+from miner.lines.spans import Spans, Touch
+from miner.lines.texts import Text
 from miner.versions.releases import Release
 
 _PLACE = ("project", "release", "path", "method", "signature", "first_line", "last_line")

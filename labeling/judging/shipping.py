@@ -7,7 +7,7 @@ from operator import or_
 
 from labeling.facts import Facts
 from miner.common.times import seconds
-from miner.history.reverts import Revert
+from miner.links.reverts import Revert
 from miner.versions.releases import Release
 
 _FORWARD_PORT = 60 * 86400  # a fix that takes longer to reach the default branch is a new one

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from miner.git.log import Commit
-from miner.history.references import References
+from miner.links.references import References
 
 _TICKET = re.compile(r"\b(?!UTF|SHA-|ISO-|CVE-|RFC-|JSR-|JDK-)[A-Z][A-Z0-9_]*-\d+\b|#[1-9]\d*\b")
 _SENTENCE_END = re.compile(r"\n\s*\n|[.!?]\s+(?=[A-Z])")

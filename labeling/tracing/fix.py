@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from labeling.facts import Facts
 from labeling.tracing.spots import Spot, find_spots
+from miner.code.edits import Hunk
+from miner.code.tokens import INDENTED
 from miner.common.times import utc
 from miner.git.diffs import Change
 from miner.git.log import own_words
-from miner.history.hunks import Hunk
-from miner.history.lines import Text
-from miner.history.tokens import INDENTED
+from miner.lines.texts import Text
 
 _LONGEST_TEXT = 20_000
 _DOUBT = timedelta(days=1)  # about when a bug was reported: exports lose time zones

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from labeling.tracing.spots import NAME
 from miner.git.diffs import Change
-from miner.history.lines import LineHistory
+from miner.lines.texts import LineHistory
 
 # What looks like a comment is taken for one, which spares reading whole versions.
 _COMMENT = re.compile(rb"\n(?:\* |/\*|//|# ).*| (?://|# |/\*).*")

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from miner.history.hunks import Hunk
-from miner.history.lines import Text
-from miner.history.tokens import INDENTED
+from miner.code.edits import Hunk
+from miner.code.tokens import INDENTED
+from miner.lines.texts import Text
 
 NAME = re.compile(rb"[A-Za-z_]\w+|\d+|[<>!=]=+|&&|\|\|")
 _IMPORT = re.compile(rb"(?:import|package|# ?include|using|use|from [\w. ]+ import)\b ?[^( ]")

@@ -1,1 +1,1 @@
-"""What a history says: files' identity, lines' origins, links, backports and people."""
+"""Files' identity, paths and people; assembling a history and storing it."""

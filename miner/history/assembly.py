@@ -10,17 +10,17 @@ from miner.git.graph import Graph
 from miner.git.log import Commit, read_commits
 from miner.git.merges import read_merge_changes
 from miner.git.repository import Repository
-from miner.history.backports import Backport, find_backports
 from miner.history.earlier import Diffs, Earlier
-from miner.history.hunks import Counts
 from miner.history.lineage import Lineage, births
-from miner.history.lines import LineHistory
-from miner.history.links import Link, Linker
 from miner.history.moves import with_split_moves
 from miner.history.paths import PathRules
 from miner.history.people import Identity, Person, identify
-from miner.history.references import References
-from miner.history.reverts import Revert, find_reverts
+from miner.lines.hunks import Counts
+from miner.lines.texts import LineHistory
+from miner.links.backports import Backport, find_backports
+from miner.links.keys import Link, Linker
+from miner.links.references import References
+from miner.links.reverts import Revert, find_reverts
 from miner.project import Project
 from miner.trackers.model import Issue
 

@@ -15,11 +15,11 @@ from sqlite_utils import Database
 from miner.git.diffs import Change, Changes
 from miner.git.graph import Graph
 from miner.git.log import Commit
-from miner.history.backports import Backport
-from miner.history.hunks import Patches
-from miner.history.links import Link
 from miner.history.moves import moving_name
 from miner.history.stored import CHANGE_TABLES, stored_changes
+from miner.lines.hunks import Patches
+from miner.links.backports import Backport
+from miner.links.keys import Link
 from miner.project import Project
 from miner.store.projects import last_head
 

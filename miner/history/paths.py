@@ -5,11 +5,11 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 
+from miner.code.languages import script_ending, source_endings
 from miner.common.errors import InputError
 from miner.git.contents import read_blobs
 from miner.git.repository import Repository
 from miner.history.conventions import is_auxiliary_path, is_test_path
-from miner.history.languages import script_ending, source_endings
 from miner.project import COMMON_ENDINGS, DEFAULT, Project
 
 _PACKAGE = re.compile(r"(?:^|/)((?:org|com|net|edu|io)/.*)/|(?:^|/)java/(.*)/")

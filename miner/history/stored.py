@@ -9,8 +9,8 @@ from sqlite_utils import Database
 from miner.git.diffs import Change
 from miner.git.graph import Graph
 from miner.git.log import Commit
-from miner.history.hunks import Patches
-from miner.history.lines import LineHistory
+from miner.lines.hunks import Patches
+from miner.lines.texts import LineHistory
 
 CHANGE_COLUMNS = ", ".join(Change._fields)
 COMMIT_COLUMNS = ", ".join(Commit._fields)

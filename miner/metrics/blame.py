@@ -9,9 +9,9 @@ from itertools import islice
 import numpy as np
 
 from miner.history.assembly import History
-from miner.history.lines import NUMBER_BITS
-from miner.history.origins import Origins
 from miner.history.snapshots import File
+from miner.lines.origins import Origins
+from miner.lines.texts import NUMBER_BITS
 from miner.metrics import MINOR_SHARE
 
 Ownership = tuple[float, int, int] | tuple[None, None, None]

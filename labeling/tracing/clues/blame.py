@@ -9,7 +9,7 @@ from labeling.facts import Facts
 from labeling.tracing.clues import Clues
 from labeling.tracing.fix import Fix, Part
 from labeling.tracing.spots import NAME, Spot
-from miner.history.lines import NUMBER_BITS, Text
+from miner.lines.texts import NUMBER_BITS, Text
 
 _MOST_LINES = 12  # of one hunk that are followed back; a longer one is sampled evenly
 _MOST_REWRITES = 6

@@ -11,7 +11,7 @@ from labeling.tracing.clues import Clues
 from labeling.tracing.fix import Fix, Part
 from labeling.tracing.pickaxe import Pickaxe
 from labeling.tracing.spots import NAME, Spot
-from miner.history.lines import Text
+from miner.lines.texts import Text
 
 _RECENT = 6  # changes of each file that are suspects on that ground alone
 _COMMON = 8  # a name or line that more changes of its file touch says nothing

@@ -5,7 +5,7 @@ from importlib.resources import files
 from sqlite_utils import Database, Migrations
 
 APPLICATION_ID = int.from_bytes(b"DfLb")
-VERSION = 2
+VERSION = 3
 
 migrations = Migrations("defectlab")
 
@@ -27,3 +27,15 @@ def version_2(db: Database) -> None:
         if not db.table(table).count:
             db.table(table).drop()
     db.execute("pragma user_version = 2")
+
+
+def _add_to_version_3(name: str) -> None:
+    """Each file of the folder is a migration of its own."""
+
+    @migrations(name=f"version_3_{name.removesuffix('.sql')}")
+    def migrate(db: Database) -> None:
+        db.executescript(files(__name__).joinpath(f"3/{name}").read_text("utf-8"))
+
+
+for _name in sorted(part.name for part in files(__name__).joinpath("3").iterdir()):
+    _add_to_version_3(_name)

@@ -5,7 +5,7 @@ from scipy.special import expit
 
 from experiments.prediction.code import Shape, edited_code, shape
 from experiments.prediction.model import FEATURES, learn
-from miner.history.hunks import Hunk
+from miner.code.edits import Hunk
 
 
 def simulated(seed):

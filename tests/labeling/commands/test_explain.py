@@ -5,7 +5,7 @@ import labeling
 from labeling.selection import selection
 from miner.common.errors import InputError
 from miner.git.repository import open_repository
-from miner.history.methods import edited_methods
+from miner.lines.methods import edited_methods
 
 
 @pytest.mark.parametrize("path", ["old/Cart.java", "Cart.java", "./old/Cart.java", "new/Cart.java"])

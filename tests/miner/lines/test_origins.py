@@ -1,6 +1,6 @@
 import pytest
 
-from miner.history.origins import Origins
+from miner.lines.origins import Origins
 
 BODY = "int total = price * count + shipping;\nreturn Math.round(total * rate) / 100;\n"
 OTHER = "".join(f"int unrelated{n} = {n};\n" for n in range(12))

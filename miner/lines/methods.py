@@ -2,7 +2,7 @@
 
 from miner.code import Method, methods
 from miner.git.diffs import Change
-from miner.history.lines import LineHistory, Text
+from miner.lines.texts import LineHistory, Text
 
 
 def methods_of(text: Text) -> list[Method]:

@@ -3,7 +3,7 @@ import pytest
 from miner.common.times import from_epoch
 from miner.git.graph import Graph
 from miner.git.log import Commit
-from miner.history.links import Linker
+from miner.links.keys import Linker
 from miner.project import Project
 from miner.trackers.model import Issue
 

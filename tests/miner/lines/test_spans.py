@@ -3,7 +3,7 @@ import random
 import pytest
 
 from labeling.selection import selection
-from miner.history.spans import Spans
+from miner.lines.spans import Spans
 
 
 @pytest.mark.parametrize("seed", range(3))

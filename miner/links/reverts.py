@@ -8,14 +8,14 @@ from functools import cache, lru_cache
 from itertools import chain, groupby
 from typing import NamedTuple
 
+from miner.code.edits import Hunk
 from miner.common.times import seconds
 from miner.git.diffs import Change
 from miner.git.graph import Graph
 from miner.git.log import Commit, own_words
-from miner.history.backports import Backport
-from miner.history.hunks import Hunk
-from miner.history.links import Link
-from miner.history.references import References
+from miner.links.backports import Backport
+from miner.links.keys import Link
+from miner.links.references import References
 
 _UNDOING = re.compile(
     r"\b(?:revert|undo|undid|back(?:ing|ed|s)?\b.{0,20}\bout\b|backout|roll(?:ing|ed|s)?.?back"

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from miner.common.times import seconds
 from miner.git.graph import Graph
 from miner.git.log import Commit, own_words
-from miner.history.mentions import Claim, claims
+from miner.links.mentions import Claim, claims
 from miner.project import Project
 from miner.trackers.model import Issue, aliases_of
 

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from miner.common.times import from_epoch
-from miner.history.links import Linker
+from miner.links.keys import Linker
 from miner.project import Project
 from miner.trackers.model import Issue
 

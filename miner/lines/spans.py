@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
+from miner.code.edits import Hunk
 from miner.git.diffs import Change
-from miner.history.hunks import Hunk
-from miner.history.lines import LineHistory
+from miner.lines.texts import LineHistory
 
 _GONE = range(0)
 

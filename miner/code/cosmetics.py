@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from itertools import chain, groupby
 
-from miner.history.hunks import Hunk
-from miner.history.tokens import FREE_FORM, INDENTED, LINE_ENDED, Tokens, tokens
+from miner.code.edits import Hunk
+from miner.code.tokens import FREE_FORM, INDENTED, LINE_ENDED, Tokens, tokens
 
 _LARGEST = 50_000  # lines; a longer file's changes all count
 _REWRAPPING = b",()\\"  # marks that may come and go when lines are wrapped anew

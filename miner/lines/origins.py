@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
 from itertools import accumulate, islice
 
+from miner.code.edits import Hunk
 from miner.git.diffs import Change
 from miner.git.graph import Graph
-from miner.history.hunks import Hunk
-from miner.history.lines import LineHistory, Text
+from miner.lines.texts import LineHistory, Text
 
 _SPACE = b" \t\r\x0b\x0c"
 _DISTINCTIVE = 40  # characters that a block needs before it is taken for moved, not written again

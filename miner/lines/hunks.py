@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from hashlib import sha256
-from typing import NamedTuple
 
 import zstandard
 from sqlite_utils import Database
 
+from miner.code.edits import Hunk
 from miner.common.progress import progress
 from miner.git.diffs import Change
 from miner.git.patches import Pair, Patch, comparing
@@ -15,15 +15,6 @@ from miner.git.repository import Repository
 from miner.store.rows import add_rows
 
 Counts = dict[Pair, tuple[int | None, int | None]]
-
-
-class Hunk(NamedTuple):
-    """Lines are numbered from 1. An empty range starts at the line after the gap."""
-
-    old: range
-    new: range
-    deleted: list[bytes]
-    added: list[bytes]
 
 
 class Patches:

@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from miner.history.cosmetics import is_cosmetic
-from miner.history.hunks import Hunk
-from miner.history.tokens import tokens
+from miner.code.cosmetics import is_cosmetic
+from miner.code.edits import Hunk
+from miner.code.tokens import tokens
 
 
 def cosmetic(ending, before, after):

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from miner.common.times import seconds
 from miner.git.graph import Graph
 from miner.git.log import Commit, own_words
-from miner.history.references import References
+from miner.links.references import References
 
 # For each commit that edits source files: their identities, with the lines added and deleted.
 Footprints = Mapping[int, Mapping[int, tuple[int, int]]]

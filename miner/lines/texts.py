@@ -12,12 +12,13 @@ from itertools import groupby
 from posixpath import splitext
 from typing import NamedTuple
 
+from miner.code.cosmetics import is_cosmetic
+from miner.code.edits import Hunk
+from miner.code.languages import script_ending, source_endings
+from miner.code.tokens import tokens
 from miner.git.diffs import Change
 from miner.git.graph import Graph
-from miner.history.cosmetics import is_cosmetic
-from miner.history.hunks import Hunk, Patches
-from miner.history.languages import script_ending, source_endings
-from miner.history.tokens import tokens
+from miner.lines.hunks import Patches
 
 NUMBER_BITS = 24  # a line's id is its edit's index, then its number there
 _LINES_KEPT = 1_500_000

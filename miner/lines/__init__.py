@@ -1,0 +1,1 @@
+"""Every version of every source file: hunks, rebuilt texts, and where each line came from."""

@@ -1,0 +1,1 @@
+"""What ties a commit to an issue or to another commit: keys, mentions, backports and reverts."""
