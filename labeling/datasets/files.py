@@ -55,7 +55,7 @@ def file_rows(past: Past, release: Release, kinds: Sequence[str]) -> pd.DataFram
         where project = ? and release = ? order by path""",
         *(facts.project.key, release.name),
     )
-    commit, keywords = facts.graph.position[release.commit], judge.traced.by_keywords
+    commit, keywords = facts.graph.position[release.commit], not judge.finder.by_issues
     known = past.known(commit, evening(release), files["path"].tolist(), keywords=keywords)
     files = files.join(history_metrics(known), on="path")
     if facts.has_lines:

@@ -93,7 +93,7 @@ def _is_fix(past: Past, commit: int) -> bool:
     facts, made = past.facts, past.facts.commits[commit].committed
     cited = [facts.issues[key] for key in facts.keys.get(commit, ()) if key in facts.issues]
     keys = {issue.key for issue in cited if issue.created <= made}
-    if keys and not past.judge.traced.by_keywords:
+    if keys and past.judge.finder.by_issues:
         return not keys.isdisjoint(facts.reported_bugs)
     return past.judge.has_keyword(commit)
 

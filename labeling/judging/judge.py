@@ -7,6 +7,7 @@ from labeling.facts import Facts
 from labeling.judging.affected import Affected
 from labeling.judging.bugs import Bugs
 from labeling.judging.causes import Cause
+from labeling.judging.finder import FixFinder
 from labeling.judging.fixes import Fixes
 from labeling.judging.heuristic import Heuristic
 from labeling.judging.rules import KINDS, Rules, kinds_named
@@ -46,7 +47,8 @@ class Judge:
         self._fixes = Fixes(facts, rules, self.bugs)
         self._heuristic = Heuristic(facts, rules)
         self._affected = Affected(facts, rules, self.bugs)
-        self.traced = Traced(facts, rules, self.bugs, self._fixes, self._heuristic)
+        self.finder = FixFinder(facts, rules, self.bugs, self._fixes, self._heuristic)
+        self.traced = Traced(facts, rules, self.bugs, self._fixes, self.finder)
 
     def kinds(self, asked: str | Sequence[str] = ()) -> tuple[str, ...]:
         """The labelings that were asked for, or else the papers' two, as far as they can be had."""
@@ -123,11 +125,11 @@ class Judge:
 
     def bug(self, seen: Evidence) -> str:
         """What is counted once: the issue, or else the commit that a backport repeats."""
-        return seen.key or self.facts.commits[self.facts.original(seen.commit)].hash
+        return self.finder.bug(seen.commit, seen.key)
 
     def fixes(self) -> Mapping[str, list[int]]:
         """The commits that fix each bug, whatever releases it affects. Parents come first."""
-        return self.traced.fixes
+        return self.finder.fixes
 
     def holds(self, bug: str, release: Release) -> bool:
         """Whether the release has this bug, by the traced labeling."""

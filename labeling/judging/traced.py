@@ -1,14 +1,13 @@
 """The traced labeling: a release holds a bug from the commit that brought it until its fix."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import cached_property
 
 from labeling.facts import Facts
 from labeling.judging.bugs import Bugs
 from labeling.judging.causes import Cause
+from labeling.judging.finder import FixFinder
 from labeling.judging.fixes import Fixes
-from labeling.judging.heuristic import Heuristic
 from labeling.judging.rules import Rules
 from labeling.tracing.tracer import Trace, Tracer
 from miner.common.progress import tracked
@@ -21,39 +20,31 @@ _MINOR_SHARE = 0.2  # of the fix's changed lines
 
 class Traced:
     def __init__(
-        self, facts: Facts, rules: Rules, bugs: Bugs, fixes: Fixes, heuristic: Heuristic
+        self, facts: Facts, rules: Rules, bugs: Bugs, fixes: Fixes, finder: FixFinder
     ) -> None:
         self._facts, self._rules, self._bugs = facts, rules, bugs
-        self._fixes, self._heuristic = fixes, heuristic
-        self._fix_of: dict[str, list[int]] = {}
+        self._fixes, self._finder = fixes, finder
         self._sizes: dict[str, Counter[int]] = {}  # the lines that a bug's fix changes, by file
 
-    @property
-    def by_keywords(self) -> bool:
-        return self._rules.fixes_by == "keywords" or not self._facts.has_tracker
-
     def keys(self, commit: int) -> Sequence[str | None]:
-        return (None,) if self.by_keywords else self._bugs.named_by(commit)
+        return self._finder.keys(commit)
 
     def candidates(self, release: Release) -> Iterator[tuple[int, str | None]]:
-        for bug, commits in self._commits.items():
+        for bug, commits in self._finder.made_for.items():
             for commit in commits:
-                if self._is_lacked(release, commit) and commit in self._fix(bug):
-                    yield commit, self._key(bug)
+                if self._is_lacked(release, commit) and commit in self._finder.fix(bug):
+                    yield commit, self._finder.key(bug)
 
     def objection(self, release: Release, commit: int, key: str | None) -> Cause | None:
-        if self.by_keywords:
-            cause = None if self._is_keyword_fix(commit) else Cause.NO_KEYWORD
-        else:
-            cause = self._bugs.against_bug(key) or self._bugs.against_commit(commit, key or "")
-        return cause or self._against_span(release, key or self._name(commit), commit)
+        cause = self._finder.objection(commit, key)
+        return cause or self._against_span(release, self._finder.bug(commit, key), commit)
 
     def moved_from(
         self, release: Release, commit: int, key: str | None, change: Change
     ) -> list[str]:
         """The release's files that held the lines which a fix changes, if this one held none."""
-        facts, bug = self._facts, key or self._name(commit)
-        if not self._rules.follow_renames or commit not in self._fix(bug):
+        facts, bug = self._facts, self._finder.bug(commit, key)
+        if not self._rules.follow_renames or commit not in self._finder.fix(bug):
             return []
         own = [line for line in self.trace(bug).lines if line.file_id == change.file_id]
         homes = set()
@@ -68,54 +59,55 @@ class Traced:
         """Whether a fix of many files changes this one too little for the fault to lie there."""
         if self._rules.count_minor:
             return False
-        if (bug := key or self._name(commit)) not in self._sizes:
+        if (bug := self._finder.bug(commit, key)) not in self._sizes:
             self._sizes[bug] = Counter()
-            for part in (part for other in self._fix(bug) for part in self._facts.code(other)):
+            for part in (
+                part for other in self._finder.fix(bug) for part in self._facts.code(other)
+            ):
                 self._sizes[bug][part.file_id] += (part.added or 0) + (part.deleted or 0)
         sizes = self._sizes[bug]
         if len(sizes) <= _FEW_FILES or change.file_id not in sizes:
             return False
         return sizes[change.file_id] < min(max(sizes.values()), _MINOR_SHARE * sizes.total())
 
-    @cached_property
-    def fixes(self) -> dict[str, list[int]]:
-        """The commits that fix each bug. With no issue, a bug is named by its fix's hash."""
-        return {bug: fix for bug in self._commits if (fix := self._fix(bug))}
-
     def to_trace(self) -> Iterator[tuple[str, list[int]]]:
-        """The same, one by one. Tracing each as it comes finds its files still at hand."""
-        for bug in tracked(f"Tracing the fixes of {self._facts.project.key}", self._commits):
-            if fix := self._fix(bug):
+        """The fix of each bug. Tracing each as it comes finds its files still at hand."""
+        for bug in tracked(
+            f"Tracing the fixes of {self._facts.project.key}", self._finder.made_for
+        ):
+            if fix := self._finder.fix(bug):
                 yield bug, fix
 
     def trace(self, bug: str) -> Trace:
-        """The commit that brought one of the bugs of `fixes`, and the lines that are its fix."""
-        return Tracer.of(self._facts).trace(self._fix(bug), self._key(bug))
+        """The commit that brought a bug, and the lines that are its fix."""
+        return Tracer.of(self._facts).trace(self._finder.fix(bug), self._finder.key(bug))
 
     def holds(self, bug: str, release: Release) -> bool:
         """Whether the release has the bug: it has come, and some of its fix has not."""
         return any(
-            not self._fixes.objection(release, commit, self._key(bug), change)
+            not self._fixes.objection(release, commit, self._finder.key(bug), change)
             and not self._against_span(release, bug, commit)
-            for commit in self._fix(bug)
+            for commit in self._finder.fix(bug)
             if self._is_lacked(release, commit)
             for change in self._facts.code(commit)
         )
 
     def _against_span(self, release: Release, bug: str, commit: int) -> Cause | None:
-        if not (commits := self._commits.get(bug)):
+        if not (commits := self._finder.made_for.get(bug)):
             return Cause.UNMERGED if commit in self._facts.unmerged else Cause.NOT_KNOWN_YET
         if not self._is_lacked(release, commit) or self._facts.is_past(release, commits):
             return Cause.IN_RELEASE
-        listed = None if self.by_keywords else self._bugs.listed(bug)
-        if (listed and listed[0].position <= release.position) or commit not in self._fix(bug):
+        listed = self._bugs.listed(bug) if self._finder.by_issues else None
+        if (listed and listed[0].position <= release.position) or commit not in self._finder.fix(
+            bug
+        ):
             return None  # for a commit that is no fix, the rules about its files say why
         if not (inducing := self.trace(bug).inducing):
             return Cause.UNTRACED
         if not any(self._is_in_force(release, other, bug) for other in inducing):
             return Cause.INDUCED_LATER
         # Keywords find too few of the fixes for any to be spared.
-        is_likely = self.by_keywords or self._is_likely(release, bug)
+        is_likely = not self._finder.by_issues or self._is_likely(release, bug)
         return None if is_likely else Cause.DOUBTFUL
 
     def _is_likely(self, release: Release, bug: str) -> bool:
@@ -128,7 +120,9 @@ class Traced:
         """A release branch may have reverted the commit, or made it again by hand."""
         facts = self._facts
         files = {change.file_id for change in facts.changes(inducing)}
-        fixed = {change.file_id for commit in self._fix(bug) for change in facts.changes(commit)}
+        fixed = {
+            change.file_id for commit in self._finder.fix(bug) for change in facts.changes(commit)
+        }
         if not files:
             return bool(facts.shipped_in[inducing] & release.bit)
         return any(self._fixes.holds(release, inducing, f) for f in files & fixed or [min(files)])
@@ -145,41 +139,3 @@ class Traced:
 
     def _is_lacked(self, release: Release, commit: int) -> bool:
         return self._rules.count_contained or not self._fixes.is_shipped(release, commit)
-
-    def _fix(self, bug: str) -> list[int]:
-        if bug not in self._fix_of:
-            key, commits = self._key(bug), self._commits.get(bug, ())
-            self._fix_of[bug] = [
-                commit
-                for commit in commits
-                if not (key and self._bugs.against_commit(commit, key))
-                and self._fixes.is_fix(commit, key)
-            ]
-        return self._fix_of[bug]
-
-    def _key(self, bug: str) -> str | None:
-        return None if self.by_keywords else bug
-
-    def _is_keyword_fix(self, commit: int) -> bool:
-        """A backport of a fix is one, whatever it says."""
-        said = (commit, self._facts.original(commit))
-        return len(self._facts.graph.parents[commit]) == 1 and any(
-            map(self._heuristic.has_keyword, said)
-        )
-
-    def _name(self, commit: int) -> str:
-        return self._facts.commits[self._facts.original(commit)].hash
-
-    @cached_property
-    def _commits(self) -> dict[str, list[int]]:
-        """The commits that were made for each bug, by the cut-off date."""
-        facts, found = self._facts, defaultdict(list)
-        if self.by_keywords:
-            everything = filter(self._is_keyword_fix, range(len(facts.commits)))
-            made = [(self._name(commit), commit) for commit in everything]
-        else:
-            made = [(bug, c) for bug, commits in self._bugs.commits.items() for c in commits]
-        for bug, commit in made:
-            if self._rules.knows(facts.commits[commit].committed) and commit not in facts.unmerged:
-                found[bug].append(commit)
-        return dict(found)
