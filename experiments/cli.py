@@ -13,7 +13,7 @@ from experiments.prediction.cli import predict
 from experiments.settings import CHOICES, DEFAULT_OUT, Settings
 from experiments.studies.registry import STUDIES
 from labeling.cli.options import with_rules
-from miner.common.options import Program, format_option
+from miner.common.options import Program, Sectioned, format_option, option_under
 from miner.common.processes import cores
 
 if TYPE_CHECKING:
@@ -26,6 +26,8 @@ _out_option = click.option(
     show_default=True,
     help="The folder for the report and the stored work.",
 )
+_COLUMNS = "Columns of --data files"
+_DESIGN = "Design of the studies"
 _AREA_HELP = "How to measure the area under the precision-recall curve."
 
 
@@ -33,7 +35,7 @@ def _setting(name: str, text: str) -> Callable[[Callable[..., None]], Callable[.
     kind = click.Choice(CHOICES[name]) if name in CHOICES else int
     default = getattr(Settings, name)
     option = f"--{name.replace('_', '-')}"
-    return click.option(option, type=kind, default=default, show_default=True, help=text)
+    return option_under(_DESIGN, option, type=kind, default=default, show_default=True, help=text)
 
 
 def _own(role: str, text: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
@@ -48,9 +50,8 @@ def main() -> None:
     """Study what label noise does to defect models."""
 
 
-@main.command(epilog=f"\b\nStudies: {' '.join(STUDIES)}")
+@main.command(cls=Sectioned, epilog=f"\b\nStudies: {' '.join(STUDIES)}")
 @click.argument("studies", nargs=-1, type=click.Choice(list(STUDIES)), metavar="[STUDY]...")
-@with_rules
 @_setting("noisy", "The labels of mined releases to train on.")
 @_setting("clean", "The labels of mined releases to test on.")
 @click.option(
@@ -59,9 +60,11 @@ def main() -> None:
     multiple=True,
     help="Datasets to study in place of mined releases, or with --db beside them. Repeatable.",
 )
-@click.option("--noisy-column", metavar="NAME", help="The noisy labels in --data files.")
-@click.option("--clean-column", metavar="NAME", help="The clean labels in --data files.")
-@click.option("--ignore-column", metavar="NAME", multiple=True, help="Not a metric. Repeatable.")
+@option_under(_COLUMNS, "--noisy-column", metavar="NAME", help="The noisy labels in --data files.")
+@option_under(_COLUMNS, "--clean-column", metavar="NAME", help="The clean labels in --data files.")
+@option_under(
+    _COLUMNS, "--ignore-column", metavar="NAME", multiple=True, help="Not a metric. Repeatable."
+)
 @_own("model", "A scikit-learn classifier of your own.")
 @_own("filter", "An imbalanced-learn sampler of your own.")
 @click.option(
@@ -69,24 +72,28 @@ def main() -> None:
     metavar="NAME,...|none",
     help="The built-in classifiers and filters to run beside yours.  [default: all]",
 )
-@click.option("--balancers", metavar="NAME,...|none", help="Such as RUS,SMOTE.  [default: all]")
+@option_under(
+    _DESIGN, "--balancers", metavar="NAME,...|none", help="Such as RUS,SMOTE.  [default: all]"
+)
 @_out_option
 @click.option("--predictions", is_flag=True, help="Also write each file's prediction.")
-@click.option(
+@option_under(
+    _DESIGN,
     "--controls/--no-controls",
     default=None,
     help="Side experiments.  [default: those of filters; all with --paper]",
 )
 @click.option("--paper", is_flag=True, help="Every release, and the papers' counts.")
-@click.option("--repeats", type=int, help="Five-fold runs.  [default: 1; 5 with --paper]")
-@click.option("--bootstraps", type=int, help="Samples.  [default: 100; 1000 with --paper]")
+@option_under(_DESIGN, "--repeats", type=int, help="Five-fold runs.  [default: 1; 5 with --paper]")
+@option_under(_DESIGN, "--bootstraps", type=int, help="Samples.  [default: 100; 1000 with --paper]")
 @_setting("permutations", "Shuffles in the test of randomness.")
 @_setting("seed", "One seed gives one result.")
 @_setting("validation", "Train on the same release, the one before, or other projects.")
 @_setting("training_files", "The most files that cross-project validation trains on.")
 @_setting("area", _AREA_HELP)
 @_setting("balancing", "Self-balancing filters replace the balancer, or it runs before them.")
-@click.option(
+@option_under(
+    _DESIGN,
     "--backend",
     type=click.Choice(CHOICES["backend"]),
     help="Whose random forest.  [default: sklearnex where installed]",
@@ -94,6 +101,7 @@ def main() -> None:
 @click.option("--jobs", type=int, help="Worker processes.  [default: one per core]")
 @click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
 @format_option
+@with_rules()
 def run(
     noisy_column: str | None,
     clean_column: str | None,

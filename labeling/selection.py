@@ -7,7 +7,7 @@ from sqlite_utils import Database
 
 from labeling.facts import Facts
 from miner.common.errors import InputError
-from miner.common.locations import StrPath
+from miner.common.locations import Projects, StrPath
 from miner.project import Project
 from miner.store.connection import connect, writing
 from miner.store.projects import projects
@@ -34,7 +34,7 @@ class _OneAtATime:
 
 @contextmanager
 def selection(
-    db: StrPath, project: str | None, releases: str | Sequence[str] = (), *, write: bool = False
+    db: StrPath, project: Projects, releases: str | Sequence[str] = (), *, write: bool = False
 ) -> Iterator[Selected]:
     """Each project with its studied releases, or those named. One transaction covers the whole
     block, so a fetch that ends meanwhile cannot mix its facts with the earlier ones."""

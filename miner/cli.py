@@ -20,7 +20,9 @@ def main() -> None:
 
 
 @main.command()
-@click.option("--project", metavar="KEY", help="The tracker's key, as in KEY-123.")
+@click.option(
+    "--project", metavar="KEY", multiple=True, help="The tracker's key, as in KEY-123. Repeatable."
+)
 @click.option("--repo", metavar="URL|PATH", help="The git repository.")
 @click.option("--jira", metavar="URL", help="A Jira site: Server, Data Center or Cloud.")
 @click.option("--github", metavar="OWNER/NAME", help="A repository's GitHub Issues.")
@@ -58,9 +60,16 @@ def fetch(form: str, metrics: str | None, **options: Any) -> None:
             )
     if not (is_corpus or options["project"]):
         raise click.UsageError("Give --project KEY, or --corpus FILE.toml.")
-    table = (miner.fetch_corpus if is_corpus else miner.fetch)(metrics=families, **options)
+    if not is_corpus:
+        import pandas as pd
+
+        keys = dict.fromkeys(options.pop("project"))
+        tables = [miner.fetch(key, metrics=families, **options) for key in keys]
+        show(pd.concat(tables, ignore_index=True), form)
+        return
+    table = miner.fetch_corpus(metrics=families, **options)
     show(table, form)
-    if is_corpus and (failed := list(table["project"][table["outcome"] == "failed"])):
+    if failed := list(table["project"][table["outcome"] == "failed"]):
         raise click.ClickException(f"Not mined: {', '.join(failed)}. Mend that, and run it again.")
 
 

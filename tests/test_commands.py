@@ -9,6 +9,9 @@ from pathlib import Path
 import click
 import pytest
 
+import labeling
+from fixtures.story import Story
+
 ROOT = Path(__file__).parent.parent
 PROGRAMS = ("miner", "labeling", "experiments")
 
@@ -95,3 +98,28 @@ def test_links_in_the_manual_lead_somewhere():
             titles = re.findall(r"(?m)^#+ (.*)", linked.read_text("utf-8")) if anchor else [""]
             anchors = [re.sub(r"[^\w -]", "", title).lower().replace(" ", "-") for title in titles]
             assert anchor in anchors, f"{page.name}: {target}"
+
+
+@pytest.mark.parametrize("words", [words for words, _ in LEAVES], ids=" ".join)
+def test_own_options_come_first_and_fit_on_a_screen(cli, words):
+    own = cli(*words, "--help").stdout.partition("\nOptions:\n")[2].partition("\n\n")[0]
+    assert "--help" in own
+    assert "--preset" not in own
+    assert len(own.splitlines()) <= 36
+
+
+def test_project_repeats_in_commands_and_in_calls(cli, tmp_path):
+    story = Story(tmp_path)
+    story.commit("Start", add=["A.java"])
+    story.release("1.0")
+    story.write()
+    where = ["--db", story.db, "--format", "csv"]
+
+    def keys(*words):
+        return [row.partition(",")[0] for row in cli(*words, *where).stdout.splitlines()[1:]]
+
+    three = ["--project", "A", "--project", "B", "--project", "C"]
+    assert keys("miner", "fetch", *three, "--repo", story.repo, "--issues", "none") == [*"ABC"]
+    assert keys("labeling", "export", "--project", "c", "--project", "A") == ["A", "C"]
+    assert list(labeling.export(story.db, ["A", "B"])["project"]) == ["A", "B"]
+    assert "D has not been" in cli("labeling", "export", *three, "--project", "D", *where).stderr

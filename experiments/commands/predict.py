@@ -17,7 +17,7 @@ from labeling.judging.rules import Rules
 from labeling.selection import only, selection
 from miner.common.destinations import HTML, check_file, write_file
 from miner.common.errors import GitError, InputError
-from miner.common.locations import DEFAULT_DB, StrPath
+from miner.common.locations import DEFAULT_DB, Projects, StrPath
 from miner.common.progress import counted, log
 from miner.git.repository import Repository, open_repository
 from miner.project import Project
@@ -31,7 +31,7 @@ _RULES_USED = (
 
 def predict(
     db: StrPath = DEFAULT_DB,
-    project: str | None = None,
+    project: Projects = None,
     at: str | None = None,
     *,
     releases: Sequence[str] = (),
@@ -72,7 +72,7 @@ def predict(
 
 def prediction_record(
     db: StrPath = DEFAULT_DB,
-    project: str | None = None,
+    project: Projects = None,
     at: str | None = None,
     *,
     releases: Sequence[str] = (),
@@ -93,7 +93,7 @@ def _with_record(features: Features, now: Point, *, wanted: bool) -> tuple[Forec
 
 
 def _points(
-    db: StrPath, project: str | None, at: str | None, releases: Sequence[str], rules: Rules | None
+    db: StrPath, project: Projects, at: str | None, releases: Sequence[str], rules: Rules | None
 ) -> Iterator[tuple[Features, Point]]:
     """Each project that has the commit and files in it, with its repository open."""
     if at is not None and len(releases):

@@ -24,7 +24,7 @@ from experiments.studies import registry
 from labeling import Rules
 from labeling.classification.truth import import_published
 from miner.common.errors import InputError
-from miner.common.locations import DEFAULT_DB, StrPath, several
+from miner.common.locations import DEFAULT_DB, Projects, StrPath, several
 from miner.common.progress import log
 
 _HINDSIGHT = (
@@ -37,7 +37,7 @@ def run(
     studies: str | Sequence[str] = (),
     *,
     db: StrPath | None = None,
-    project: str | None = None,
+    project: Projects = None,
     releases: str | Sequence[str] = (),
     preset: str | None = None,
     rules: Rules | None = None,

@@ -12,6 +12,7 @@ from experiments.engine.lineup import Lineup
 from experiments.engine.units import Unit
 from experiments.settings import Settings
 from labeling import Rules
+from miner.common.locations import Projects
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -28,7 +29,7 @@ class Inputs:
     datasets: Sequence[Dataset]
     settings: Settings = field(default_factory=Settings)
     db: Path | None = None  # None when all the datasets came from files
-    project: str | None = None
+    project: Projects = None
     releases: tuple[str, ...] = ()  # those that the user named
     rules: Rules = field(default_factory=Rules)
     lineup: Lineup = field(default_factory=Lineup)

@@ -7,10 +7,11 @@ import click
 
 import experiments
 from labeling.cli.options import with_rules
-from miner.common.options import format_option, show
+from labeling.judging.rule import Part
+from miner.common.options import Sectioned, format_option, show
 
 
-@click.command()
+@click.command(cls=Sectioned)
 @click.option("--at", metavar="REF", help="A mined commit, tag or release.  [default: the tip]")
 @click.option("--per-line", is_flag=True, help="Rank by risk per line.")
 @click.option("--changed-by", metavar="BRANCH", help="Keep to the files that this branch changes.")
@@ -21,8 +22,8 @@ from miner.common.options import format_option, show
     type=click.Path(dir_okay=False, path_type=Path),
     help="Also write a map of risk, with the record.",
 )
-@with_rules
 @format_option
+@with_rules(Part.FILES, Part.FIXES, Part.RELEASES, Part.AFFECTED)
 def predict(top: int | None, record: bool, form: str, **options: Any) -> None:
     """Rank files by their risk of a defect.
 

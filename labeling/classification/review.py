@@ -14,7 +14,7 @@ from labeling.classification.truth import typed_issues
 from labeling.classification.verdicts import bug_votes, disputed, stored_verdicts, warn_of_conflicts
 from labeling.facts import Facts
 from miner.common.errors import InputError
-from miner.common.locations import DEFAULT_DB, StrPath
+from miner.common.locations import DEFAULT_DB, Projects, StrPath
 from miner.common.progress import counted, log
 from miner.project import Project
 from miner.store.connection import connect, writing
@@ -25,7 +25,7 @@ from miner.store.rows import frame
 
 def review_sheet(
     db: StrPath = DEFAULT_DB,
-    project: str | None = None,
+    project: Projects = None,
     *,
     size: int = 200,
     seed: int = 0,
@@ -61,7 +61,7 @@ def review_sheet(
     return _blank(_shuffled(sample, f"order {seed}"))
 
 
-def _doubtful_sheet(db: StrPath, project: str | None, size: int) -> pd.DataFrame:
+def _doubtful_sheet(db: StrPath, project: Projects, size: int) -> pd.DataFrame:
     """The random sample is left out: rating its doubtful issues first would bias the estimate."""
     with connect(db) as database, database.atomic():
         facts = Facts(database, one_project(database, project))
@@ -84,7 +84,7 @@ def _blank(issues: pd.DataFrame) -> pd.DataFrame:
 def import_verdicts(
     sheet: StrPath,
     db: StrPath = DEFAULT_DB,
-    project: str | None = None,
+    project: Projects = None,
     *,
     rater: str | None = None,
     column: str | None = None,
@@ -112,7 +112,7 @@ def import_verdicts(
     return rows
 
 
-def review_status(db: StrPath = DEFAULT_DB, project: str | None = None) -> pd.DataFrame:
+def review_status(db: StrPath = DEFAULT_DB, project: Projects = None) -> pd.DataFrame:
     """The mislabelling rate of fixed issues, with its 95% interval, by reported type and in all."""
     with connect(db) as database:
         found = one_project(database, project)
@@ -150,7 +150,7 @@ def review_status(db: StrPath = DEFAULT_DB, project: str | None = None) -> pd.Da
     )
 
 
-def review_agreement(db: StrPath = DEFAULT_DB, project: str | None = None) -> pd.DataFrame:
+def review_agreement(db: StrPath = DEFAULT_DB, project: Projects = None) -> pd.DataFrame:
     """Cohen's kappa on bug or not, for each pair of raters, over the issues that both rated."""
     from sklearn.metrics import cohen_kappa_score
 
@@ -168,7 +168,7 @@ def review_agreement(db: StrPath = DEFAULT_DB, project: str | None = None) -> pd
     return pd.DataFrame(rows, columns=["rater", "other", "issues", "agreement", "kappa"])
 
 
-def review_disagreements(db: StrPath = DEFAULT_DB, project: str | None = None) -> pd.DataFrame:
+def review_disagreements(db: StrPath = DEFAULT_DB, project: Projects = None) -> pd.DataFrame:
     """The unsettled issues, as a sheet to fill in and import as the rater "consensus"."""
     with connect(db) as database:
         found = one_project(database, project)

@@ -8,7 +8,7 @@ from sqlite_utils import Database
 from labeling.classification.sheets import Verdict, read_verdicts
 from miner.common.downloads import pinned
 from miner.common.errors import DefectlabError, InputError
-from miner.common.locations import DEFAULT_DB, StrPath
+from miner.common.locations import DEFAULT_DB, Projects, StrPath
 from miner.common.progress import counted, log
 from miner.project import Project
 from miner.store.connection import connect, writing
@@ -32,7 +32,7 @@ _COMMIT = "b0d7da4e3625e0620c6d93011fe2fce162f6b71e"
 def import_oracle(
     source: StrPath,
     db: StrPath = DEFAULT_DB,
-    project: str | None = None,
+    project: Projects = None,
     *,
     column: str | None = None,
     replace: bool = False,
@@ -66,7 +66,7 @@ def import_oracle(
         return _status(database, [found for found in settings if found.key in named])
 
 
-def import_published(db: StrPath, project: str | None) -> list[str]:
+def import_published(db: StrPath, project: Projects) -> list[str]:
     """Import Herzig et al.'s oracle where a project of theirs has none. Returns what failed."""
     failures = []
     for key, count in oracle_status(db, project).groupby("project")["classified"].sum().items():
@@ -78,13 +78,13 @@ def import_published(db: StrPath, project: str | None) -> list[str]:
     return failures
 
 
-def oracle_status(db: StrPath = DEFAULT_DB, project: str | None = None) -> pd.DataFrame:
+def oracle_status(db: StrPath = DEFAULT_DB, project: Projects = None) -> pd.DataFrame:
     """Per project and reported type: its issues, those classified, and those mislabelled."""
     with connect(db) as database:
         return _status(database, projects(database, project))
 
 
-def issue_types(db: StrPath = DEFAULT_DB, project: str | None = None) -> pd.DataFrame:
+def issue_types(db: StrPath = DEFAULT_DB, project: Projects = None) -> pd.DataFrame:
     """Every issue of one project with its reported type and, if classified, its true type."""
     with connect(db) as database:
         return typed_issues(database, one_project(database, project))

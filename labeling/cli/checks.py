@@ -7,12 +7,12 @@ import click
 
 import labeling
 from labeling.cli.options import labels_option, with_rules
-from miner.common.options import format_option, show
+from labeling.judging.rule import Part
+from miner.common.options import Sectioned, format_option, show
 from miner.common.progress import log
 
 
-@click.command()
-@with_rules
+@click.command(cls=Sectioned)
 @labels_option
 @click.option(
     "--figure",
@@ -22,6 +22,7 @@ from miner.common.progress import log
     help="A .pdf, .svg or .png file.",
 )
 @format_option
+@with_rules()
 def sweep(figure: Path, form: str, **options: Any) -> None:
     """Show how the labels move when each rule is changed.
 
@@ -37,12 +38,12 @@ def sweep(figure: Path, form: str, **options: Any) -> None:
     log.info("Drew %s", figure)
 
 
-@click.command()
+@click.command(cls=Sectioned)
 @click.argument(
     "files", metavar="FILE...", type=click.Path(path_type=Path), nargs=-1, required=True
 )
-@with_rules
 @format_option
+@with_rules(Part.FILES, Part.FIXES, Part.RELEASES, Part.HEURISTIC, Part.AFFECTED)
 def audit(form: str, **options: Any) -> None:
     """Check anyone's dataset for faults, and its labels against ours.
 

@@ -11,7 +11,7 @@ from labeling.cli.options import labels_option, with_rules
 from labeling.judging.causes import Cause
 from labeling.judging.rules import Rules
 from miner.common.destinations import HTML, check_file
-from miner.common.options import format_option, show
+from miner.common.options import Sectioned, format_option, show
 from miner.common.progress import log
 
 if TYPE_CHECKING:
@@ -33,8 +33,7 @@ _TITLES = {
 }
 
 
-@click.command()
-@with_rules
+@click.command(cls=Sectioned)
 @labels_option
 @click.option("--files", is_flag=True, help="List the files that differ, each with its cause.")
 @click.option(
@@ -53,6 +52,7 @@ _TITLES = {
 )
 @click.option("--oracle", is_flag=True, help="Compare labels from reported and from true types.")
 @format_option
+@with_rules()
 def diff(
     files: bool,
     html: Path | None,
@@ -124,12 +124,12 @@ def _show_counts(counts: "pd.DataFrame", form: str, noisy: str, clean: str) -> N
             )
 
 
-@click.command()
+@click.command(cls=Sectioned)
 @click.argument("path")
-@with_rules
 @labels_option
 @click.option("--all", "everything", is_flag=True, help="Show every near miss.")
 @format_option
+@with_rules()
 def explain(
     path: str, releases: tuple[str, ...], everything: bool, form: str, **options: Any
 ) -> None:

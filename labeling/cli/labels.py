@@ -8,15 +8,15 @@ import click
 import labeling
 from labeling.cli.options import labels_option, with_rules
 from labeling.judging.rules import Rules
-from miner.common.options import format_option, show
+from miner.common.options import Sectioned, format_option, show
 from miner.common.progress import log
 
 
-@click.command()
-@with_rules
+@click.command(cls=Sectioned)
 @labels_option
 @click.option("--name", help="What to store these rules as.")
 @format_option
+@with_rules()
 def build(form: str, **options: Any) -> None:
     """Build labelings and store them with their rules.
 
@@ -29,8 +29,7 @@ def build(form: str, **options: Any) -> None:
         log.info("Other commands use these labels when given --labeling %s", built["labeling"][0])
 
 
-@click.command()
-@with_rules
+@click.command(cls=Sectioned)
 @labels_option
 @click.option(
     "--level",
@@ -51,6 +50,7 @@ def build(form: str, **options: Any) -> None:
     help="Write a CSV file for each release here.",
 )
 @click.option("--format", "form", type=click.Choice(["table", "csv", "json"]), default="csv")
+@with_rules()
 def export(out: Path | None, form: str, **options: Any) -> None:
     """Print the metrics and bugs of files, methods, lines or commits.
 

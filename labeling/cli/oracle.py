@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from miner.common.locations import Projects
 from miner.common.options import db_option, format_option, project_option, show
 from miner.common.progress import log
 
@@ -18,7 +19,7 @@ _column_option = click.option("--column", metavar="NAME", help="The column of tr
 @project_option
 @format_option
 def oracle(
-    source: str | None, column: str | None, replace: bool, db: Path, project: str | None, form: str
+    source: str | None, column: str | None, replace: bool, db: Path, project: Projects, form: str
 ) -> None:
     """Import true issue types, and count the mislabelled issues.
 
@@ -38,7 +39,7 @@ def oracle(
 @db_option
 @project_option
 @format_option
-def types(db: Path, project: str | None, form: str) -> None:
+def types(db: Path, project: Projects, form: str) -> None:
     """Give each reported bug a model's probability that it is a true one.
 
     Example: labeling types --project LUCENE
@@ -64,7 +65,7 @@ def review() -> None:
 )
 @db_option
 @project_option
-def export_sheet(size: int, seed: int, doubtful: bool, db: Path, project: str | None) -> None:
+def export_sheet(size: int, seed: int, doubtful: bool, db: Path, project: Projects) -> None:
     """Print a stratified sample as a CSV sheet that hides the reported types.
 
     Example: labeling review export --size 200 > sheet.csv
@@ -82,7 +83,7 @@ def export_sheet(size: int, seed: int, doubtful: bool, db: Path, project: str | 
 @db_option
 @project_option
 def import_sheet(
-    sheet: Path, rater: str | None, column: str | None, db: Path, project: str | None
+    sheet: Path, rater: str | None, column: str | None, db: Path, project: Projects
 ) -> None:
     """Store a rater's filled-in sheet.
 
@@ -99,7 +100,7 @@ def import_sheet(
 @db_option
 @project_option
 @format_option
-def status(db: Path, project: str | None, form: str) -> None:
+def status(db: Path, project: Projects, form: str) -> None:
     """Estimate the mislabelling rate, with its 95% interval.
 
     Example: labeling review status
@@ -113,7 +114,7 @@ def status(db: Path, project: str | None, form: str) -> None:
 @db_option
 @project_option
 @format_option
-def agreement(db: Path, project: str | None, form: str) -> None:
+def agreement(db: Path, project: Projects, form: str) -> None:
     """Show Cohen's kappa for each pair of raters.
 
     Example: labeling review agreement
@@ -130,7 +131,7 @@ def agreement(db: Path, project: str | None, form: str) -> None:
 @db_option
 @project_option
 @format_option
-def disagreements(db: Path, project: str | None, form: str) -> None:
+def disagreements(db: Path, project: Projects, form: str) -> None:
     """List the issues on which raters differ, as a sheet for settling them.
 
     Example: labeling review disagreements --format csv > settle.csv

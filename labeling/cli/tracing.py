@@ -7,12 +7,12 @@ import click
 
 import labeling
 from labeling.cli.options import with_rules
+from labeling.judging.rule import Part
 from labeling.judging.rules import CHOICES
-from miner.common.options import db_option, format_option, project_option, show
+from miner.common.options import Sectioned, db_option, format_option, project_option, show
 
 
-@click.command()
-@with_rules
+@click.command(cls=Sectioned)
 @click.option(
     "--fixes",
     type=click.Path(dir_okay=False, path_type=Path),
@@ -22,6 +22,7 @@ from miner.common.options import db_option, format_option, project_option, show
 @click.option("--candidates", is_flag=True, help="Print the likeliest commits, and why.")
 @click.option("--hide-messages", is_flag=True, help="Do not read what a fix and its issue say.")
 @click.option("--format", "form", type=click.Choice(["table", "csv", "json"]), default="csv")
+@with_rules(Part.FIXES, releases=False)
 def trace(lines: bool, candidates: bool, hide_messages: bool, form: str, **options: Any) -> None:
     """Name the commit that brought each bug.
 
@@ -29,7 +30,6 @@ def trace(lines: bool, candidates: bool, hide_messages: bool, form: str, **optio
     labeling trace > inducing.csv
     labeling trace --fixes fixes.csv --candidates --format table
     """
-    _refuse_releases(options)
     if lines and candidates:
         raise click.UsageError("Give --lines or --candidates, not both.")
     if lines:
@@ -39,14 +39,14 @@ def trace(lines: bool, candidates: bool, hide_messages: bool, form: str, **optio
         show(call(messages=not hide_messages, **options), form)
 
 
-@click.command()
+@click.command(cls=Sectioned)
 @click.argument("files", nargs=-1, required=True, type=click.Path(path_type=Path))
-@with_rules
 @click.option(
     "--pydriller/--no-pydriller", default=True, help="Run PyDriller's SZZ too. It is slow."
 )
 @click.option("--unscored", is_flag=True, help="List the rows that cannot be scored, and why.")
 @format_option
+@with_rules(releases=False)
 def validate(pydriller: bool, unscored: bool, form: str, **options: Any) -> None:
     """Score tracing and labels against known answers, beside the baselines.
 
@@ -54,7 +54,6 @@ def validate(pydriller: bool, unscored: bool, form: str, **options: Any) -> None
     labeling validate inducing-commits.csv fix-lines.csv
     labeling validate release-files.csv --known-by 2018-09-01
     """
-    _refuse_releases(options)
     if unscored:
         show(labeling.unscored_answers(**options), form)
         return
@@ -66,11 +65,6 @@ def validate(pydriller: bool, unscored: bool, form: str, **options: Any) -> None
             )
             scores[name] = ["{:.2f} [{:.2f}, {:.2f}]".format(*e).replace("nan", "–") for e in ends]
     show(scores, form)
-
-
-def _refuse_releases(options: dict[str, Any]) -> None:
-    if options.pop("releases"):
-        raise click.UsageError("This command is not about one release. Leave out --release.")
 
 
 @click.command()

@@ -11,7 +11,7 @@ from labeling.selection import selection
 from labeling.trust.audit.against_ours import against_ours
 from labeling.trust.audit.checks import CHECKS
 from labeling.trust.audit.sheet import read_sheet
-from miner.common.locations import DEFAULT_DB, StrPath, as_paths
+from miner.common.locations import DEFAULT_DB, Projects, StrPath, as_paths
 from miner.common.progress import log
 from miner.common.tables import tables_in
 
@@ -19,7 +19,7 @@ from miner.common.tables import tables_in
 def audit(
     files: StrPath | Sequence[StrPath],
     db: StrPath = DEFAULT_DB,
-    project: str | None = None,
+    project: Projects = None,
     releases: Sequence[str] = (),
     rules: Rules | None = None,
 ) -> pd.DataFrame:

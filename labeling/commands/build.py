@@ -11,14 +11,15 @@ from labeling.judging.rules import ALL_KINDS, PRESETS, Rules
 from labeling.selection import selection
 from labeling.tracing.timeline import store_estimates
 from miner.common.errors import InputError
-from miner.common.locations import DEFAULT_DB, StrPath
+from miner.common.locations import DEFAULT_DB, Projects, StrPath
 from miner.store.connection import connect
+from miner.store.projects import projects
 from miner.store.rows import add_rows
 
 
 def build(
     db: StrPath = DEFAULT_DB,
-    project: str | None = None,
+    project: Projects = None,
     releases: Sequence[str] = (),
     rules: Rules | None = None,
     name: str | None = None,
@@ -52,7 +53,7 @@ def build(
     return built[[*built.columns.drop("incomplete"), "incomplete"]]
 
 
-def stored_rules(name: str, db: StrPath = DEFAULT_DB, project: str | None = None) -> Rules:
+def stored_rules(name: str, db: StrPath = DEFAULT_DB, project: Projects = None) -> Rules:
     """The rules of a preset, or of a labeling that was stored under this name."""
     if name in PRESETS:
         return Rules.preset(name)
@@ -60,9 +61,10 @@ def stored_rules(name: str, db: StrPath = DEFAULT_DB, project: str | None = None
         return _named(store, name, project)
 
 
-def _named(db: Database, name: str, project: str | None) -> Rules:
-    query = "select distinct name, rules from labelings where project = coalesce(upper(?), project)"
-    stored = db.execute(query, [project]).fetchall()
+def _named(db: Database, name: str, project: Projects) -> Rules:
+    keys = {found.key for found in projects(db, project)}
+    rows = db.execute("select project, name, rules from labelings")
+    stored = {(known, rules) for key, known, rules in rows if key in keys}
     found = [rules for known, rules in stored if known == name]
     if len(found) > 1:
         raise InputError(f"Projects have different labelings called {name}. Give --project.")

@@ -13,14 +13,14 @@ from labeling.trust.comparison import (
     summary,
     summary_by_kind,
 )
-from miner.common.locations import DEFAULT_DB, StrPath
+from miner.common.locations import DEFAULT_DB, Projects, StrPath
 
 
 def compare(
     noisy: Labeling,
     clean: Labeling,
     db: StrPath = DEFAULT_DB,
-    project: str | None = None,
+    project: Projects = None,
     releases: Sequence[str] = (),
 ) -> pd.DataFrame:
     """A row per release: counts, noise measures with `clean` as the truth, and a column a cause."""
@@ -31,7 +31,7 @@ def compare_files(
     noisy: Labeling,
     clean: Labeling,
     db: StrPath = DEFAULT_DB,
-    project: str | None = None,
+    project: Projects = None,
     releases: Sequence[str] = (),
 ) -> pd.DataFrame:
     """A row for each file that only one of the two calls defective, with the cause."""
@@ -40,7 +40,7 @@ def compare_files(
 
 def diff(
     db: StrPath = DEFAULT_DB,
-    project: str | None = None,
+    project: Projects = None,
     releases: Sequence[str] = (),
     rules: Rules | None = None,
     labels: str | Sequence[str] = (),
@@ -51,7 +51,7 @@ def diff(
 
 def diff_files(
     db: StrPath = DEFAULT_DB,
-    project: str | None = None,
+    project: Projects = None,
     releases: Sequence[str] = (),
     rules: Rules | None = None,
     labels: str | Sequence[str] = (),

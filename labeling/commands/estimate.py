@@ -10,12 +10,12 @@ from labeling.judging.judge import Judge
 from labeling.judging.rules import Rules
 from labeling.selection import selection
 from labeling.tracing.timeline import METHODS, Timeline, store_estimates
-from miner.common.locations import DEFAULT_DB, StrPath
+from miner.common.locations import DEFAULT_DB, Projects, StrPath
 from miner.common.progress import log
 
 
 def estimate(
-    db: StrPath = DEFAULT_DB, project: str | None = None, method: str = "newest"
+    db: StrPath = DEFAULT_DB, project: Projects = None, method: str = "newest"
 ) -> pd.DataFrame:
     """Store and return the estimated releases of the fixed bugs that list no usable version."""
     rules = Rules(estimate=method)
@@ -35,7 +35,7 @@ def estimate(
 
 def score_estimates(
     db: StrPath = DEFAULT_DB,
-    project: str | None = None,
+    project: Projects = None,
     methods: Sequence[str] = tuple(METHODS),
     sample: int | None = None,
     seed: int = 0,

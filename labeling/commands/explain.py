@@ -16,7 +16,7 @@ from labeling.judging.moved_code import heirs
 from labeling.judging.rules import Rules
 from labeling.selection import only, selection
 from miner.common.errors import InputError
-from miner.common.locations import DEFAULT_DB, StrPath
+from miner.common.locations import DEFAULT_DB, Projects, StrPath
 from miner.history.snapshots import File
 from miner.lines.methods import edited_methods
 from miner.versions.releases import Release
@@ -39,7 +39,7 @@ def explain(
     path: str,
     release: str,
     db: StrPath = DEFAULT_DB,
-    project: str | None = None,
+    project: Projects = None,
     rules: Rules | None = None,
     labels: str | Sequence[str] = (),
 ) -> pd.DataFrame:

@@ -15,14 +15,14 @@ from labeling.judging.judge import Judge
 from labeling.judging.rules import ALL_KINDS, Rules, kinds_named
 from labeling.selection import selection
 from miner.common.errors import InputError
-from miner.common.locations import DEFAULT_DB, StrPath
+from miner.common.locations import DEFAULT_DB, Projects, StrPath
 from miner.common.progress import log
 from miner.versions.releases import Release
 
 
 def export(
     db: StrPath = DEFAULT_DB,
-    project: str | None = None,
+    project: Projects = None,
     releases: Sequence[str] = (),
     rules: Rules | None = None,
     layout: str = "default",

@@ -7,12 +7,12 @@ import pandas as pd
 from labeling.judging.judge import Judge
 from labeling.judging.rules import Rules
 from labeling.selection import selection
-from miner.common.locations import DEFAULT_DB, StrPath
+from miner.common.locations import DEFAULT_DB, Projects, StrPath
 
 
 def label_commits(
     db: StrPath = DEFAULT_DB,
-    project: str | None = None,
+    project: Projects = None,
     releases: Sequence[str] = (),
     rules: Rules | None = None,
     labels: str | Sequence[str] = (),

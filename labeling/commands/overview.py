@@ -7,12 +7,10 @@ import pandas as pd
 from labeling.judging.judge import Judge
 from labeling.judging.rules import Rules
 from labeling.selection import selection
-from miner.common.locations import StrPath
+from miner.common.locations import Projects, StrPath
 
 
-def overview(
-    db: StrPath, project: str | None, releases: Sequence[str], rules: Rules
-) -> pd.DataFrame:
+def overview(db: StrPath, project: Projects, releases: Sequence[str], rules: Rules) -> pd.DataFrame:
     """A row for each release, oldest first. `bugs` counts those behind its affected labels."""
     rows = []
     with selection(db, project, releases) as selected:

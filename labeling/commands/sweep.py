@@ -11,7 +11,7 @@ from labeling.selection import selection
 from labeling.tracing.timeline import METHODS
 from labeling.trust.comparison import compared_kinds, rates
 from miner.common.errors import InputError
-from miner.common.locations import DEFAULT_DB, StrPath
+from miner.common.locations import DEFAULT_DB, Projects, StrPath
 from miner.common.progress import log
 from miner.versions.releases import Release
 
@@ -22,7 +22,7 @@ Files = set[tuple[str, str]]
 
 def sweep(
     db: StrPath = DEFAULT_DB,
-    project: str | None = None,
+    project: Projects = None,
     releases: Sequence[str] = (),
     rules: Rules | None = None,
     labels: str | Sequence[str] = (),

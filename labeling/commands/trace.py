@@ -12,7 +12,7 @@ from labeling.selection import Selected, selection
 from labeling.tracing.given import Given, by_project, find_commit, find_fix, read_rows
 from labeling.tracing.tracer import Tracer
 from miner.common.errors import InputError
-from miner.common.locations import DEFAULT_DB, StrPath
+from miner.common.locations import DEFAULT_DB, Projects, StrPath
 from miner.common.progress import counted, log, tracked
 
 _Rows = Callable[[Tracer, Given], Iterable[tuple[object, ...]]]
@@ -20,7 +20,7 @@ _Rows = Callable[[Tracer, Given], Iterable[tuple[object, ...]]]
 
 def trace(
     db: StrPath = DEFAULT_DB,
-    project: str | None = None,
+    project: Projects = None,
     rules: Rules | None = None,
     fixes: StrPath | None = None,
     messages: bool = True,
@@ -42,7 +42,7 @@ def trace(
 
 def trace_candidates(
     db: StrPath = DEFAULT_DB,
-    project: str | None = None,
+    project: Projects = None,
     rules: Rules | None = None,
     fixes: StrPath | None = None,
     messages: bool = True,
@@ -63,7 +63,7 @@ def trace_candidates(
 
 def trace_lines(
     db: StrPath = DEFAULT_DB,
-    project: str | None = None,
+    project: Projects = None,
     rules: Rules | None = None,
     fixes: StrPath | None = None,
 ) -> pd.DataFrame:
@@ -81,7 +81,7 @@ def trace_lines(
 
 def _traced(
     db: StrPath,
-    project: str | None,
+    project: Projects,
     rules: Rules | None,
     fixes: StrPath | None,
     messages: bool,

@@ -8,7 +8,7 @@ from sqlite_utils import Database
 from labeling.classification.model import shipped
 from labeling.classification.prediction import THRESHOLD, bug_probabilities
 from labeling.facts import Facts
-from miner.common.locations import DEFAULT_DB, StrPath
+from miner.common.locations import DEFAULT_DB, Projects, StrPath
 from miner.common.progress import log
 from miner.store.connection import connect, writing
 from miner.store.projects import projects
@@ -17,7 +17,7 @@ from miner.store.rows import replace_rows
 _WAIT_MILLISECONDS = 1000
 
 
-def types(db: StrPath = DEFAULT_DB, project: str | None = None) -> pd.DataFrame:
+def types(db: StrPath = DEFAULT_DB, project: Projects = None) -> pd.DataFrame:
     """A row for each reported bug. `p_bug` is model-labelled, or 0 or 1 where the oracle knows."""
     rows, predicted = [], {}
     with connect(db) as store:

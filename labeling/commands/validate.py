@@ -18,7 +18,7 @@ from labeling.trust.validation.titles import TYPES, score_titles
 from miner.common.cells import Cells
 from miner.common.errors import InputError
 from miner.common.inputs import Input
-from miner.common.locations import DEFAULT_DB, StrPath, as_paths
+from miner.common.locations import DEFAULT_DB, Projects, StrPath, as_paths
 from miner.common.progress import log
 from miner.common.tables import tables_in
 
@@ -41,7 +41,7 @@ _EXPECTED = (
 def validate(
     files: StrPath | Sequence[StrPath],
     db: StrPath = DEFAULT_DB,
-    project: str | None = None,
+    project: Projects = None,
     rules: Rules | None = None,
     pydriller: bool = True,
 ) -> pd.DataFrame:
@@ -69,7 +69,7 @@ def validate(
 def unscored_answers(
     files: StrPath | Sequence[StrPath],
     db: StrPath = DEFAULT_DB,
-    project: str | None = None,
+    project: Projects = None,
     rules: Rules | None = None,
 ) -> pd.DataFrame:
     """The rows that `validate` cannot score, each with the reason."""
@@ -81,7 +81,7 @@ def unscored_answers(
 def _outcomes(
     files: StrPath | Sequence[StrPath],
     db: StrPath,
-    project: str | None,
+    project: Projects,
     rules: Rules | None,
     pydriller: bool,
 ) -> list[Outcome]:

@@ -1,39 +1,17 @@
 """The settings that decide a label."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, fields
 from datetime import date
 from typing import Any, Self
 
+from labeling.judging.rule import Part, Rule, rule
 from miner.common.errors import InputError
 from miner.common.fixes import KEYWORDS, MOST_FILES
 
 KINDS = ("heuristic", "affected")  # the papers' two, which are the default
 ALL_KINDS = (*KINDS, "traced")
-CHOICES = {
-    "match": ("word", "substring"),
-    "window_start": ("release", "tag"),
-    "affected": ("listed", "earliest", "line", "range"),
-    "commits": ("all", "default-branch"),
-    "types": ("reported", "true", "predicted"),
-    "estimate": ("none", "newest", "proportion", "szz"),
-    "fixes_by": ("issues", "keywords"),
-}
-# What rules mean that were stored without these fields.
-_UNSTATED = {
-    "count_mentions": True,
-    "count_reverted": True,
-    "count_redone": True,
-    "count_cosmetic": True,
-    "max_files": 0,
-    "follow_subtasks": False,
-    "follow_duplicates": False,
-    "follow_pulls": False,
-    "count_done": False,
-    "keep_auxiliary": True,
-    "every_language": False,
-}
 PRESETS: dict[str, dict[str, Any]] = {
     "default": {},
     # What the datasets of Yatish et al. (ICSE 2019) hold, as measured against git and Jira.
@@ -49,10 +27,19 @@ PRESETS: dict[str, dict[str, Any]] = {
         "count_moves": True,
         "keep_tests": True,
         "keep_excluded": True,
-        **_UNSTATED,
+        "count_mentions": True,
+        "count_reverted": True,
+        "count_redone": True,
+        "count_cosmetic": True,
+        "max_files": 0,
+        "follow_subtasks": False,
+        "follow_duplicates": False,
+        "follow_pulls": False,
+        "count_done": False,
+        "keep_auxiliary": True,
+        "every_language": False,
     },
 }
-_LONGEST_WINDOW = 1200
 
 
 def kinds_named(labels: str | Sequence[str]) -> tuple[str, ...]:
@@ -67,59 +54,126 @@ def kinds_named(labels: str | Sequence[str]) -> tuple[str, ...]:
 
 @dataclass(frozen=True, kw_only=True)
 class Rules:
-    """docs/labels.md explains each field. Vary a preset with `dataclasses.replace`."""
+    """The rules by which files are labelled. Each is also an option of the commands.
 
-    keywords: tuple[str, ...] = KEYWORDS
-    match: str = "word"
-    require_key: bool = True
-    window: int = 6
-    window_start: str = "release"
-    affected: str = "listed"
-    types: str = "reported"
-    estimate: str = "none"
-    commits: str = "all"
-    count_contained: bool = False
-    follow_renames: bool = True
-    count_moves: bool = False
-    keep_tests: bool = False
-    keep_excluded: bool = False
-    known_by: str = ""
-    fixes_by: str = "issues"
-    confidence: int = 80
-    count_minor: bool = False
-    count_mentions: bool = False
-    count_reverted: bool = False
-    count_redone: bool = False
-    count_cosmetic: bool = False
-    max_files: int = MOST_FILES
-    follow_subtasks: bool = True
-    follow_duplicates: bool = True
-    follow_pulls: bool = True
-    count_done: bool = True
-    keep_auxiliary: bool = False
-    every_language: bool = True
+    Every parameter is a keyword, and has a default. `labeling diff --help` lists them, and
+    docs/labels.md explains them. A value of the wrong type raises `InputError`.
+
+    Examples
+    --------
+    >>> from dataclasses import replace
+    >>> labeling.Rules(window=12, keep_tests=True).name
+    'default+window=12+keep_tests=true'
+    >>> replace(labeling.Rules.preset("yatish"), window=6).name
+    'yatish+window=6'
+    """
+
+    # A labeling's name lists its rules in this order, so a new rule goes last.
+    keywords: tuple[str, ...] = rule(
+        KEYWORDS, "What marks a fix's message.", Part.HEURISTIC, Part.FIXES, metavar="WORD,..."
+    )
+    match: str = rule(
+        "word",
+        "Whole keywords in any case, or exact substrings.",
+        Part.HEURISTIC,
+        Part.FIXES,
+        choices=("word", "substring"),
+    )
+    require_key: bool = rule(True, "A fix must also cite a key.", Part.HEURISTIC)
+    window: int = rule(
+        6, "The window's length.", Part.HEURISTIC, limits=(1, 1200), metavar="MONTHS"
+    )
+    window_start: str = rule(
+        "release",
+        "From the release date, or the tag's last commit.",
+        Part.HEURISTIC,
+        choices=("release", "tag"),
+    )
+    affected: str = rule(
+        "listed",
+        "Which releases a bug's affected versions stand for.",
+        Part.AFFECTED,
+        choices=("listed", "earliest", "line", "range"),
+    )
+    types: str = rule(
+        "reported",
+        "Issue types as reported, from the oracle, or from a model.",
+        Part.FIXES,
+        choices=("reported", "true", "predicted"),
+    )
+    estimate: str = rule(
+        "none",
+        "Estimate the releases of bugs that list no version.",
+        Part.AFFECTED,
+        choices=("none", "newest", "proportion", "szz"),
+    )
+    commits: str = rule(
+        "all", "Where fixes are searched for.", Part.RELEASES, choices=("all", "default-branch")
+    )
+    count_contained: bool = rule(
+        False, "Count fixes that the release already contains.", Part.RELEASES
+    )
+    follow_renames: bool = rule(True, "Follow a fix back to the release's path.", Part.RELEASES)
+    count_moves: bool = rule(False, "Count a change of name or mode alone.", Part.FIXES)
+    keep_tests: bool = rule(False, "Label tests too.", Part.FILES)
+    keep_excluded: bool = rule(False, "Label the project's excluded paths too.", Part.FILES)
+    known_by: str = rule(
+        "", "Use only what was known before that day.", Part.FIXES, metavar="YYYY-MM-DD"
+    )
+    fixes_by: str = rule(
+        "issues",
+        "The tracker's bugs, or commits with a keyword.",
+        Part.FIXES,
+        choices=("issues", "keywords"),
+    )
+    confidence: int = rule(
+        80,
+        "How sure it must be that the release has the bug.",
+        Part.TRACED,
+        limits=(0, 100),
+        metavar="PERCENT",
+    )
+    count_minor: bool = rule(False, "Count the minor parts of a fix of many files.", Part.TRACED)
+    count_mentions: bool = rule(
+        False, "Count a commit that only mentions the bug.", Part.FIXES, unstated=True
+    )
+    count_reverted: bool = rule(False, "Take no notice of reverts.", Part.FIXES, unstated=True)
+    count_redone: bool = rule(
+        False,
+        "Count a fix that the release has in another branch's version.",
+        Part.RELEASES,
+        unstated=True,
+    )
+    count_cosmetic: bool = rule(
+        False, "Count a change of comments, layout or imports alone.", Part.FIXES, unstated=True
+    )
+    max_files: int = rule(
+        MOST_FILES, "A larger fix is sweeping; 0: no limit.", Part.FIXES, metavar="N", unstated=0
+    )
+    follow_subtasks: bool = rule(
+        True, "Take a sub-task's commits for its bug's.", Part.FIXES, unstated=False
+    )
+    follow_duplicates: bool = rule(
+        True, "Take a duplicate's versions and commits for its bug's.", Part.FIXES, unstated=False
+    )
+    follow_pulls: bool = rule(
+        True, "Take a pull request's commits for its bug's.", Part.FIXES, unstated=False
+    )
+    count_done: bool = rule(
+        True, "Count a bug that is done but has no resolution.", Part.FIXES, unstated=False
+    )
+    keep_auxiliary: bool = rule(
+        False, "Label generated, vendored and sample code too.", Part.FILES, unstated=True
+    )
+    every_language: bool = rule(
+        True, "Label scripts and less common languages too.", Part.FILES, unstated=False
+    )
 
     def __post_init__(self) -> None:
-        words = [self.keywords] if isinstance(self.keywords, str) else self.keywords
-        object.__setattr__(self, "keywords", tuple(words))
-        for name, choices in CHOICES.items():
-            if getattr(self, name) not in choices:
-                raise InputError(
-                    f"{name} cannot be {getattr(self, name)!r}. Use one of: {', '.join(choices)}."
-                )
-        if not self.keywords or not all(word.strip() for word in self.keywords):
-            raise InputError("The keywords are empty. Give one or more, such as fix,bug.")
-        if not isinstance(self.window, int) or not 1 <= self.window <= _LONGEST_WINDOW:
-            raise InputError(f"The window is {self.window!r}. Give 1 to {_LONGEST_WINDOW} months.")
-        if not isinstance(self.max_files, int) or self.max_files < 0:
-            raise InputError(f"max_files is {self.max_files!r}. Give a count, or 0 for no limit.")
-        if not isinstance(self.confidence, int) or not 0 <= self.confidence <= 100:
-            raise InputError(f"The confidence is {self.confidence!r}. Give 0 to 100 percent.")
-        try:
-            if self.known_by:
-                object.__setattr__(self, "known_by", str(date.fromisoformat(str(self.known_by))))
-        except ValueError:
-            raise InputError(f"known_by is {self.known_by!r}. Give it as YYYY-MM-DD.") from None
+        object.__setattr__(self, "keywords", _words(self.keywords))
+        object.__setattr__(self, "known_by", _day(self.known_by))
+        for declared in RULES.values():
+            declared.check(getattr(self, declared.name))
 
     @classmethod
     def preset(cls, name: str) -> Self:
@@ -129,7 +183,12 @@ class Rules:
 
     @classmethod
     def from_json(cls, text: str) -> Self:
-        return cls(**_UNSTATED | json.loads(text))
+        """Stored rules. An earlier release took any value for a switch, by its truth."""
+        values = {name: declared.unstated for name, declared in RULES.items()} | json.loads(text)
+        for name, declared in RULES.items():
+            if isinstance(declared.default, int):
+                values[name] = type(declared.default)(values[name] or 0)
+        return cls(**values)
 
     def to_json(self) -> str:
         return json.dumps(asdict(self), sort_keys=True)
@@ -153,3 +212,28 @@ class Rules:
 
         nearest = min(PRESETS, key=lambda preset: len(departures(preset)))
         return "+".join(departures(nearest))
+
+
+RULES = {field.name: Rule(field.name, field.default, **field.metadata) for field in fields(Rules)}
+CHOICES = {name: declared.choices for name, declared in RULES.items() if declared.choices}
+
+
+def _words(given: object) -> tuple[str, ...]:
+    """Keywords, from a list of them or from text such as "fix,bug"."""
+    if isinstance(given, str):
+        given = [word.strip() for word in given.split(",")]
+    words = tuple(given) if isinstance(given, Iterable) else (given,)
+    if not all(isinstance(word, str) for word in words):
+        raise InputError(f"keywords cannot be {given!r}. Give words, such as fix,bug.")
+    if not words or not all(word.strip() for word in words):
+        raise InputError("The keywords are empty. Give one or more, such as fix,bug.")
+    return words
+
+
+def _day(given: object) -> str:
+    if given in ("", None):
+        return ""
+    try:
+        return str(date.fromisoformat(str(given)))
+    except ValueError:
+        raise InputError(f"known_by is {given!r}. Give it as YYYY-MM-DD.") from None

@@ -14,7 +14,7 @@ from labeling.judging.rules import ALL_KINDS, KINDS, Rules, kinds_named
 from labeling.selection import selection
 from labeling.trust.marks import Mark, Marker
 from miner.common.errors import InputError
-from miner.common.locations import StrPath
+from miner.common.locations import Projects, StrPath
 from miner.common.progress import log
 from miner.project import Project
 from miner.versions.releases import Release
@@ -103,7 +103,7 @@ def compared_kinds(labels: str | Sequence[str]) -> tuple[str, ...]:
 def comparisons(
     pairs: Sequence[tuple[Labeling, Labeling]],
     db: StrPath,
-    project: str | None,
+    project: Projects,
     releases: Sequence[str],
 ) -> list[Comparison]:
     """Each (noisy, clean) pair, in each release."""

@@ -8,7 +8,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from labeling.judging.causes import Cause
 from labeling.trust.comparison import Comparison, Labeling, both_kinds, comparisons, summary
 from miner.common.destinations import HTML, check_file, write_file
-from miner.common.locations import DEFAULT_DB, StrPath
+from miner.common.locations import DEFAULT_DB, Projects, StrPath
 from miner.git.log import own_words
 from miner.git.repository import web_address
 from miner.project import Project, known_projects
@@ -22,7 +22,7 @@ def write_page(
     noisy: Labeling | None = None,
     clean: Labeling | None = None,
     db: StrPath = DEFAULT_DB,
-    project: str | None = None,
+    project: Projects = None,
     releases: Sequence[str] = (),
 ) -> None:
     """Chart noise and causes per release, over a list of the files that differ."""

@@ -2,13 +2,13 @@
 
 import pandas as pd
 
-from miner.common.locations import DEFAULT_DB, StrPath
+from miner.common.locations import DEFAULT_DB, Projects, StrPath
 from miner.store.connection import connect
 from miner.store.projects import one_project
 from miner.store.rows import frame
 
 
-def issue_metrics(db: StrPath = DEFAULT_DB, project: str | None = None) -> pd.DataFrame:
+def issue_metrics(db: StrPath = DEFAULT_DB, project: Projects = None) -> pd.DataFrame:
     """The metrics of each linked issue, oldest first. The two tendencies need an oracle."""
     with connect(db) as store:
         settings = one_project(store, project)
@@ -24,7 +24,7 @@ def issue_metrics(db: StrPath = DEFAULT_DB, project: str | None = None) -> pd.Da
     return issues
 
 
-def issue_files(db: StrPath = DEFAULT_DB, project: str | None = None) -> pd.DataFrame:
+def issue_files(db: StrPath = DEFAULT_DB, project: Projects = None) -> pd.DataFrame:
     """The paths that each issue's commits change."""
     with connect(db) as store:
         return frame(

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from miner.common.locations import DEFAULT_DB, StrPath
+from miner.common.locations import DEFAULT_DB, Projects, StrPath
 from miner.store.connection import connect
 from miner.store.projects import projects
 from miner.store.rows import frame
@@ -32,7 +32,7 @@ _RELEASES = """
 """
 
 
-def releases(db: StrPath = DEFAULT_DB, project: str | None = None) -> pd.DataFrame:
+def releases(db: StrPath = DEFAULT_DB, project: Projects = None) -> pd.DataFrame:
     """The studied versions with their tags, the other versions, then the tags that matched none."""
     with connect(db) as store:
         found = pd.concat(frame(store, _RELEASES, p.key) for p in projects(store, project))

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from miner.common.locations import DEFAULT_DB, StrPath
+from miner.common.locations import DEFAULT_DB, Projects, StrPath
 from miner.fitness import fixes, people, releases, versions
 from miner.fitness.subject import Finding, Subject
 from miner.store.connection import connect
@@ -28,7 +28,7 @@ _NO_ISSUES = Finding(
 )
 
 
-def status(db: StrPath = DEFAULT_DB, project: str | None = None) -> pd.DataFrame:
+def status(db: StrPath = DEFAULT_DB, project: Projects = None) -> pd.DataFrame:
     """A row for each check, with problems first, ranked by about how many labels they touch."""
     with connect(db) as store, store.atomic():
         rows = [

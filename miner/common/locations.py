@@ -1,13 +1,14 @@
 """Where things are kept unless the user says otherwise."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
 import platformdirs
 
 StrPath = str | os.PathLike[str]
+Projects = str | Sequence[str] | None  # one key, several, or none for all
 DEFAULT_DB = "defects.db"
 
 

@@ -3,8 +3,9 @@
 import atexit
 import gc
 import logging
+from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
@@ -17,6 +18,8 @@ from miner.common.terminal import guarded_streams, inert
 if TYPE_CHECKING:
     import pandas as pd
 
+F = TypeVar("F", bound=Callable[..., Any])
+
 db_option = click.option(
     "--db",
     type=click.Path(dir_okay=False, path_type=Path),
@@ -24,18 +27,15 @@ db_option = click.option(
     show_default=True,
     help="The SQLite file.",
 )
-project_option = click.option("--project", metavar="KEY", help="One project.  [default: all]")
+project_option = click.option(
+    "--project", metavar="KEY", multiple=True, help="A project. Repeatable.  [default: all]"
+)
 release_option = click.option(
     "--release",
     "releases",
     metavar="NAME",
     multiple=True,
     help="A release, such as 2.3 or 2.3.0. Repeatable.",
-)
-preset_option = click.option(
-    "--preset",
-    type=click.Choice(["default", "yatish"]),
-    help="Label rules: ours, or those that regenerate the published datasets.",
 )
 format_option = click.option(
     "--format",
@@ -44,6 +44,31 @@ format_option = click.option(
     default="table",
     show_default=True,
 )
+
+
+class _HeadedOption(click.Option):
+    def __init__(self, *args: Any, heading: str, **settings: Any) -> None:
+        super().__init__(*args, **settings)
+        self.heading = heading
+
+
+def option_under(heading: str, *names: str, **settings: Any) -> Callable[[F], F]:
+    """An option that a `Sectioned` command lists after its own, under a heading."""
+    return click.option(*names, cls=_HeadedOption, heading=heading, **settings)
+
+
+class Sectioned(click.Command):
+    """A command whose help gives its own options first, and the others under their headings."""
+
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        sections: dict[str, list[tuple[str, str]]] = {"Options": []}
+        for parameter in self.get_params(ctx):
+            record = parameter.get_help_record(ctx)
+            if record and isinstance(parameter, click.Option):
+                sections.setdefault(getattr(parameter, "heading", "Options"), []).append(record)
+        for heading, records in sections.items():
+            with formatter.section(heading):
+                formatter.write_dl(records)
 
 
 def show(frame: "pd.DataFrame", form: str) -> None:
