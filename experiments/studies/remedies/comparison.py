@@ -10,10 +10,11 @@ CLEANLAB, WEIGHTS, BOOSTING = "cleanlab", "class weights", "gradient boosting"
 SIZE, HISTORY, LABEL = "size alone", "size and history", "heuristic label"
 NOISY_ELSEWHERE, CLEAN_ELSEWHERE = "other projects, noisy", "other projects, clean"
 GIT_LABEL, GIT_MODELS = "git label", "models on git labels"
-ALONE, OURS, BLEND = "ours alone", "ours", "our blend"
-WITH_LABELS = "ours with labels"
+ALONE, OURS = "ours alone", "ours"
+# No run makes these, but a results folder of format 2 holds their scores.
+STORED_ONLY = _BLEND, _WITH_LABELS = "our blend", "ours with labels"
 # These read the test files' own later fixes: they can label a past release, but predict nothing.
-HINDSIGHT = (LABEL, GIT_LABEL, WITH_LABELS)
+HINDSIGHT = (LABEL, GIT_LABEL, _WITH_LABELS)
 
 # In the report's order, each with the variant that it uses when there is no other project to choose
 # on. Those of the 32 models and the filters are the filter paper's winners.
@@ -30,7 +31,7 @@ FIXED_VARIANTS = {
     GIT_MODELS: "BagNB",
     ALONE: "",
     OURS: "",
-    BLEND: "",
+    _BLEND: "",
     CEILING: "BagDT",
     **dict.fromkeys(HINDSIGHT, ""),
 }

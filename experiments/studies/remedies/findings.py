@@ -21,7 +21,6 @@ from experiments.studies.remedies.comparison import (
     LABEL,
     OURS,
     UNTREATED,
-    WITH_LABELS,
     choose,
     ranked,
 )
@@ -67,7 +66,7 @@ def report(results: Results) -> Findings:
     sections = [
         _recovery(summary, gains, best),
         _rivals(folds, rivals, best),
-        *([_hindsight(folds, summary)] if WITH_LABELS in parts else []),
+        *([_hindsight(summary)] if LABEL in parts else []),
         _projects(folds, list(parts)),
         each_release(gains, "gain", [best]),
         _choices(parts, chosen),
@@ -191,16 +190,12 @@ def _rivals(folds: pd.DataFrame, rivals: Comparison, best: str) -> Section:
     )
 
 
-def _hindsight(folds: pd.DataFrame, summary: pd.DataFrame) -> Section:
-    gain = _against(folds[folds["method"].isin(HINDSIGHT)], LABEL).mcc.loc[WITH_LABELS]
-    assert isinstance(gain, pd.Series)
+def _hindsight(summary: pd.DataFrame) -> Section:
     rows = summary.loc[[method for method in HINDSIGHT if method in summary.index]]
     return Section(
         "hindsight",
         "Labelling a past release",
-        f"The noisy labels themselves have an MCC of {number(rows['mcc'][LABEL])}. Our ranking "
-        f"together with them has {number(rows['mcc'][WITH_LABELS])}. Its gain, release by "
-        f"release, is {stated(gain)}, which is {'' if gain['clear'] else 'not '}clear.",
+        f"The noisy labels themselves have an MCC of {number(rows['mcc'][LABEL])}.",
         rows[list(METRICS)].rename(columns=METRICS).reset_index(names="method"),
         caption="These read the fixes made to each test file after the release. They can stand in "
         "for clean labels in a dataset, but predict nothing. A label is scored as it is.",

@@ -30,7 +30,6 @@ def plan(inputs: Inputs) -> Plan:
         parts[comparison.GIT_LABEL] = _per_fold(git, methods.label_itself, cost=0.05)
         parts[comparison.GIT_MODELS] = scoring_units(git, "noisy", inputs)
     except Skipped as reason:
-        git = []
         notes.append(f"Labels from git are left out. {reason}")
 
     family = families(inputs.datasets)
@@ -40,14 +39,13 @@ def plan(inputs: Inputs) -> Plan:
         if name != first
     ]
     lent = lenders(list(dict.fromkeys(fold.target for fold in folds)), inputs, family)
-    seed, twins = derive_seed(inputs.settings.seed, "transfer"), dict(zip(folds, git, strict=False))
-    blend = bool(git) or comparison.HISTORY in parts
+    seed = derive_seed(inputs.settings.seed, "transfer")
     ours, rivals = parts.setdefault(comparison.OURS, []), []
     for others in dict.fromkeys(lent.values()):
         own = [fold for fold in folds if lent[fold.target] == others]
-        paired, learning = [(fold, twins.get(fold)) for fold in own], sum(map(len, others)) / 8000
-        seconds = learning + (1 + bool(git)) * sum(map(_work, own))
-        ours.append(Unit(borrowing.ours, (paired, others, seed, blend), seconds=seconds))
+        learning = sum(map(len, others)) / 8000
+        seconds = learning + sum(map(_work, own))
+        ours.append(Unit(borrowing.ours, (own, others, seed), seconds=seconds))
         if all(set(f.source.columns).intersection(*(d.columns for d in others)) for f in own):
             rivals += [Unit(borrowing.from_others, (own, others), seconds=learning)] * bool(others)
     if len(rivals) == len(ours):

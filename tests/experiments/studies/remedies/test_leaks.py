@@ -15,7 +15,6 @@ from experiments.engine.study import Inputs
 from experiments.settings import Settings
 from experiments.studies.remedies import projects
 from experiments.studies.remedies.borrowing import our_predictions
-from experiments.studies.remedies.comparison import HINDSIGHT
 from experiments.studies.remedies.git_labels import under_git_labels
 from experiments.studies.remedies.projects import lenders
 from experiments.studies.remedies.study import plan
@@ -60,9 +59,8 @@ def test_the_test_rows_noisy_labels_move_no_prediction(simulated):
     fold = make_folds([own], Settings())[0][0]
     flipped = replace(own, noisy=own.noisy ^ np.isin(np.arange(len(own)), fold.test_rows))
     moved = replace(fold, source=flipped, target=flipped)
-    before, after = (our_predictions(each, each, transfer) for each in (fold, moved))
-    same = {name: np.array_equal(before[name].ranking, after[name].ranking) for name in before}
-    assert same == {name: name not in HINDSIGHT for name in before}
+    before, after = (our_predictions(each, transfer) for each in (fold, moved))
+    assert np.array_equal(before.ranking, after.ranking)
 
 
 def test_a_project_under_another_name_lends_itself_nothing(simulated):

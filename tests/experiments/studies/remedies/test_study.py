@@ -10,9 +10,9 @@ from experiments.engine.study import Inputs
 from experiments.engine.treatments import scoring_units
 from experiments.settings import Settings
 from experiments.studies.remedies import borrowing, methods, study
-from experiments.studies.remedies.comparison import FIXED_VARIANTS
+from experiments.studies.remedies.comparison import FIXED_VARIANTS, STORED_ONLY
 
-NEED_MORE = {"size and history", "git label", "models on git labels", "our blend"}
+NEED_MORE = {"size and history", "git label", "models on git labels", *STORED_ONLY}
 NEED_MORE |= {"other projects, noisy", "other projects, clean"}
 
 
@@ -67,14 +67,6 @@ def test_other_projects_clean_labels_teach_more_than_their_noisy_ones(simulated)
     rows = pd.DataFrame(borrowing.from_others(folds, [simulated(name) for name in "abc"]))
     mcc = rows.groupby("method")["mcc"].mean()
     assert mcc["other projects, clean"] > mcc["other projects, noisy"] + 0.1
-
-
-def test_the_blend_gains_from_git_labels_that_are_better_than_the_heuristic(simulated):
-    own = simulated("own", files=1500)
-    fold, better = make_folds([own], Settings())[0][0], replace(own, noisy=own.clean)
-    paired = [(fold, replace(fold, source=better, target=better))]
-    area = {row["method"]: row["average_precision"] for row in borrowing.ours(paired, (), 0, True)}
-    assert area["ours"] + 0.1 < area["our blend"] < area["ours with labels"]
 
 
 @pytest.mark.parametrize("seed", range(3))
