@@ -10,7 +10,7 @@ from labeling.classification.prediction import THRESHOLD, bug_probabilities
 from labeling.facts import Facts
 from miner.common.locations import DEFAULT_DB, Projects, StrPath
 from miner.common.progress import log
-from miner.store.connection import connect, writing
+from miner.store.connection import NotUpgraded, connect, writing
 from miner.store.projects import projects
 from miner.store.rows import replace_rows
 
@@ -43,7 +43,10 @@ def types(db: StrPath = DEFAULT_DB, project: Projects = None) -> pd.DataFrame:
 
 
 def _store(db: Database, predicted: dict[str, dict[str, float]], seen: int) -> None:
-    """The table only serves users' SQL, so a read-only or busy database does without it."""
+    """The table only serves users' SQL, so an older, read-only or busy database does without."""
+    if isinstance(db, NotUpgraded):
+        log.info("The table predicted_types is left as it was, as the file has an earlier format.")
+        return
     db.execute(f"pragma busy_timeout = {_WAIT_MILLISECONDS}")
     try:
         with writing(db):

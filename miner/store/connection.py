@@ -1,9 +1,8 @@
 """Opening the SQLite file, with clear errors and without ever touching someone else's file."""
 
-import os
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
 from sqlite_utils import Database
@@ -11,9 +10,9 @@ from sqlite_utils import Database
 from miner.common.errors import StoreError
 from miner.common.locations import StrPath
 from miner.common.memory import few_cycle_checks
-from miner.project import Project
-from miner.store.oracle import follow_bug_types
-from miner.store.schema import APPLICATION_ID, VERSION, migrations
+from miner.common.progress import log
+from miner.store.older import as_if_upgraded
+from miner.store.schema import APPLICATION_ID, VERSION, migrate, migrations
 
 _BUSY_SECONDS = 30
 _OLDEST_SQLITE = (3, 26)
@@ -29,11 +28,29 @@ _REMEDIES = {
 }
 
 
+class NotUpgraded(Database):
+    """A database of an earlier format, which has only been read so far."""
+
+    def __init__(self, reading: sqlite3.Connection, file: Database, path: StrPath) -> None:
+        super().__init__(reading, execute_plugins=False)
+        self._file, self._path = file, path
+
+    def upgrade(self) -> None:
+        """Upgrade the file, and use it directly from now on."""
+        if self.conn is not self._file.conn:
+            self.conn.close()
+            self.conn = self._file.conn
+            _upgrade(self._file, self._path)
+
+
 @contextmanager
 def connect(
     path: StrPath, *, create: bool = False, wait: float = _BUSY_SECONDS
 ) -> Iterator[Database]:
-    """Open and migrate a database. Writes belong in `with db.atomic():`."""
+    """Open a database. Writes belong in `with writing(db):`.
+
+    A file of an earlier format reads as if upgraded. Only `writing` or `create` upgrades it.
+    """
     if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
         raise StoreError(
             f"This Python has SQLite {sqlite3.sqlite_version}. Use one with "
@@ -45,14 +62,15 @@ def connect(
             "the file with --db."
         )
     try:
-        with (
-            few_cycle_checks(),
-            closing(sqlite3.connect(path, wait, isolation_level=None)) as connection,
-        ):
-            db = Database(connection, execute_plugins=False)
-            if _is_outdated(db, path):
-                db = _migrated(db, path)
+        with few_cycle_checks(), ExitStack() as stack:
+            connection = sqlite3.connect(path, timeout=wait, isolation_level=None)
+            db = Database(stack.enter_context(closing(connection)), execute_plugins=False)
             db.execute("pragma cache_size = -32768")  # KiB
+            if _is_outdated(db, path):
+                if create:
+                    _upgrade(db, path)
+                else:
+                    db = NotUpgraded(stack.enter_context(as_if_upgraded(path, wait)), db, path)
             yield db
     except sqlite3.DatabaseError as error:
         family = "_".join(getattr(error, "sqlite_errorname", "").split("_")[:2])
@@ -68,34 +86,32 @@ def _is_outdated(db: Database, path: StrPath) -> bool:
     ours = db.execute("pragma application_id").fetchone()[0] == APPLICATION_ID
     if not ours and Path(path).stat().st_size:
         raise StoreError(f"{path} is not a defectlab database. Name another file with --db.")
-    if db.execute("pragma user_version").fetchone()[0] > VERSION:
+    if _format(db) > VERSION:
         raise StoreError(f"{path} was written by a newer defectlab. Upgrade defectlab to open it.")
     return bool(migrations.pending(db))
 
 
-def _migrated(db: Database, path: StrPath) -> Database:
-    """A file that cannot be written is read through a temporary copy."""
-    if not (os.access(path, os.W_OK) and os.access(Path(path).resolve().parent, os.W_OK)):
-        copy = Database(sqlite3.connect("", isolation_level=None), execute_plugins=False)
-        db.conn.backup(copy.conn)
-        _migrate(copy)
-        copy.execute("pragma query_only = true")
-        return copy
+def _upgrade(db: Database, path: StrPath) -> None:
     db.execute("pragma page_size = 16384")  # rows are long; only a new file takes this up
     with writing(db):
-        _migrate(db)
-    return db
+        earlier = _format(db)
+        migrate(db)
+    if 0 < earlier < VERSION:
+        log.warning(
+            "Upgraded %s from format %d to %d. An earlier defectlab no longer opens it.",
+            *(path, earlier, VERSION),
+        )
 
 
-def _migrate(db: Database) -> None:
-    migrations.apply(db)
-    for (settings,) in db.execute("select settings from projects").fetchall():
-        follow_bug_types(db, Project.from_json(settings))
+def _format(db: Database) -> int:
+    return int(db.execute("pragma user_version").fetchone()[0])
 
 
 @contextmanager
 def writing(db: Database) -> Iterator[None]:
     """A transaction that waits its turn first, so what it reads cannot change before it writes."""
+    if isinstance(db, NotUpgraded):
+        db.upgrade()
     db.execute("begin immediate")
     try:
         yield

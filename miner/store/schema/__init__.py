@@ -4,6 +4,9 @@ from importlib.resources import files
 
 from sqlite_utils import Database, Migrations
 
+from miner.project import Project
+from miner.store.oracle import follow_bug_types
+
 APPLICATION_ID = int.from_bytes(b"DfLb")
 VERSION = 3
 
@@ -33,9 +36,16 @@ def _add_to_version_3(name: str) -> None:
     """Each file of the folder is a migration of its own."""
 
     @migrations(name=f"version_3_{name.removesuffix('.sql')}")
-    def migrate(db: Database) -> None:
+    def apply(db: Database) -> None:
         db.executescript(files(__name__).joinpath(f"3/{name}").read_text("utf-8"))
 
 
 for _name in sorted(part.name for part in files(__name__).joinpath("3").iterdir()):
     _add_to_version_3(_name)
+
+
+def migrate(db: Database) -> None:
+    """Bring a database, which may be empty, to today's format."""
+    migrations.apply(db)
+    for (settings,) in db.execute("select settings from projects").fetchall():
+        follow_bug_types(db, Project.from_json(settings))

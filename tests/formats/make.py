@@ -1,6 +1,8 @@
-"""Writes `stored/`, all of it simulated. It needs the code of defectlab 0.1.0 (9d5a274):
+"""Writes the folder of one released format, all of it simulated. It needs that release's code:
 
-PYTHONPATH=A_CHECKOUT_OF_IT python make.py
+    PYTHONPATH=A_CHECKOUT_OF_IT python make.py
+
+Format 1 is defectlab 0.1.0 (9d5a274), and format 2 is 0.2.1 (4f4fd57).
 """
 
 import lzma
@@ -15,8 +17,9 @@ import miner
 from fixtures.simulation import simulate
 from fixtures.standin import StandIn, issue
 from fixtures.story import Story
+from miner.store.schema import VERSION
 
-STORED = Path(__file__).with_name("stored")
+STORED = Path(__file__).with_name(str(VERSION))
 
 
 def dump(db):
@@ -54,6 +57,9 @@ def database(folder):
     labeling.import_verdicts(sheet("P-3,task\nP-4,bug\n"), story.db, rater="ana")
     labeling.import_verdicts(sheet("P-3,task\nP-4,task\n"), story.db, rater="ben")
     labeling.build(story.db, rules=labeling.Rules(window=2, types="true"), name="strict")
+    if VERSION > 1:
+        labeling.build(story.db, labels=["traced"], name="blamed")
+        labeling.types(story.db)
     (STORED / "defects.sql").write_bytes(dump(story.db))
 
 
@@ -61,7 +67,12 @@ def results(folder):
     db, project = folder / "db", simulate(folder, commits=260, issues=200, files=90, releases=2)
     miner.fetch("SIM", db, repo=project.repo, issues=project.issues_file, metrics="process")
     labeling.import_oracle(project.oracle_file, db)
-    experiments.run(db=db, out=folder, bootstraps=2, permutations=1, jobs=1, backend="sklearn")
+    quick = {"bootstraps": 2, "permutations": 1, "jobs": 1, "backend": "sklearn"}
+    summary = experiments.run(db=db, out=folder, **quick)
+    if VERSION > 1:
+        summary[summary["study"] == "remedies"][["method", "mcc", "aprc"]].to_csv(
+            STORED / "remedies.csv", index=False
+        )
     (STORED / "runs.sql.xz").write_bytes(lzma.compress(dump(folder / "runs.db")))
     shutil.copy(folder / "manifest.json", STORED)
 
