@@ -20,7 +20,8 @@ def unmatched_tags(subject: Subject) -> Finding:
         name
         for name, when in spare.items()
         if (found := parse(name))
-        and (found[1].is_final and len(found[1].numbers) > 1 and found[1].line not in lines)
+        and (found[1].is_final and len(found[1].numbers) > 1)
+        and not lines & {found[1].major_minor, str(found[1].numbers[0])}
         and when <= subject.coverage.end
     ]
     return Finding(

@@ -6,12 +6,13 @@ from functools import lru_cache
 _JVM = (".java", ".kt", ".scala", ".groovy", ".clj")
 # Below this, folders are a package's name: com/example/ holds no examples.
 _PACKAGE = re.compile(r"(?:/src/(?:[^/]+/)?(?:java|kotlin|scala|groovy)|(?=/(?:org|com|net|io)/))/")
-_TEST_FOLDER = re.compile(r"(?i)/(?:tests?|__tests?__|__mocks__|test-framework|testdata)/")
+_TEST_FOLDER = re.compile(r"(?i)/(?:tests?|__tests?(?:_\w+)?__|__mocks__|test-framework|testdata)/")
 _TEST_MODULE = re.compile(
     r"""/(?:
         src/ (?: it | test[A-Z_-][^/]* | [a-z]\w*Test(?:[A-Z]\w*)? )  # Maven, Gradle, Android
         | [^/]*[a-zI]Tests | [^/]+\.(?:Tests?|Specs)(?:\.[^/]+)?  # Xcode, .NET
-        | [^/]+[_-]tests | (?: unit | integration | functional | system | smoke | i )[_-]?tests?
+        | [^/]+[_-]tests | tests[_-][^/]+
+        | (?: unit | integration | functional | system | smoke | i )[_-]?tests?
         | test[_-]?(?: suites? | cases | data | utils? | helpers? | fixtures )
         | e2e | cypress | __fixtures__ | step_definitions
     )/ | ^/(?: spec | x?t )/""",
@@ -37,7 +38,12 @@ _AUXILIARY_MODULE = re.compile(
         | (?:[^/]*[_-])?(?:examples?|samples|demos?) | (?:examples?|samples)-[^/]*
         | generated[_-](?:src|sources?) | src-gen | gen-(?:java|cpp|py)
         | src/site | javadocs? | apidocs
-    )/ | ^/(?: deps | docs? | sample | \.github )/""",
+        | bench(?:es)? | (?:[^/]*[._-])?(?:benchmarks|jmh) | __bench(?:marks?)?__
+        | (?:oss-)?fuzz(?:ers?|ing)? | fuzz[_-]?(?:targets?|tests?) | playgrounds?
+    )/
+    # Deeper down, one `benchmark` is apt to be a tool that the product ships, as Lucene's is.
+    | ^/(?: deps | docs? | sample | benchmark | example_[^/]* | \.github | \.ci | \.devcontainer )/
+    """,
     re.VERBOSE,
 )
 _AUXILIARY_FOLDER = re.compile(r"/(?:examples|_*generated_*)/")
@@ -51,6 +57,9 @@ _AUXILIARY_FILE = re.compile(
         | ^(?: jquery(?:[.-]ui)? | scriptaculous | modernizr | mootools )(?:-\d.*)?\.js
         | ^(?: angular | backbone | bootstrap | d3 | dojo | lodash | prototype | react | underscore
             | vue )-\d.*\.js
+        | ^(?: bench | fuzz )(?:_\w+)?\.(?: cc? | cpp | h | go | rs )
+        | _(?: bench | benchmark | fuzz | fuzzer )\.(?: cc? | cpp | h | go | rs )
+        | \.(?: bench | benchmark | fuzz | stories )\.[cm]?[jt]sx?
     )$""",
     re.VERBOSE,
 )
@@ -97,7 +106,10 @@ def is_test_path(path: str) -> bool:
 
 
 def is_auxiliary_path(path: str) -> bool:
-    """Whether the path is that of generated, minified, vendored or sample code."""
+    """Whether the path is that of generated, minified, vendored or sample code, or a benchmark.
+
+    Fuzz targets and playgrounds count too.
+    """
     folder, module, name = _parts(path)
     return bool(
         _has(_AUXILIARY_MODULE, module)

@@ -7,7 +7,8 @@ from datetime import date, timedelta
 
 from miner.project import Project
 from miner.versions.names import Version
-from miner.versions.series import Claim, Numbered, Stem, stem
+from miner.versions.packages import Numbered, Stem, stem
+from miner.versions.series import Claim
 
 ERA = timedelta(365)
 
@@ -30,7 +31,8 @@ def choose_tags(
         is_foreign = bool(known) and found.prefix not in known and found.prefix != ""
         is_named = bool(stem(found.prefix)) and stem(found.prefix) in named
         ranks = distance > ERA, -found.version.step, is_foreign, not is_named, -counts[found.prefix]
-        return *ranks, distance, -found.tag.tagged, found.tag.name
+        is_build = "+" in found.tag.name[len(found.prefix) :]
+        return *ranks, is_build, distance, -found.tag.tagged, found.tag.name
 
     newest = max((found.version.numbers for found in tags), default=())
     has_finals = any(version.is_final for version in options)
@@ -80,7 +82,7 @@ def _in_order(days: Mapping[Version, date]) -> set[Version]:
     """Those dated between their neighbours: the patches of their line, or other lines' first."""
     kin = defaultdict(list)
     for version in sorted(days):
-        kin[version.line if len(version.numbers) > 2 else ""].append(version)
+        kin[version.major_minor if len(version.numbers) > 2 else ""].append(version)
     ordered = set()
     for versions in kin.values():
         dates = [date.min, *(days[version] for version in versions), date.max]
@@ -90,7 +92,7 @@ def _in_order(days: Mapping[Version, date]) -> set[Version]:
 
 def name_from_tag(version: Version, found: Numbered) -> str:
     """What to call a release that the tracker does not."""
-    written = found.tag.name[len(found.prefix) :]
+    written = found.tag.name[len(found.prefix) :].partition("+")[0]
     if not version.is_final:
         return written.replace("_", ".")
     return re.sub("[_-]", ".", re.split(r"[._ -]?[^\d._-]", written)[0])

@@ -1,7 +1,7 @@
 """Matching a tracker's versions to tags, and settling each release's date and last commit."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import date, timedelta
 
 from miner.common.errors import InputError
@@ -12,8 +12,10 @@ from miner.trackers.model import Version as Listed
 from miner.versions.choosing import ERA, choose_tags, name_from_tag, of_another_era
 from miner.versions.dating import GRACE, Ending, Endings
 from miner.versions.names import Version, parse, pick
+from miner.versions.numbering import Numbering
+from miner.versions.packages import Numbered, Packages, stem
 from miner.versions.releases import Place, Release
-from miner.versions.series import Claim, Numbered, own_tags, own_versions, stem
+from miner.versions.series import Claim, own_tags, own_versions
 from miner.versions.tags import MAP_TAGS
 
 _WITHDRAWN_WITHIN = timedelta(14)
@@ -39,13 +41,17 @@ def find_releases(
     # The setting adds to the tracker's versions, or to the tags if there are none.
     has_versions = bool(own.keys() - project.tags.keys())
     evidence = claims if has_versions else {}
-    best = choose_tags(project, own_tags(project, numbered, evidence, named), evidence, named)
+    series = own_tags(project, numbered, evidence, named, Packages(repository))
+    best = choose_tags(project, series, evidence, named)
+    line = Numbering({version: found.day for version, found in best.items()}).line
 
-    due = _due_dates(claims, [*best, *claims])
+    due = _due_dates(claims, [*best, *claims], line)
     days = {version: endings.of(found.tag, due[version]).changed for version, found in best.items()}
     for version in of_another_era(days, claims):
         del best[version]
-    unnamed = _unnamed(project, best, claims, end) if has_versions else best.keys() - claims.keys()
+    unnamed = best.keys() - claims.keys()
+    if has_versions:
+        unnamed = _unnamed(project, best, claims, end, line)
     own |= {name_from_tag(v, best[v]): v for v in sorted(unnamed) if best[v].tag.name not in mapped}
     by_name = {tag.name: tag for tag in tags}
     chosen = {n: best[v].tag for n, v in own.items() if v in best and n not in project.tags}
@@ -74,9 +80,9 @@ def find_releases(
         own |= dict.fromkeys([name, *others], version)
     release_of = {name: names[0] for names in names_of.values() for name in names}
     order = {version: index for index, version in enumerate(sorted(set(own.values())))}
-    places = {n: Place(order[v], v.line, v.is_final, release_of.get(n)) for n, v in own.items()}
+    places = {n: Place(order[v], line(v), v.is_final, release_of.get(n)) for n, v in own.items()}
     releases = [
-        r._replace(position=places[r.name].position, line=own[r.name].line) for r in releases
+        r._replace(position=places[r.name].position, line=places[r.name].line) for r in releases
     ]
     return _chosen(project, sorted(releases, key=lambda r: (r.position, r.name)), places), places
 
@@ -88,15 +94,15 @@ def _claim(version: Listed) -> Claim:
 
 
 def _due_dates(
-    claims: Mapping[Version, Claim], versions: Iterable[Version]
+    claims: Mapping[Version, Claim], versions: Iterable[Version], line: Callable[[Version], str]
 ) -> dict[Version, date | None]:
     """An undated release cannot be younger than a later release of its line."""
     due: dict[Version, date | None] = {}
     soonest: dict[str, date] = {}
     for version in sorted(set(versions), reverse=True):
         if day := claims.get(version, Claim()).day:
-            soonest[version.line] = min(day, soonest.get(version.line, day))
-        due[version] = day or soonest.get(version.line)
+            soonest[line(version)] = min(day, soonest.get(line(version), day))
+        due[version] = day or soonest.get(line(version))
     return due
 
 
@@ -105,6 +111,7 @@ def _unnamed(
     best: Mapping[Version, Numbered],
     claims: Mapping[Version, Claim],
     end: str | None,
+    line: Callable[[Version], str],
 ) -> set[Version]:
     """The releases that the tracker does not list: each line's first, and those asked for."""
     wanted = {found[1] for name in project.releases if (found := parse(name))}
@@ -120,12 +127,12 @@ def _unnamed(
         and (found.is_dotted or not is_dotted)
         and (not end or str(found.day) <= end)
     )
-    firsts = {version.line: version for version in reversed(finals)}
+    firsts = {line(version): version for version in reversed(finals)}
     for version in finals:
         # A first tag was withdrawn if Jira's whole list lacks it, or a release at once replaced it.
-        if (claim := claims.get(version)) and (first := firsts[version.line]) not in claims:
+        if (claim := claims.get(version)) and (first := firsts[line(version)]) not in claims:
             is_soon = claim.day and best[version].day - best[first].day <= _WITHDRAWN_WITHIN
-            firsts[version.line] = version if project.jira or is_soon else first
+            firsts[line(version)] = version if project.jira or is_soon else first
     chosen = finals if "all" in project.releases else firsts.values()
     return (wanted & best.keys()).union(chosen) - claims.keys()
 

@@ -15,7 +15,9 @@ _NAME = re.compile(
     (?<!\d)(?P<numbers>\d+(?:(?P<dot>[._-])\d+(?:(?P=dot)\d+)*)?)
     (?:[._ -]?(?:final|ga|release|incubating|incubator))*
     (?:[._ -]?(?P<stage>{"|".join(_STAGES)})[._ -]?(?P<step>\d*))?
-    (?:[._ -]incubating)?""",
+    (?:[._ -]incubating)?
+    (?:\+[0-9a-z][\w.-]*)?  # SemVer's build metadata says nothing of the version
+    """,
     re.VERBOSE,
 )
 
@@ -28,7 +30,7 @@ class Version(NamedTuple):
     step: int = 0
 
     @property
-    def line(self) -> str:
+    def major_minor(self) -> str:
         return ".".join(map(str, (*self.numbers, 0)[:2]))
 
     @property

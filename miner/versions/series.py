@@ -1,39 +1,24 @@
 """Which versions and tags are the product's own, and which are another module's."""
 
 import re
-from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from datetime import date, timedelta
 from typing import NamedTuple
 
-from miner.git.repository import Tag
 from miner.project import Project
 from miner.versions.names import Version, parse
-
-_PLAIN_WORDS = {"v", "ver", "version", "r", "rel", "release", "releases", "tag", "tags"}
-# Maven names a tag after the module at the root.
-_PLAIN_WORDS |= {"apache", "parent", "project", "root", "reactor", "incubator"}
-_MODULE_WORDS = re.compile(
-    "plugins?|extensions?|addons?|modules?|bindings?|connectors?|operator|helm|charts?|docker|docs?|"
-    "api|sdk|cli|client|ui|lib|tools?|utils?|storage|gradle|maven|vscode|python|py|js|node|go"
+from miner.versions.packages import (
+    Numbered,
+    Packages,
+    Stem,
+    count_as_one,
+    is_modules,
+    series_name,
+    stem,
 )
+
 _SAME_TIME = timedelta(60)
-
-Stem = tuple[str, ...]
-
-
-class Numbered(NamedTuple):
-    """A tag that reads as a version."""
-
-    tag: Tag
-    prefix: str
-    version: Version
-    day: date
-
-    @property
-    def is_dotted(self) -> bool:
-        return bool(re.match(r"\d+[._-]\d", self.tag.name[len(self.prefix) :]))
 
 
 class Claim(NamedTuple):
@@ -41,11 +26,6 @@ class Claim(NamedTuple):
 
     released: bool | None = None
     day: date | None = None
-
-
-def stem(prefix: str) -> Stem:
-    """The words of a prefix that name something: none in `rel/v`, one in `storage-release-`."""
-    return tuple(w for w in re.findall(r"[^\W\d_]+", prefix.lower()) if w not in _PLAIN_WORDS)
 
 
 def own_versions(project: Project, names: Iterable[str]) -> dict[str, tuple[str, Version]]:
@@ -58,7 +38,11 @@ def own_versions(project: Project, names: Iterable[str]) -> dict[str, tuple[str,
 
 
 def own_tags(
-    project: Project, tags: Sequence[Numbered], claims: Mapping[Version, Claim], named: set[Stem]
+    project: Project,
+    tags: Sequence[Numbered],
+    claims: Mapping[Version, Claim],
+    named: set[Stem],
+    packages: Packages,
 ) -> list[Numbered]:
     """The tags named after the product or after nothing, and those of its other names.
 
@@ -66,9 +50,8 @@ def own_tags(
     """
     series = defaultdict(list)
     for found in tags:
-        series[stem(found.prefix)].append(found)
-    named = named | set(map(stem, project.tag_prefixes))
-    own = {words for words in series if words in named or _is_products(project, words)}
+        series[series_name(found.prefix)].append(found)
+    own = _own_by_name(project, series, named, packages)
     plain = [t for words in own for t in series[words] if t.is_dotted or t.version in claims]
     released = {version for version, claim in claims.items() if claim.released is not False}
 
@@ -79,43 +62,73 @@ def own_tags(
         found = series[words]
         return count(found, claims), sum(t.is_dotted for t in found), -len(words)
 
-    others = [w for w in sorted(series.keys() - own) if not plain or not _is_modules(series[w][0])]
+    others = [w for w in sorted(series.keys() - own) if not plain or not is_modules(series[w][0])]
     if others:
         likeliest = max(others, key=standing)
         if not plain or count(series[likeliest], released) > max(2 * count(plain, released), 1):
             own.add(likeliest)
-    sure = [t for words in own for t in series[words]]
-    versions, days = {t.version for t in sure}, sorted(t.day for t in sure)
     for words in others:
         is_part = any(known and words[: len(known)] == known for known in own)
-        if not is_part and _takes_turns(series[words], versions, days, claims):
+        is_sibling = any(packages.are_siblings(series[words], series[known]) for known in own)
+        sure = [t for known in own for t in series[known]]
+        if not is_part and not is_sibling and _takes_turns(series[words], sure, claims):
             own.add(words)
-    return [found for found in tags if stem(found.prefix) in own]
+    return [found for found in tags if series_name(found.prefix) in own]
+
+
+def _own_by_name(
+    project: Project,
+    series: Mapping[Stem, Sequence[Numbered]],
+    named: set[Stem],
+    packages: Packages,
+) -> set[Stem]:
+    """The series that the settings or the tracker name, or that are named like the product."""
+    asked = series.keys() & map(series_name, project.tag_prefixes)
+    own = asked | {words for words in series if stem(series[words][0].prefix) in named}
+    # A user who asks for one package's tags does not want those of the main product as well.
+    wants_package = any(
+        packages.is_package(series[words]) and not _is_products(project, words) for words in asked
+    )
+    alike = {w for w in series.keys() - own if _is_products(project, stem(series[w][0].prefix))}
+    # In a repository called shop-api, `api/v1.0` may be one package of several.
+    doubtful = {
+        w for w in alike if not _is_full_name(project, w) and packages.is_package(series[w])
+    }
+
+    def tags_of(names: Iterable[Stem]) -> list[Numbered]:
+        return [found for words in names for found in series[words]]
+
+    if not wants_package or count_as_one(tags_of(alike - doubtful), tags_of(own)):
+        own |= alike - doubtful
+    for words in sorted(doubtful, key=lambda words: (-len(series[words]), words)):
+        if count_as_one(series[words], tags_of(own)):
+            own.add(words)
+    return own
+
+
+def _product_names(project: Project) -> tuple[Stem, Stem]:
+    name = re.split(r"[/\\:]", project.repo.rstrip("/\\").removesuffix(".git").rstrip("/\\"))[-1]
+    return stem(project.key), stem(name)
+
+
+def _is_full_name(project: Project, words: Stem) -> bool:
+    return "".join(words) in ("", *map("".join, _product_names(project)))
 
 
 def _is_products(project: Project, words: Stem) -> bool:
-    name = re.split(r"[/\\:]", project.repo.rstrip("/\\").removesuffix(".git").rstrip("/\\"))[-1]
-    names = stem(project.key), stem(name)
-    return any(set(words) <= set(known) or "".join(words) == "".join(known) for known in names)
-
-
-def _is_modules(found: Numbered) -> bool:
-    """As in `gradle-plugin-v2.0`, `tax/v2.0` and `@shop/tax@2.0`."""
-    folder = found.prefix.replace("@", "/").rpartition("/")[0]
-    return bool(stem(folder)) or any(map(_MODULE_WORDS.fullmatch, stem(found.prefix)))
+    is_part = any(set(words) <= set(name) for name in _product_names(project))
+    return is_part or _is_full_name(project, words)
 
 
 def _takes_turns(
-    series: Sequence[Numbered],
-    versions: Collection[Version],
-    days: Sequence[date],
-    claims: Mapping[Version, Claim],
+    series: Sequence[Numbered], own: Sequence[Numbered], claims: Mapping[Version, Claim]
 ) -> bool:
     """Whether these tags are the product's under an earlier or later name.
 
     They are if they number other releases than its own tags, and either the tracker gives them the
-    same dates, or it knows them and the two series did not run side by side.
+    same dates, or it knows them and one series carries on from the other.
     """
+    versions = {t.version for t in own}
     finals = {t.version: t.day for t in series if t.version.is_final}
     if len(finals) < 2 or 5 * sum(version in versions for version in finals) > len(finals):
         return False
@@ -123,6 +136,6 @@ def _takes_turns(
     if agree := [abs(c.day - finals[v]) <= _SAME_TIME for v, c in said.items() if c.day]:
         return sum(agree) > max(len(agree) / 2, 1)
     first, last = min(finals.values()), max(finals.values())
-    beside = bisect_left(days, last) - bisect_right(days, first)
+    beside = sum(first < t.day < last for t in own)
     is_known = sum(claim.released is not False for claim in said.values()) > 1 or not claims
-    return is_known and 10 * beside <= len(finals)
+    return is_known and 10 * beside <= len(finals) and count_as_one(series, own)

@@ -47,6 +47,18 @@ def test_auxiliary_code_is_known_by_its_path():
     )
 
 
+def test_benchmarks_fuzz_targets_and_playgrounds_are_not_the_product():
+    sorted_by(
+        lambda path: RULES.is_auxiliary(path) or RULES.is_test(path),
+        "benches/a.rs crates/a/benches/b.rs benchmark/a.js src/jmh/java/A.java src/bench.c "
+        "shop-benchmarks/src/main/java/A.java a/fuzz/fuzz_targets/b.rs playground/a/b.js "
+        "src/a/bench_impl.h a_fuzzer.cc a_benchmark.cc a.bench.ts a.stories.tsx "
+        "Shop.Benchmarks/A.cs tests-build/src/a.rs src/__tests_dts__/a.ts",
+        "src/workbench/a.ts src/fuzzy/a.c src/fuzzy.c shop/fuzz.py src/redis-benchmark.c "
+        "contrib/benchmark/src/java/org/a/A.java src/main/java/org/a/bench/A.java lib/benchmark.rb",
+    )
+
+
 @pytest.mark.parametrize(
     ("patterns", "expected"),
     [(["*.md"], ["a.md"]), (["default", "*.md", "!*.sh"], ["a.md", "a.py"])],

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from miner.git.repository import open_repository
@@ -19,7 +21,8 @@ def found(story):
         return Version(name, day != "no" if day else None, when)
 
     def find(versions, tags="", project=None, end=None, **settings):
-        for name, _, day in (tag.partition("@") for tag in tags.split()):
+        for tag in tags.split():
+            name, day = re.fullmatch(r"(.*?)(?:@(\d+))?", tag).groups()
             story.commit("Work", {"A.java": name}, day=int(day) if day else None)
             story.tag(name)
         story.issue(1)

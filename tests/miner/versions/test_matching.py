@@ -42,6 +42,14 @@ def test_lucene_resolves_to_apache_and_its_tags_match(found):
         ("1.0, 2.0, 2.1", "v1.0 shop-2.0 shop-2.1", "v1.0 shop-2.0 shop-2.1"),
         ("1.0, 1.1, 2.0, 2.1", "ex-1.0 ex-1.1 new-2.0 new-2.1", "ex-1.0 ex-1.1 new-2.0 new-2.1"),
         ("1.0@no", "acme-1.0", "acme-1.0"),
+        # Packages
+        ("", "@a/web@3.0.0@1 @a/api@1.0.0@1 @a/web@3.0.1 @a/api@1.1.0 @a/api@1.2.0",
+         "@a/api@1.0.0 @a/api@1.1.0 @a/api@1.2.0"),
+        ("", "tax-1.0 web-3.0 web-3.1 tax-1.1 tax-1.2", "tax-1.0 tax-1.1 tax-1.2"),
+        ("", "web-3.0 web-3.1 tax-1.0 tax-1.1 tax-1.2", "tax-1.0 tax-1.1 tax-1.2"),
+        ("", "auth2@2.0 auth1@1.0 auth2@2.1 auth1@1.1 auth2@2.2", "auth2@2.0 auth2@2.1 auth2@2.2"),
+        # Builds
+        ("1.0, 1.1", "v1.0 v1.0+2 v1.1+1 v1.1+2", "v1.0 v1.1+2"),
         # Another era
         ("1.0@1, 3.0@30", "v1.0@1 v3.0@1500", "v1.0"),
         ("1.0@1500, 1.1@1600", "v1.0@1 v1.1@1600", "v1.1"),
@@ -61,6 +69,37 @@ def test_lucene_resolves_to_apache_and_its_tags_match(found):
 )  # fmt: skip
 def test_which_tags_are_releases(found, versions, tags, expected):
     assert tags_of(found(versions, tags)) == expected
+
+
+def test_names_of_two_folders_are_two_packages(story, found):
+    story.commit("Start", add=["packages/tax/A.java", "packages/web/B.java"])
+    assert (
+        tags_of(found("", "tax-1.0 tax-1.1 web-2.0 web-2.1 web-2.2")) == "web-2.0 web-2.1 web-2.2"
+    )
+
+
+@pytest.mark.parametrize(
+    ("settings", "expected"), [({}, "v2.0 v2.1"), ({"tag_prefixes": "tax/v"}, "tax/v1.0 tax/v1.1")]
+)
+def test_one_package_is_studied_though_the_repository_is_named_after_another(
+    found, settings, expected
+):
+    project = Project(key="P", repo="shop-web")
+    tags = "v2.0 web/v0.1 tax/v1.0 v2.1 web/v0.2 tax/v1.1"
+    assert tags_of(found("", tags, project, **settings)) == expected
+
+
+@pytest.mark.parametrize(
+    ("tags", "studied"),
+    [
+        ("20 21.0 20.1 22.0 21.1 22.1", "20 21.0 22.0"),
+        ("9.5.0 9.6.0 9.5.1 10.0 11.0 10.1 12.0 11.1", "9.5.0 9.6.0 10.0 11.0 12.0"),
+        ("1.0 1.1 2.0 2.1 3.0 2.2 3.1", "1.0 1.1 2.0 2.1 2.2 3.0 3.1"),
+        ("1.0 2.0 1.1 1.1.1 3.0 2.1 2.1.1", "1.0 1.1 2.0 2.1 3.0"),
+    ],
+)
+def test_second_number_is_a_patch_where_majors_are_kept_up_side_by_side(found, tags, studied):
+    assert [name for name, r in found("", tags).items() if r.studied] == studied.split()
 
 
 def test_last_candidate_is_one_release_under_the_final_name(found):
