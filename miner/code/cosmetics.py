@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, groupby
 
 from miner.code.edits import Hunk
-from miner.code.tokens import FREE_FORM, INDENTED, LINE_ENDED, Tokens, tokens
+from miner.code.tokens import FREE_FORM, INDENTED, LINE_ENDED, Source, Tokens, tokens
 
 _LARGEST = 50_000  # lines; a longer file's changes all count
 _REWRAPPING = b",()\\"  # marks that may come and go when lines are wrapped anew
@@ -38,9 +38,12 @@ def is_cosmetic(
 
 def _meaning(lines: Sequence[bytes], ending: str) -> list[object]:
     """The tokens, with line ends and indentation where the language heeds them."""
-    found = tokens(lines, ending)
+    lines = b"\n".join(lines).splitlines()  # git parts no lines at a lone CR
+    found = Source(lines, ending).tokens()
     statements = list(_imports_sorted(_statements(lines, found, ending)))
     if ending in FREE_FORM:
+        macros = [line.split()[:2] for line in lines if line.startswith(b"#define")]
+        statements += [(0, [b"(" if b"(" in name[-1] else b""]) for name in macros]
         return [token for _, statement in statements for token in statement]
     if ending not in LINE_ENDED:
         return list(statements)

@@ -1,160 +1,144 @@
-"""A source file's tokens, line by line, without its comments and layout."""
+"""The one reader of code: each line's tokens, without comments and layout.
+
+Lines are git's, without their newline, and are numbered from 1. An ending, such as ".py", says
+which language they are in.
+"""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
-from typing import Any
+from bisect import bisect_right
+from codecs import BOM_UTF8
+from collections import OrderedDict
+from collections.abc import Iterator, Sequence
+from itertools import accumulate
+
+from miner.code.scanner import Span, scan
+from miner.code.syntaxes import C_FAMILY, JAVASCRIPT, PYTHON, Kind
 
 Tokens = list[list[bytes]]  # of each line
 
 # Where spaces only part words. In other languages, such as shells, `a=b` is not `a = b`.
 FREE_FORM = {
-    *(".jj", ".jjt", ".javacc"),
-    *(".java", ".c", ".h", ".cc", ".cpp", ".cxx", ".hh", ".hpp", ".hxx", ".cu", ".mm"),
+    *(*C_FAMILY, ".java", ".jj", ".jjt", ".javacc"),
     *(".cs", ".rs", ".php", ".dart", ".sql", ".zig", ".d", ".sol", ".pas", ".erl"),
     *(".clj", ".cljs", ".cljc", ".lisp", ".el", ".scm", ".rkt", ".ml", ".mli", ".pl", ".pm"),
 }
 LINE_ENDED = {
-    *(".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts", ".go", ".kt", ".kts"),
+    *(*JAVASCRIPT, ".go", ".kt", ".kts"),
     *(".swift", ".groovy", ".rb", ".lua", ".r", ".ex", ".exs", ".jl"),
 }
-INDENTED = {".py", ".pyi", ".pyw", ".pyx", ".scala"}
+INDENTED = {*PYTHON, ".scala"}
 
-_JAVA_LIKE = {".java", ".jj", ".jjt", ".javacc"}
-# For endings that several of Pygments' lexers claim, or none.
-_LEXERS = {
-    **dict.fromkeys((".h", ".hh", ".inl", ".tcc", ".metal"), "cpp"),
-    **dict.fromkeys((".pl", ".pm", ".t"), "perl"),
-    **dict.fromkeys((".mts", ".cts"), "typescript"),
-    ".m": "objective-c",
-    ".mm": "objective-c++",
-    ".sql": "sql",
-    ".fs": "fsharp",
-    ".r": "r",
-}
+_WORDS = re.compile(rb"[\w\x80-\xff]+|\+\+|--|&&|\|\||\S")
+_SPACED = re.compile(rb"\S+")
+_PARTED_BY_WORDS = FREE_FORM | LINE_ENDED | INDENTED
+_SOURCES_KEPT = 64
 
-_WORD = rb"[\w\x80-\xff]+|\+\+|--|&&|\|\||\S"
-_WORDS, _SPACED = re.compile(_WORD), re.compile(rb"\S+")
-# Java has a pattern of its own, which is fifty times as quick as Pygments.
-_JAVA = re.compile(
-    rb"""//[^\r\n]*|/\*.*?(?:\*/|\Z)|"{3}(?:\\.|[^\\])*?(?:"{3}|\Z)"""
-    rb"""|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|\n|""" + _WORD,
-    re.DOTALL,
-)
-_BLOCKS = (
-    *((b"/*", b"*/"), (b"<!--", b"-->"), (b"{- ", b"-}"), (b"(* ", b"*)"), (b"#|", b"|#")),
-    *((b"--[[", b"]]"), (b"\n=begin", b"\n=end"), (b"\n=head", b"\n=cut"), (b"\n=pod", b"\n=cut")),
-    *((b"<#", b"#>"), (b"#=", b"=#")),
-)
-_USUAL_METHOD = 80  # lines; a comment that starts among them spares reading those above
-_DIRECTIVE = re.compile(r"#!|//go:|// ?\+build|#.*coding[:=]|# frozen_string_literal")
+
+class Source:
+    """One text. It is scanned once, and only as far down as it is asked about.
+
+    Each question takes the numbers of some lines, or none for all, and has an answer for each. A
+    line outside the text is blank.
+    """
+
+    def __init__(self, lines: Sequence[bytes], ending: str, *, midway: bool = False) -> None:
+        self.lines, self.ending = lines, ending
+        self._text = b"\n".join([*lines, b""])
+        if self._text.startswith(BOM_UTF8):
+            self._text = self._text.replace(BOM_UTF8, b"   ", 1)
+        self._lengths = [0, *accumulate(map(len, lines))]  # of the lines above, less newlines
+        self._unread = scan(self._text, ending, midway=midway)
+        self._spans: list[Span] = [(0, 0, Kind.COMMENT)]
+        self._words = (_WORDS if ending in _PARTED_BY_WORDS else _SPACED).findall
+
+    def tokens(self, numbers: range | None = None) -> Tokens:
+        """A string is one token on each of its lines, and keeps its spaces and its line ends."""
+        inside, above, below = self._clipped(numbers)
+        found: Tokens = [[]]
+        for piece, kind in self._pieces(inside):
+            if kind is Kind.CODE:
+                first, *rest = map(self._words, piece.split(b"\n"))
+                found[-1] += first
+                found += rest
+            elif kind is Kind.COMMENT:
+                found += ([] for _ in range(piece.count(b"\n")))
+            else:
+                _add_string(found, piece if kind is Kind.STRING else piece.rstrip(b" \t"))
+        return [[] for _ in range(above)] + found[: len(inside)] + [[] for _ in range(below)]
+
+    def uncommented(self, numbers: range | None = None, *, strings: bool = True) -> list[bytes]:
+        """The lines as written, less comments and trailing space. It is quicker than `tokens`.
+
+        A line with no code is empty. Without `strings`, each is cut down to one quote on a line.
+        """
+        inside, above, below = self._clipped(numbers)
+        kept = []
+        for piece, kind in self._pieces(inside):
+            if kind is Kind.COMMENT:
+                kept.append(b"\n" * piece.count(b"\n") or b" ")
+            elif kind is Kind.CODE or strings:
+                kept.append(piece)
+            else:
+                kept.append(b'"' + b'\n"' * piece.count(b"\n"))
+        lines = b"".join(kept).split(b"\n")[: len(inside)]
+        return [b""] * above + list(map(bytes.rstrip, lines)) + [b""] * below
+
+    def is_code(self, number: int) -> bool:
+        """Whether a line has more than comments and space. A docstring is a comment."""
+        return bool(self.uncommented(range(number, number + 1))[0])
+
+    def _clipped(self, numbers: range | None) -> tuple[range, int, int]:
+        """Those that are in the text, and how many lie above and below it."""
+        if numbers is None:
+            return range(1, len(self.lines) + 1), 0, 0
+        inside = range(max(numbers.start, 1), min(numbers.stop, len(self.lines) + 1))
+        above = len(range(numbers.start, min(numbers.stop, 1)))
+        return inside, above, len(numbers) - above - len(inside)
+
+    def _pieces(self, numbers: range) -> Iterator[tuple[bytes, Kind]]:
+        """These lines' text, cut where a comment or a string starts or stops."""
+        if not numbers:
+            return
+        text, spans = self._text, self._spans
+        at, end = (self._lengths[n - 1] + n - 1 for n in (numbers.start, numbers.stop))
+        if spans[-1][1] < end:
+            for span in self._unread:
+                spans.append(span)
+                if span[1] >= end:
+                    break
+        for index in range(bisect_right(spans, at, key=lambda span: span[1]), len(spans)):
+            start, stop, kind = spans[index]
+            if start >= end:
+                break
+            if start > at:
+                yield text[at:start], Kind.CODE
+            yield text[max(start, at) : min(stop, end)], kind
+            at = stop
+        yield text[at:end], Kind.CODE
+
+
+def _add_string(found: Tokens, string: bytes) -> None:
+    *ended, last = string.split(b"\n")
+    for piece in ended:
+        found[-1].append(piece.removesuffix(b"\r") + b"\n")
+        found.append([])
+    if last:
+        found[-1].append(last)
+
+
+_recent: OrderedDict[tuple[int, str], Source] = OrderedDict()
+
+
+def read(lines: Sequence[bytes], ending: str) -> Source:
+    """A whole file's reader. The same list gets the same one again, so it must not be changed."""
+    key = id(lines), ending  # a kept source holds its lines, so no other list can get their id
+    source = _recent.pop(key, None) or Source(lines, ending)
+    _recent[key] = source
+    if len(_recent) > _SOURCES_KEPT:
+        _recent.popitem(last=False)
+    return source
 
 
 def tokens(lines: Sequence[bytes], ending: str, numbers: range | None = None) -> Tokens:
-    """Those of the whole file, or of the lines with these numbers, which count from 1."""
-    first, stop = (numbers.start - 1, numbers.stop - 1) if numbers is not None else (0, len(lines))
-    if first >= stop:
-        return []
-    start = _outside_comments(lines, first, ending)
-    # Pygments knows a comment only when it sees the end.
-    is_open = ending not in _JAVA_LIKE and _outside_comments(lines, stop, ending) < stop
-    source = (b"\n".join(lines[start : None if is_open else stop]) + b"\n").replace(b"\r\n", b"\n")
-    source = source.removeprefix(b"\xef\xbb\xbf")
-    found = _java(source) if ending in _JAVA_LIKE else _by_line(_lexed(source, ending, start > 0))
-    return (found + [[]] * (stop - start - len(found)))[first - start : stop - start]
-
-
-def _outside_comments(lines: Sequence[bytes], line: int, ending: str) -> int:
-    """The nearest line at or above this one that cannot start in a comment or a long string."""
-    above = b"\n".join(lines[max(line - _USUAL_METHOD, 0) : line])
-    if ending not in _JAVA_LIKE or b"/*" not in above or b'"""' in above:
-        above = b"\n".join(lines[:line])
-    blocks, quotes = (
-        (_BLOCKS[:1], [b'"""']) if ending in _JAVA_LIKE else (_BLOCKS, [b'"""', b"'''"])
-    )
-    while opened := [
-        *(at for a, b in blocks if (at := above.rfind(a)) >= 0 and above.find(b, at + 2) < 0),
-        *(above.rfind(quote) for quote in quotes if above.count(quote) % 2),
-    ]:
-        cut = above.rfind(b"\n", 0, min(opened) + 1)
-        line -= above.count(b"\n", cut + 1) + 1
-        above = above[: max(cut, 0)]
-    return line
-
-
-def _java(source: bytes) -> Tokens:
-    line: list[bytes] = []
-    found = [line]
-    for token in _JAVA.findall(source):
-        if token == b"\n":
-            found.append(line := [])
-        elif token[:2] in (b"//", b"/*"):
-            for _ in range(token.count(b"\n")):
-                found.append(line := [])
-        elif token[:3] == b'"""':
-            _add_text(found, token)
-            line = found[-1]
-        else:
-            line.append(token)
-    return found
-
-
-def _add_text(found: Tokens, string: bytes) -> None:
-    """A string keeps its spaces and its line ends."""
-    *ended, last = string.split(b"\n")
-    for piece in ended:
-        found[-1].append(piece + b"\n")
-        found.append([])
-    found[-1] += [last] if last else []
-
-
-def _by_line(pieces: Iterable[tuple[bytes, re.Pattern[bytes] | None]]) -> Tokens:
-    found: Tokens = [[]]
-    for piece, words in pieces:
-        if words is None:
-            _add_text(found, piece)
-        else:
-            first, *rest = map(words.findall, piece.split(b"\n"))
-            found[-1] += first
-            found += rest
-    return found
-
-
-def _lexed(
-    source: bytes, ending: str, midway: bool
-) -> Iterator[tuple[bytes, re.Pattern[bytes] | None]]:
-    """Code, with the pattern of its words, and strings, with none. Comments become blank."""
-    from pygments.token import Comment, String
-
-    words = _WORDS if ending in FREE_FORM | LINE_ENDED | INDENTED else _SPACED
-    code: list[str] = []
-    depth = 0
-    # Latin-1 turns any bytes into text and back.
-    for _, kind, value in _lexer(ending, midway).get_tokens_unprocessed(source.decode("latin-1")):
-        is_code = kind in Comment.Preproc or kind in Comment.PreprocFile or _DIRECTIVE.match(value)
-        is_url = value[:2] == "//" and code[-1:] == [":"]  # in markup
-        # Pygments takes any long string that starts a line for a docstring.
-        if (kind in Comment and not (is_code or is_url)) or (kind in String.Doc and depth <= 0):
-            code.append(" " + "\n" * value.count("\n"))
-        elif kind in String or (kind in Comment.Preproc and value.startswith("define")):
-            yield "".join(code).encode("latin-1"), words
-            yield value.encode("latin-1"), None
-            code = []
-        else:
-            code.append(value)
-            depth += (value in ("(", "[", "{")) - (value in (")", "]", "}"))
-    yield "".join(code).encode("latin-1"), words
-
-
-@cache
-def _lexer(ending: str, midway: bool) -> Any:
-    """Another language's lexer could take code for a comment, so a shared ending may get none."""
-    from pygments.lexers import LEXERS, get_lexer_by_name
-
-    claims = [
-        names[0]
-        for _, _, names, patterns, _ in LEXERS.values()
-        if names and f"*{ending}" in patterns
-    ]
-    name = _LEXERS.get(ending) or (claims[0] if len(claims) == 1 else "text")
-    return get_lexer_by_name(name, startinline=midway)
+    """Those of the whole file, or of the lines with these numbers."""
+    return read(lines, ending).tokens(numbers)
