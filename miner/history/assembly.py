@@ -15,6 +15,7 @@ from miner.history.lineage import Lineage, births
 from miner.history.moves import with_split_moves
 from miner.history.paths import PathRules
 from miner.history.people import Identity, Person, identify
+from miner.lines.changes import HeldChanges
 from miner.lines.hunks import Counts
 from miner.lines.texts import LineHistory
 from miner.links.backports import Backport, find_backports
@@ -126,9 +127,8 @@ class Assembly:
         own, brought, merges = completed(own), completed(brought), completed(merges)
         diffs = Diffs(own | brought, merges)
         changes = [own.get(commit.hash, []) for commit in commits]
-        lines = LineHistory(
-            graph, patches, lambda: [own.get(c.hash) or merges.get(c.hash, []) for c in commits]
-        )
+        held = HeldChanges(lambda: [own.get(c.hash) or merges.get(c.hash, []) for c in commits])
+        lines = LineHistory(graph, patches, held)
         backports = self._backports(changes, settled)
         carried = [diffs.changes.get(commit.hash, []) for commit in commits]
         facts = commits, graph, self._references

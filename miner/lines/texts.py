@@ -5,10 +5,10 @@ until one deletes it, through renames and merges, so an id finds it in any other
 """
 
 from array import array
-from collections import OrderedDict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
 from itertools import groupby
+from operator import itemgetter
 from posixpath import splitext
 from typing import NamedTuple
 
@@ -18,11 +18,13 @@ from miner.code.languages import script_ending, source_endings
 from miner.code.tokens import tokens
 from miner.git.diffs import Change
 from miner.git.graph import Graph
+from miner.lines.changes import SourceChanges
+from miner.lines.checkpoints import Checkpoints
 from miner.lines.hunks import Patches
+from miner.store.cache import Cache
 
-NUMBER_BITS = 24  # a line's id is its edit's index, then its number there
-_LINES_KEPT = 1_500_000
-_CHECKPOINTS = 8  # one in so many of the versions on the way to another is kept too
+NUMBER_BITS = 24  # a line's id is its edit's number, then its number there; later lines' are higher
+_PATCHES_KEPT = 8192
 
 
 class Text(NamedTuple):
@@ -48,19 +50,32 @@ class _Edit(NamedTuple):
     changes: Sequence[Change]  # one, or a merge's from each parent
 
 
+class _Version(NamedTuple):
+    """A text on the way to another."""
+
+    text: Text
+    depth: int  # the edits that lead to it
+    is_shared: bool  # if not, the next edit may change it in place
+
+
 NO_TEXT = Text([], array("q"), "")
 
 
 class LineHistory:
+    """It reads a file's changes when it is first asked about that file."""
+
     def __init__(
-        self, graph: Graph, patches: Patches, changes: Callable[[], Sequence[Sequence[Change]]]
+        self, graph: Graph, patches: Patches, changes: SourceChanges, cache: Cache | None = None
     ) -> None:
-        """`changes` gives each commit's own, a merge's being those from each of its parents."""
-        self._graph, self._load = graph, changes
-        self._hunks = lru_cache(4096)(patches.hunks)
-        self._texts: OrderedDict[int, Text] = OrderedDict()
-        self._held = 0
-        self._cosmetic: dict[tuple[str, str], bool] = {}
+        self._graph, self._source, self.cache = graph, changes, cache or Cache()
+        self._hunks = lru_cache(_PATCHES_KEPT)(patches.hunks)
+        self._texts = Checkpoints[Text](lambda text: len(text.lines))
+        self._of_commit: dict[int, Sequence[Change]] = {}
+        self._at_path: dict[str, Sequence[tuple[int, Change]]] = {}
+        self._of_file: dict[int, list[tuple[int, Change]]] = {}
+        self._edits: dict[int, _Edit] = {}
+        self._makers: dict[str, dict[str, list[int]]] = {}
+        self._cosmetic: dict[Change, bool] = {}
 
     def hunks(self, change: Change) -> list[Hunk]:
         """None are kept for a deleted file, whose lines `before` gives, or for a binary one."""
@@ -68,18 +83,27 @@ class LineHistory:
 
     def changes(self, commit: int) -> Sequence[Change]:
         """A commit's own changes to source files."""
-        return self._changes[commit]
+        if commit not in self._of_commit:
+            self._of_commit[commit] = self._source.of_commit(commit)
+        return self._of_commit[commit]
 
     def edits(self, file_id: int) -> Sequence[tuple[int, Change]]:
         """Every commit's change to a file, on any branch, parents first."""
-        return self._by_file.get(file_id, ())
+        if file_id not in self._of_file:
+            self._of_file[file_id] = sorted(
+                (commit, change)
+                for path in self._source.files.get(file_id, ())
+                for commit, change in self._changes_at(path)
+                if change.file_id == file_id and len(self._graph.parents[commit]) < 2
+            )
+        return self._of_file[file_id]
 
     def at(self, commit: int, path: str, blob: str) -> Text:
         """A file as a commit holds it. It has no lines if it is binary."""
         return self._text(self._maker([commit], path, blob))
 
-    def is_text(self, blob: str) -> bool:
-        changes = (self._edits[edit].changes[0] for edit in self._makers.get(blob, ()))
+    def is_text(self, path: str, blob: str) -> bool:
+        changes = (self._edits[edit].changes[0] for edit in self._makers_at(path).get(blob, ()))
         return any(c.added is not None or self._hunks("", blob) is not None for c in changes)
 
     def after(self, commit: int, change: Change) -> Text:
@@ -90,52 +114,51 @@ class LineHistory:
 
     def writer(self, line: int) -> Written:
         """Where a line was written, as `git blame` would say."""
-        commit, changes = self._edits[line >> NUMBER_BITS]
+        edit = line >> NUMBER_BITS
+        if edit not in self._edits:  # the id comes from another reader of the same history
+            self._makers_at(list(self._path_numbers)[edit % len(self._path_numbers)])
+        commit, changes = self._edits[edit]
         return Written(commit, changes[0], line & (1 << NUMBER_BITS) - 1)
 
     def is_cosmetic(self, commit: int, change: Change) -> bool:
         """Whether it changes comments, layout, line ends or the order of imports alone."""
-        if not (change.old_blob and change.blob):
+        if not (change.old_blob and change.blob) or change.added is None:
             return False
-        if (pair := (change.old_blob, change.blob)) not in self._cosmetic:
-            hunks, verdict = self._hunks(*pair), False
-            if hunks is not None and (before := self.before(commit, change)).lines:
-                after = _spliced(before.lines, hunks)
-                verdict = is_cosmetic(before.lines, after, hunks, before.ending)
-            self._cosmetic[pair] = verdict
-        return self._cosmetic[pair]
+        if change not in self._cosmetic:
+            ending = splitext(change.renamed_from or change.path)[1]
+            key = f"{change.old_blob} {change.blob} {ending}"
+            verdict = self.cache.get("cosmetic", key)
+            if verdict is None and (before := self.before(commit, change)).lines:
+                hunks = self._hunks(change.old_blob, change.blob)
+                if hunks is not None:
+                    after = _spliced(before.lines, hunks)
+                    verdict = is_cosmetic(before.lines, after, hunks, before.ending)
+                    self.cache.put("cosmetic", key, verdict)
+            self._cosmetic[change] = bool(verdict)
+        return self._cosmetic[change]
 
     @cached_property
-    def _changes(self) -> Sequence[Sequence[Change]]:
-        return [[change for change in own if change.is_source] for own in self._load()]
+    def _path_numbers(self) -> dict[str, int]:
+        paths = {path for own in self._source.files.values() for path in own}
+        return {path: number for number, path in enumerate(sorted(paths))}
 
-    @cached_property
-    def _edits(self) -> list[_Edit]:
-        edits = []
-        for commit, changes in enumerate(self._changes):
-            if len(self._graph.parents[commit]) > 1:
-                edits += [_Edit(commit, list(c)) for _, c in groupby(changes, lambda c: c.path)]
-            else:
-                edits += [
-                    _Edit(commit, (c,)) for c in changes if c.blob and (c.edited or c.old_path)
-                ]
-        return edits
+    def _changes_at(self, path: str) -> Sequence[tuple[int, Change]]:
+        if path not in self._at_path:
+            self._at_path[path] = self._source.at_path(path)
+        return self._at_path[path]
 
-    @cached_property
-    def _makers(self) -> dict[str, list[int]]:
-        """The edits that end in each blob."""
-        found: dict[str, list[int]] = {}
-        for index, edit in enumerate(self._edits):
-            found.setdefault(edit.changes[0].blob, []).append(index)
-        return found
-
-    @cached_property
-    def _by_file(self) -> dict[int, list[tuple[int, Change]]]:
-        found: dict[int, list[tuple[int, Change]]] = {}
-        for commit, changes in enumerate(self._changes):
-            for change in changes if len(self._graph.parents[commit]) < 2 else ():
-                found.setdefault(change.file_id, []).append((commit, change))
-        return found
+    def _makers_at(self, path: str) -> dict[str, list[int]]:
+        """The edits that end in each blob. An edit's number follows from its commit and path."""
+        if path not in self._makers:
+            makers = self._makers[path] = {}
+            for commit, group in groupby(self._changes_at(path), itemgetter(0)):
+                changes = [change for _, change in group]
+                first = changes[0]
+                if first.blob and (first.edited or first.old_path or len(changes) > 1):
+                    edit = commit * len(self._path_numbers) + self._path_numbers[path]
+                    self._edits[edit] = _Edit(commit, changes)
+                    makers.setdefault(first.blob, []).append(edit)
+        return self._makers[path]
 
     def _base(self, commit: int, change: Change) -> int | None:
         path = change.renamed_from or change.path
@@ -144,9 +167,12 @@ class LineHistory:
     def _maker(self, commits: Iterable[int], path: str, blob: str) -> int | None:
         """The last edit behind the first of these commits to have left this blob at this path."""
         edits, contains = self._edits, self._graph.contains
-        alike = [e for e in self._makers.get(blob, ()) if edits[e].changes[0].path == path]
+        alike = self._makers_at(path).get(blob, ())
         for commit in commits:
-            if behind := [e for e in alike if contains(commit, edits[e].commit)]:
+            behind = [e for e in alike if contains(commit, edits[e].commit)]
+            if len(behind) == 1:
+                return behind[0]
+            if behind:
                 # Where two branches made the same change, git credits the one merged into.
                 last = behind[-1]
                 rivals = (
@@ -157,50 +183,44 @@ class LineHistory:
 
     def _text(self, wanted: int | None) -> Text:
         """Each frame waits for the texts that its edit starts from: histories outgrow recursion."""
-        results: list[Text] = []
-        stack: list[tuple[int | None, list[Text], list[Text]]] = [(wanted, [], results)]
+        results: list[_Version] = []
+        stack: list[tuple[int | None, list[_Version], list[_Version]]] = [(wanted, [], results)]
         while stack:
             index, bases, waiting = stack[-1]
             if index is None:
-                text = NO_TEXT
-            elif index in self._texts:
-                self._texts.move_to_end(index)
-                text = self._texts[index]
+                version = _Version(NO_TEXT, 0, is_shared=True)
+            elif not bases and (kept := self._texts.get(index)):
+                version = _Version(*kept, is_shared=True)
             elif len(bases) < len((edit := self._edits[index]).changes):
                 stack.append((self._base(edit.commit, edit.changes[len(bases)]), [], bases))
                 continue
             else:
-                text = self._rebuilt(index, bases)
-                if index == wanted or index % _CHECKPOINTS == 0 or len(bases) > 1:
-                    self._keep(index, text)
-            waiting.append(text)
+                text, depth = self._rebuilt(index, bases), bases[0].depth + 1
+                is_wanted = index == wanted or len(bases) > 1
+                is_kept = self._texts.offer(index, text, depth, is_wanted=is_wanted)
+                version = _Version(text, depth, is_kept)
+            waiting.append(version)
             stack.pop()
-        return results[0]
+        return results[0].text
 
-    def _rebuilt(self, index: int, bases: list[Text]) -> Text:
+    def _rebuilt(self, index: int, bases: list[_Version]) -> Text:
         changes, own = self._edits[index].changes, index << NUMBER_BITS
         versions = []
-        for change, base in zip(changes, bases, strict=True):
+        for change, (base, _, is_shared) in zip(changes, bases, strict=True):
             if (hunks := self._hunks(change.old_blob, change.blob)) is None:
-                base, hunks = NO_TEXT, self._hunks("", change.blob) or []
-            ids = base.ids[:]
-            for old, new, _, _ in reversed(hunks):
-                ids[old.start - 1 : old.stop - 1] = array(
-                    "q", range(own + new.start, own + new.stop)
-                )
-            versions.append((_spliced(base.lines, hunks), ids))
+                base, is_shared, hunks = NO_TEXT, True, self._hunks("", change.blob) or []
+            lines, ids = (base.lines[:], base.ids[:]) if is_shared else (base.lines, base.ids)
+            for old, new, _, added in reversed(hunks):
+                replaced = slice(old.start - 1, old.stop - 1)
+                lines[replaced] = added
+                ids[replaced] = array("q", range(own + new.start, own + new.stop))
+            versions.append((lines, ids))
         (lines, ids), *others = versions
         for _, theirs in others:
             if len(theirs) == len(ids):
                 pairs = zip(ids, theirs, strict=True)
                 ids = array("q", [other if line > own else line for line, other in pairs])
         return Text(lines, ids, _ending(changes[0].path, lines))
-
-    def _keep(self, index: int, text: Text) -> None:
-        self._texts[index] = text
-        self._held += len(text.lines)
-        while self._held > _LINES_KEPT:
-            self._held -= len(self._texts.popitem(last=False)[1].lines)
 
 
 def _spliced(lines: list[bytes], hunks: Sequence[Hunk]) -> list[bytes]:

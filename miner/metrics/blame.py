@@ -51,7 +51,8 @@ def ownership(history: History, files: Iterable[tuple[int, File]]) -> Iterator[O
                 written.update(map(passed_over, ids[ids >> NUMBER_BITS == edit].tolist()))
             else:
                 written[writer(edit)] += count
-        yield _shares(written, history) if written or lines.is_text(file.blob) else UNKNOWN
+        is_text = written or lines.is_text(file.path, file.blob)
+        yield _shares(written, history) if is_text else UNKNOWN
 
 
 def _ignored(history: History) -> set[int]:
