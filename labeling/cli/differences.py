@@ -10,6 +10,7 @@ import labeling
 from labeling.cli.options import labels_option, with_rules
 from labeling.judging.causes import Cause
 from labeling.judging.rules import Rules
+from labeling.trust.wording import told
 from miner.common.destinations import HTML, check_file
 from miner.common.options import Sectioned, format_option, show
 from miner.common.progress import log
@@ -25,7 +26,6 @@ ir, nir      not defective / defective, by {clean} (ir) and by {noisy} (nir)
 incomplete   the mined issues or commits do not cover the release's window
 """
 _NEAR_MISSES = 5
-_LINES = 10
 _TITLES = {
     "heuristic": "Heuristic label",
     "affected": "Affected-version label",
@@ -84,7 +84,7 @@ def diff(
         pairs = [(_labeling(between[0], rules, where), _labeling(between[1], rules, where))]
     else:
         pairs = comparison.pairs_of(labels, rules)
-    compared = comparison.comparisons(pairs, **where)
+    compared = comparison.comparisons(pairs, **where, explained=bool(html))
     if html:
         page.write(html, [one for one in compared if one.noisy == pairs[0][0]])
         log.info("Wrote %s, of %s against %s", html, *pairs[0])
@@ -163,22 +163,7 @@ def explain(
 def _tell(step: dict[Any, Any]) -> None:
     if step["cause"]:
         _say(f"  Near miss: {step['cause']}")
-    affects = "estimated" if step["estimated"] else step["affects"] or "none listed"
-    about = f" ({step['type']}; affects: {affects}) {step['summary']}" if step["type"] else ""
-    lines = [
-        ("issue", step["issue"] + about),
-        ("commit", f"{step['commit'][:10]} {step['committed'][:10]} {step['subject']}"),
-        *(("renamed", rename) for rename in step["renames"].split("; ")),
-        ("methods", step["methods"]),
-    ]
-    if inducing := step.get("inducing_commit"):
-        hashes = ", ".join(commit[:10] for commit in inducing.split())
-        lines.append(("induced", f"{hashes} {step['induced'][:10]} {step['inducing_subject']}"))
-    code = step.get("lines", "").split("\n")
-    lines += [("line", line) for line in code[:_LINES]]
-    if len(code) > _LINES:
-        lines.append(("", f"and {len(code) - _LINES} more; see --format json"))
-    for index, (name, text) in enumerate(line for line in lines if line[1]):
+    for index, (name, text) in enumerate(told(step)):
         _say(f"  {' ' if index or step['cause'] else '-'} {name:8} {text}")
 
 

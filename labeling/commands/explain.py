@@ -2,31 +2,23 @@
 
 from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
-from functools import cache
-from itertools import takewhile
 from typing import Any
 
 import pandas as pd
 
-from labeling.datasets.fixed import fixed_by, number_in, numbers
-from labeling.facts import Facts
 from labeling.judging.causes import Cause
 from labeling.judging.judge import Evidence, Judge
 from labeling.judging.moved_code import heirs
 from labeling.judging.rules import Rules
 from labeling.selection import only, selection
+from labeling.trust.steps import COLUMNS as STEP_COLUMNS
+from labeling.trust.steps import TRACED_COLUMNS, Steps
 from miner.common.errors import InputError
 from miner.common.locations import DEFAULT_DB, Projects, StrPath
 from miner.history.snapshots import File
-from miner.lines.methods import edited_methods
 from miner.versions.releases import Release
 
-COLUMNS = [
-    *("project", "release", "path", "labeling", "defective", "counts", "cause"),
-    *("issue", "type", "affects", "estimated", "summary"),
-    *("commit", "committed", "subject", "changed_path", "renames", "methods"),
-]
-_TRACED_COLUMNS = ["inducing_commit", "induced", "inducing_subject", "lines"]
+COLUMNS = ["project", "release", "path", "labeling", "defective", "counts", *STEP_COLUMNS]
 _LEFT_OUT = {
     "keep_tests": "a test",
     "keep_excluded": "excluded",
@@ -54,8 +46,7 @@ def explain(
         file = _file(judge, found, path)
         kinds = judge.kinds(labels)
         rows = [row for kind in kinds for row in _rows(judge, kind, found, file)]
-        _add_methods(facts, [row for row in rows if row["counts"]])
-    return pd.DataFrame(rows, columns=COLUMNS + (_TRACED_COLUMNS if "traced" in kinds else []))
+    return pd.DataFrame(rows, columns=COLUMNS + (TRACED_COLUMNS if "traced" in kinds else []))
 
 
 def _changes_to(judge: Judge, kind: str, file: File, file_id: int) -> list[Evidence]:
@@ -98,7 +89,7 @@ def _file(judge: Judge, release: Release, path: str) -> File:
 
 
 def _rows(judge: Judge, kind: str, release: Release, file: File) -> Iterator[dict[str, Any]]:
-    facts = judge.facts
+    facts, steps = judge.facts, Steps(judge)
     changes = _changes_to(judge, kind, file, file.file_id)
     for heir in sorted(heirs(facts, release, file)) if kind == "traced" else ():
         moved = _changes_to(judge, kind, file, heir)
@@ -125,96 +116,4 @@ def _rows(judge: Judge, kind: str, release: Release, file: File) -> Iterator[dic
     if not shown:
         yield verdict
     for cause, seen in shown:
-        commit = facts.commits[seen.commit]
-        yield {
-            **verdict,
-            **_issue(judge, kind, seen.key),
-            **(_trace(judge, release, file, seen, cause) if kind == "traced" else {}),
-            "cause": cause and cause.value,
-            "estimated": judge.is_estimated(kind, seen.key),
-            "commit": commit.hash,
-            "committed": commit.committed,
-            "subject": facts.subject(seen.commit),
-            "changed_path": seen.changed_path,
-            "renames": "; ".join(_renames(facts, release, file, seen)),
-        }
-
-
-def _issue(judge: Judge, kind: str, key: str | None) -> dict[str, Any]:
-    facts = judge.facts
-    if not key or key not in facts.issues:
-        return {"issue": key}
-    query = """select version from issue_versions left join version_order using (project, version)
-        where project = ? and issue_key = ? and relation = 'affects' order by position"""
-    affects = ", ".join(
-        version if other == key else f"{version} (by {other})"
-        for other in ([key] if kind == "heuristic" else judge.bugs.reporters(key))
-        for (version,) in facts.rows(query, other)
-    )
-    issue = facts.issues[key]
-    return {"issue": key, "type": issue.type, "affects": affects, "summary": issue.summary}
-
-
-def _trace(
-    judge: Judge, release: Release, file: File, seen: Evidence, cause: Cause | None
-) -> dict[str, str]:
-    if cause not in (None, Cause.INDUCED_LATER, Cause.DOUBTFUL):
-        return {}
-    facts, inducing = judge.facts, judge.traced.trace(judge.bug(seen)).inducing
-    found = {} if cause else {"lines": "\n".join(_lines(facts, release, file, seen))}
-    if inducing:
-        found |= {
-            "inducing_commit": " ".join(facts.commits[commit].hash for commit in inducing),
-            "induced": facts.commits[inducing[0]].committed,
-            "inducing_subject": facts.subject(inducing[0]),
-        }
-    return found
-
-
-def _lines(facts: Facts, release: Release, file: File, seen: Evidence) -> Iterator[str]:
-    """The release's lines that the fix changes, or else those beside what it adds."""
-    text = facts.lines.at(facts.graph.position[release.commit], file.path, file.blob)
-    known = numbers(text)
-    placed = {
-        (number, line.is_deleted)
-        for fix in fixed_by(facts, seen)
-        for line in fix.lines
-        if (number := number_in(facts, text, known, fix, line.number))
-    }
-    changed = [number for number, is_deleted in placed if is_deleted]
-    for number in sorted(changed or [number for number, _ in placed]):
-        code = text.lines[number - 1].decode(errors="replace").strip()
-        yield f"{'' if changed else 'near '}{number}: {code}"
-
-
-def _renames(facts: Facts, release: Release, file: File, seen: Evidence) -> Iterator[str]:
-    """The renames that lie between the release and the change, on either side."""
-    graph = facts.graph
-    for commit, old, new in facts.renames(file.file_id) if seen.changed_path != file.path else ():
-        if graph.contains(seen.commit, commit) != graph.contains(
-            graph.position[release.commit], commit
-        ):
-            yield f"{_move(old, new)} in {facts.commits[commit].hash[:10]}"
-
-
-def _move(old: str, new: str) -> str:
-    """As git shows one: src/{old → new}/File.java."""
-    before, after = old.split("/"), new.split("/")
-
-    def shared(one: list[str], other: list[str]) -> list[str]:
-        return [a for a, _ in takewhile(lambda p: p[0] == p[1], zip(one, other, strict=False))]
-
-    head = shared(before[:-1], after[:-1])
-    tail = shared(before[len(head) :][::-1], after[len(head) :][::-1])[::-1]
-    middles = ("/".join(parts[len(head) : len(parts) - len(tail)]) for parts in (before, after))
-    return "/".join([*head, "{" + " → ".join(middles) + "}", *tail])
-
-
-def _add_methods(facts: Facts, rows: list[dict[str, Any]]) -> None:
-    @cache
-    def methods(commit: int, path: str) -> str:
-        change = next(change for change in facts.changes(commit) if change.path == path)
-        return ", ".join(edited_methods(facts.lines, commit, change))
-
-    for row in rows:
-        row["methods"] = methods(facts.graph.position[row["commit"]], row["changed_path"])
+        yield verdict | steps.of(kind, release, file, seen, cause)

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import pandas as pd
 
@@ -13,9 +13,11 @@ from labeling.judging.judge import Evidence, Judge
 from labeling.judging.rules import ALL_KINDS, KINDS, Rules, kinds_named
 from labeling.selection import selection
 from labeling.trust.marks import Mark, Marker
+from labeling.trust.steps import Steps
 from miner.common.errors import InputError
 from miner.common.locations import Projects, StrPath
 from miner.common.progress import log
+from miner.history.snapshots import File
 from miner.project import Project
 from miner.versions.releases import Release
 
@@ -105,21 +107,29 @@ def comparisons(
     db: StrPath,
     project: Projects,
     releases: Sequence[str],
+    *,
+    explained: bool = False,
 ) -> list[Comparison]:
-    """Each (noisy, clean) pair, in each release."""
+    """Each (noisy, clean) pair, in each release. If `explained`, each mark has its step."""
     found = []
     with selection(db, project, releases) as selected:
         for facts, chosen in selected:
-            found += _of_project(facts, chosen, pairs)
+            found += _of_project(facts, chosen, pairs, explained)
     return found
 
 
 def _of_project(
-    facts: Facts, releases: Sequence[Release], pairs: Sequence[tuple[Labeling, Labeling]]
+    facts: Facts,
+    releases: Sequence[Release],
+    pairs: Sequence[tuple[Labeling, Labeling]],
+    explained: bool,
 ) -> list[Comparison]:
     judges = {side.rules: Judge(facts, side.rules) for pair in pairs for side in pair}
     marker = Marker(facts)
-    found = [_compare(release, judges, marker, *pair) for pair in pairs for release in releases]
+    steps = {rules: Steps(judge) for rules, judge in judges.items()} if explained else {}
+    found = [
+        _compare(release, judges, steps, marker, *pair) for pair in pairs for release in releases
+    ]
     if left_out := sum(
         len({*judges[c.noisy.rules].files(c.release)} ^ {*judges[c.clean.rules].files(c.release)})
         for c in found
@@ -131,7 +141,12 @@ def _of_project(
 
 
 def _compare(
-    release: Release, judges: dict[Rules, Judge], marker: Marker, noisy: Labeling, clean: Labeling
+    release: Release,
+    judges: dict[Rules, Judge],
+    steps: dict[Rules, Steps],
+    marker: Marker,
+    noisy: Labeling,
+    clean: Labeling,
 ) -> Comparison:
     judge, disagreements, bugs, both = judges[clean.rules], [], set[str](), 0
     files = sorted({*judges[noisy.rules].files(release)} & {*judge.files(release)})
@@ -142,17 +157,41 @@ def _compare(
         if by_noisy and by_clean:
             both += 1
         elif by_noisy or by_clean:
-            side, denier = ("noisy", clean) if by_noisy else ("clean", noisy)
+            side, claimant, denier = (
+                ("noisy", noisy, clean) if by_noisy else ("clean", clean, noisy)
+            )
             misses = near_misses(judges[denier.rules], denier.kind, release, by_noisy or by_clean)
             assert misses, "a judge cannot disagree with its own labels"
-            disagreements.append(
-                _disagreement(side, file.path, [marker.mark(*miss) for miss in misses])
-            )
+            marks = []
+            for cause, seen in misses:
+                step = _step(steps, claimant, denier, release, file, seen) if steps else {}
+                marks.append(marker.mark(cause, seen, step))
+            disagreements.append(_disagreement(side, file.path, marks))
     incomplete = any(judges[side.rules].is_incomplete(release) for side in (noisy, clean))
     counts = len(files), len(bugs), both
     return Comparison(
         noisy, clean, judge.facts.project, release, *counts, disagreements, incomplete
     )
+
+
+def _step(
+    steps: dict[Rules, Steps],
+    claimant: Labeling,
+    denier: Labeling,
+    release: Release,
+    file: File,
+    seen: Evidence,
+) -> dict[str, Any]:
+    """What the labeling that counts a change says of it, and what the other one adds."""
+    claimed = steps[claimant.rules].of(claimant.kind, release, file, seen, None)
+    if denier.kind != "traced":
+        return claimed
+    # It may take the commit for another issue's, or for none's.
+    judge = steps[denier.rules].judge
+    cause = judge.objection(denier.kind, release, seen)
+    readings = [seen._replace(key=key) for key in judge.keys(denier.kind, seen.commit)]
+    own = next(one for one in readings if judge.objection(denier.kind, release, one) is cause)
+    return steps[denier.rules].of(denier.kind, release, file, own, cause) | claimed
 
 
 def _disagreement(side: str, path: str, marks: list[Mark]) -> Disagreement:

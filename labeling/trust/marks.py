@@ -1,8 +1,9 @@
 """The changes behind a disagreement, as plain data that outlives the database's connection."""
 
+from collections.abc import Mapping
 from functools import cached_property
 from string import digits
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from labeling.facts import Facts
 from labeling.judging.causes import Cause
@@ -20,18 +21,22 @@ class Mark(NamedTuple):
     key: str | None
     issue: Issue | None  # None if the key's issue was not mined
     url: str  # the issue's; empty if its site is not known
+    step: Mapping[str, Any]  # what `explain` says of the change; empty unless that was asked for
+    inducing: list[Commit]  # those that the step names
 
 
 class Marker:
     def __init__(self, facts: Facts) -> None:
         self._facts = facts
 
-    def mark(self, cause: Cause, seen: Evidence) -> Mark:
+    def mark(self, cause: Cause, seen: Evidence, step: Mapping[str, Any]) -> Mark:
         key = seen.key or ""
         issue, prefix = self._facts.issues.get(key), key.rstrip(digits)
         guessed = self._sites[prefix] + key[len(prefix) :] if prefix in self._sites else ""
         url = (issue.url if issue else "") or guessed
-        return Mark(cause, self._facts.commits[seen.commit], seen.key, issue, url)
+        commits, position = self._facts.commits, self._facts.graph.position
+        inducing = [commits[position[name]] for name in step.get("inducing_commit", "").split()]
+        return Mark(cause, commits[seen.commit], seen.key, issue, url, step, inducing)
 
     @cached_property
     def _sites(self) -> dict[str, str]:

@@ -1,35 +1,38 @@
-"use strict";
 const PAGE = 100;
 const FILTERS = ["text", "release", "side", "cause"];
-const COLUMNS = ["release", "path", "side", "cause", "issue", "summary", "commit"];
-const $ = (id) => document.getElementById(id);
-const data = JSON.parse($("data").textContent);
-const order = new Intl.Collator("en", { numeric: true }).compare;
+const COLUMNS = data.columns.map(([column]) => column);
+const TITLES = { commit: "fix", induced: "brought by" }; // of the lines of `labeling explain`
+const compare = new Intl.Collator("en", { numeric: true }).compare;
+const isTraced = COLUMNS.includes("inducing");
 
-const commits = data.commits.map(([hash, url, date, message]) => ({ hash, url, date, message }));
-const issues = data.issues.map(([key, url, type, summary]) => ({ key, url, type, summary }));
+const commits = data.commits.map(([hash, url, date, message]) => ({
+  hash, url, date, message, short: hash.slice(0, 10), subject: message.split("\n", 1)[0],
+}));
+const issues = data.issues.map(([key, url, type, summary, affects]) => ({ key, url, type, summary, affects }));
+const marks = data.marks.map(([commit, issue, cause, inducing, lines]) => ({
+  commit: commits[commit],
+  issue: issues[issue],
+  cause: data.causes[cause],
+  inducing: inducing.map((position) => commits[position]),
+  lines: lines.map((position) => data.lines[position]),
+}));
 // A row speaks of its first mark, the one that came nearest to both labelings agreeing.
-const files = data.files.map(([release, path, side, ...listed], id) => {
-  const marks = listed.map(([commit, issue, cause]) => ({
-    commit: commits[commit], issue: issues[issue], cause: data.causes[cause],
-  }));
-  const { commit, issue, cause } = marks[0];
-  const summary = issue?.summary || commit.message.split("\n", 1)[0];
-  return { id, release, path, side, cause, issue: issue?.key ?? "", summary, commit: commit.hash, marks };
+const files = data.files.map(([release, path, side, ...positions], id) => {
+  const own = positions.map((position) => marks[position]);
+  const { commit, issue, cause, inducing } = own[0];
+  return {
+    id, release, path, side, cause, marks: own,
+    issue: issue?.key ?? "",
+    summary: issue?.summary || commit.subject,
+    commit: commit.hash,
+    inducing: inducing[0]?.date ?? "",
+  };
 });
 const releaseName = (file) => data.releases[file.release].join(" ");
+const linesNamed = (mark, wanted) => mark.lines.filter(([name]) => name === wanted).map(([, text]) => text);
 
-let view; // the filters, sort, page and open rows. The address holds it
+let view;
 let matching;
-let typing = false; // a search adds one step to the history, not one for each letter
-
-// Users' text reaches the page only as text nodes.
-function add(parent, tag, text = "", className = "") {
-  const node = parent.appendChild(document.createElement(tag));
-  node.textContent = text;
-  if (className) node.className = className;
-  return node;
-}
 
 function link(parent, text, address) {
   if (/^https?:\/\//.test(address ?? "")) add(parent, "a", text).href = address;
@@ -37,16 +40,29 @@ function link(parent, text, address) {
 }
 
 function drawFile(body, file, isOpen) {
-  const [{ commit, issue }] = file.marks;
+  const [mark] = file.marks;
   const row = add(body, "tr", "", "file");
-  add(row, "td", releaseName(file));
-  add(row, "td").append(...file.path.split(/(?<=\/)/).flatMap((part) => [part, document.createElement("wbr")]));
-  for (const text of [data.sides[file.side], file.cause]) add(row, "td", text);
-  link(add(row, "td"), file.issue, issue?.url);
-  add(row, "td", file.summary);
-  link(add(row, "td"), commit.hash.slice(0, 10), commit.url);
-  const count = new Set(file.marks.map((mark) => mark.commit)).size;
-  const toggle = add(add(row, "td"), "button", count === 1 ? "1 commit" : `${count} commits`);
+  const cell = (className, label = "", text = "") => {
+    const node = add(row, "td", text, className);
+    if (label) node.dataset.label = label;
+    return node;
+  };
+  cell("short", "", releaseName(file));
+  addPath(cell("path"), file.path);
+  cell("short", "Defective in", data.sides[file.side]);
+  cell("cause", "Cause", file.cause);
+  const issue = cell("issue");
+  if (mark.issue) link(issue, file.issue, mark.issue.url);
+  if (mark.issue?.type) add(issue, "div", `affects: ${mark.issue.affects}`, "note");
+  cell("summary whole", "", file.summary);
+  drawCommit(cell("short", "Fix"), mark.commit);
+  if (isTraced) {
+    const inducing = cell("inducing whole", "Bug brought by");
+    if (mark.inducing.length) drawCommit(inducing, mark.inducing[0]);
+    for (const text of linesNamed(mark, "holds")) add(inducing, "div", text, "note");
+  }
+  const count = new Set(file.marks.map(({ commit }) => commit)).size;
+  const toggle = add(cell("short"), "button", counted(count, "commit"), "plain");
   toggle.ariaExpanded = String(isOpen);
   toggle.id = `open-${file.id}`;
   toggle.onclick = () => {
@@ -57,21 +73,56 @@ function drawFile(body, file, isOpen) {
   if (isOpen) drawMarks(add(add(body, "tr", "", "marks"), "td"), file);
 }
 
+function drawCommit(cell, commit) {
+  link(add(cell, "code"), commit.short, commit.url);
+  cell.append(" ");
+  add(cell, "span", commit.date, "note date");
+}
+
 function drawMarks(cell, file) {
   cell.colSpan = COLUMNS.length + 1;
   const list = add(cell, "ul");
   const denier = data.sides[file.side === "noisy" ? "clean" : "noisy"];
-  for (const { commit, issue, cause } of file.marks) {
+  for (const { commit, issue, cause, inducing, lines } of file.marks) {
     const item = add(list, "li");
-    link(add(item, "code"), commit.hash.slice(0, 10), commit.url);
-    item.append(` ${commit.date}. Not counted by ${denier}: ${cause}.`);
-    if (issue) {
-      const line = add(item, "div");
-      link(line, issue.key, issue.url);
-      line.append(issue.type ? ` (${issue.type}) ${issue.summary}` : " (not mined)");
+    add(item, "p", `Counted by ${data.sides[file.side]}, and not by ${denier}: ${cause}.`);
+    const addresses = new Map([commit, ...inducing].map(({ short, url }) => [short, url]));
+    if (issue) addresses.set(issue.key, issue.url);
+    const terms = add(item, "dl");
+    let previous;
+    for (const [name, text] of lines) {
+      if (name && name !== previous) add(terms, "dt", TITLES[name] ?? name);
+      previous = name;
+      const line = add(terms, "dd", "", name === "line" ? "code" : "");
+      const [first] = text.split(/[ ,]/, 1);
+      link(line, first, addresses.get(first));
+      line.append(text.slice(first.length));
+      if (name === "issue" && !issue.type) line.append(" (not mined)");
     }
-    add(item, "pre", commit.message);
+    if (commit.message !== commit.subject) {
+      add(terms, "dt", "message");
+      add(add(terms, "dd"), "pre", commit.message);
+    }
   }
+}
+
+// The column and direction that the view has under `name`. The buttons of `attribute` show it.
+function orderOf(name, attribute) {
+  const [, minus, wanted] = /^(-?)(.*)$/s.exec(view.get(name) ?? "");
+  let found = null;
+  for (const button of document.querySelectorAll(`[data-${attribute}]`)) {
+    const isChosen = button.dataset[attribute] === wanted;
+    button.parentElement.ariaSort = isChosen ? (minus ? "descending" : "ascending") : null;
+    if (isChosen) found = { column: wanted, index: button.parentElement.cellIndex, sign: minus ? -1 : 1 };
+  }
+  return found;
+}
+
+function sortReleases() {
+  const { index, sign } = orderOf("order", "order") ?? { index: 0, sign: 1 };
+  const body = $("releases").tBodies[0];
+  const value = (row, at) => Number(row.cells[at].dataset.value) || 0;
+  body.append(...[...body.rows].sort((a, b) => sign * (value(a, index) - value(b, index)) || value(a, 0) - value(b, 0)));
 }
 
 function select() {
@@ -80,26 +131,22 @@ function select() {
   const says = (...texts) => texts.some((one) => one.toLowerCase().includes(wanted));
   const ofCommits = new Set(wanted && commits.filter((c) => says(c.hash, c.message)));
   const ofIssues = new Set(wanted && issues.filter((i) => says(i.key, i.type, i.summary)));
+  const isFound = (mark) => ofIssues.has(mark.issue) || [mark.commit, ...mark.inducing].some((c) => ofCommits.has(c));
   const found = files.filter(
     (file) =>
       (!release || releaseName(file) === release) &&
       (!side || file.side === side) &&
       (!cause || file.cause === cause) &&
-      (says(file.path) || file.marks.some((m) => ofCommits.has(m.commit) || ofIssues.has(m.issue))),
+      (says(file.path) || file.marks.some(isFound)),
   );
-  const [, minus, column] = /^(-?)(.*)$/s.exec(view.get("sort") ?? "");
-  if (COLUMNS.includes(column)) found.sort((a, b) => (minus ? -1 : 1) * order(a[column], b[column]));
-  for (const button of document.querySelectorAll("[data-column]")) {
-    const direction = minus ? "descending" : "ascending";
-    button.parentElement.ariaSort = button.dataset.column === column ? direction : null;
-  }
-  return found;
+  const order = orderOf("sort", "column");
+  return order ? found.sort((a, b) => order.sign * compare(a[order.column], b[order.column])) : found;
 }
 
 const lastPage = () => Math.max(1, Math.ceil(matching.length / PAGE));
 const page = () => Math.min(Math.max(1, parseInt(view.get("page")) || 1), lastPage());
 
-function draw(start = (page() - 1) * PAGE, size = PAGE) {
+function drawFiles(start = (page() - 1) * PAGE, size = PAGE) {
   const body = $("files").tBodies[0];
   const open = new Set(view.getAll("open").map(Number));
   const shown = matching.slice(start, start + size);
@@ -110,37 +157,62 @@ function draw(start = (page() - 1) * PAGE, size = PAGE) {
   $("next").disabled = page() === lastPage();
 }
 
-function readAddress() {
-  view = new URLSearchParams(location.hash.slice(1));
+// An address may have been made for another page, and name what this one lacks.
+function setFilters() {
+  const unknown = [];
   for (const id of FILTERS) {
     $(id).value = view.get(id) ?? "";
-    if ($(id).selectedIndex < 0) $(id).value = "";
+    if ($(id).selectedIndex < 0) {
+      unknown.push(`This page has no ${id} “${view.get(id)}”, so every ${id} is listed.`);
+      $(id).value = "";
+    }
   }
-  matching = select();
-  draw();
+  $("unknown").textContent = unknown.join(" ");
+  $("unknown").hidden = !unknown.length;
 }
 
-function go(changes, { step = true, typed = false } = {}) {
-  for (const [name, values] of Object.entries(changes)) {
-    view.delete(name);
-    for (const value of [values].flat()) if (value !== "") view.append(name, value);
+const go = keepViewInAddress((changed) => {
+  view = changed;
+  setFilters();
+  sortReleases();
+  matching = select();
+  drawFiles();
+});
+
+// An address that names rows opens at them.
+function showRows() {
+  if (![...FILTERS, "sort", "page", "open"].some((name) => view.has(name))) return;
+  $("listing").scrollIntoView();
+  const opened = document.querySelector(".marks");
+  if ($("unknown").hidden && opened?.getBoundingClientRect().top > innerHeight) {
+    opened.previousElementSibling.scrollIntoView();
   }
-  history[step && !(typed && typing) ? "pushState" : "replaceState"](null, "", `#${view}`);
-  typing = typed;
-  readAddress();
 }
 
 // A spreadsheet runs a cell that starts like a formula. A leading apostrophe stops it.
 const csvCell = (text) => `"${text.replace(/^'*[=+\-@\t\r]/, "'$&").replaceAll('"', '""')}"`;
 
+function csvRow(file) {
+  const [mark] = file.marks;
+  const [project, release] = data.releases[file.release];
+  const traced = {
+    inducing_commit: mark.inducing.map(({ hash }) => hash).join(" "),
+    induced: mark.inducing[0]?.date ?? "",
+    inducing_subject: mark.inducing[0]?.subject ?? "",
+  };
+  return {
+    project, release, path: file.path, defective_in: data.sides[file.side], cause: file.cause,
+    issue: file.issue, commit: file.commit, issue_type: mark.issue?.type ?? "", summary: file.summary,
+    commits: [...new Set(file.marks.map(({ commit }) => commit.hash))].join(" "),
+    affects: mark.issue?.affects ?? "",
+    ...(isTraced ? traced : {}),
+    explanation: mark.lines.map((line) => line.filter(Boolean).join(": ")).join(" | "),
+  };
+}
+
 function download() {
-  const header = "project,release,path,defective_in,cause,issue,commit,issue_type,summary,commits";
-  const rows = matching.map((file) =>
-    [
-      ...data.releases[file.release], file.path, data.sides[file.side], file.cause, file.issue, file.commit,
-      file.marks[0].issue?.type ?? "", file.summary, [...new Set(file.marks.map((m) => m.commit.hash))].join(" "),
-    ].map(csvCell),
-  );
+  const header = Object.keys(csvRow(files[0]));
+  const rows = matching.map((file) => Object.values(csvRow(file)).map(csvCell));
   const anchor = document.createElement("a");
   anchor.href = URL.createObjectURL(new Blob([[header, ...rows, ""].join("\n")], { type: "text/csv" }));
   anchor.download = "diff.csv";
@@ -152,21 +224,24 @@ $("filters").onsubmit = (event) => event.preventDefault();
 $("previous").onclick = () => go({ page: page() - 1 });
 $("next").onclick = () => go({ page: page() + 1 });
 $("download").onclick = download;
+$("download").disabled = !files.length;
 for (const button of document.querySelectorAll("[data-column]")) {
   const { column } = button.dataset;
   button.onclick = () => go({ sort: view.get("sort") === column ? `-${column}` : column, page: "" });
 }
-for (const bar of document.querySelectorAll("[data-cause]")) {
-  bar.onclick = () => {
-    go({ text: "", side: "", page: "", release: bar.dataset.release ?? "", cause: bar.dataset.cause });
-    $("filters").scrollIntoView();
+for (const button of document.querySelectorAll("[data-order]")) {
+  const { order } = button.dataset; // the greatest come first
+  button.onclick = () => go({ order: view.get("order") === `-${order}` ? order : `-${order}` });
+}
+for (const button of document.querySelectorAll("[data-cause], [data-release]")) {
+  const { release = "", cause = "" } = button.dataset;
+  button.onclick = () => {
+    go({ text: "", side: "", page: "", release, cause });
+    $("listing").scrollIntoView();
   };
 }
-onpopstate = () => {
-  typing = false;
-  readAddress();
-};
 // Paper has no Next button, so it gets the view from its start, up to a limit.
-onbeforeprint = () => draw(0, data.printed);
-onafterprint = () => draw();
-readAddress();
+onbeforeprint = () => drawFiles(0, data.printed);
+onafterprint = () => drawFiles();
+onhashchange = showRows;
+showRows();

@@ -66,7 +66,7 @@ def test_every_commit_behind_a_row_shows_and_unmined_issues_are_linked(story, vi
     page = visit(story.folder / "diff.html")
     page.click("text=2 commits")
     task, unmined = page.locator(".marks li").all_inner_texts()
-    assert "the issue is not a bug" in task and "P-1 (Task) Tidy up" in task
+    assert "the issue is not a bug" in task and "P-1 (Task; affects: 1.0) Tidy up" in task
     assert "P-404 (not mined)" in unmined and "Fix P-404\n\nThe reason." in unmined
     assert page.get_attribute("a:text('P-404')", "href") == "https://jira.example.org/browse/P-404"
     page.fill("#text", "the reason")
