@@ -13,6 +13,7 @@ from miner.common.progress import log
 from miner.git.diffs import Change
 from miner.git.graph import Graph
 from miner.git.log import Commit, own_words
+from miner.history.anonymity import stored_anonymiser
 from miner.history.paths import PathRules
 from miner.history.snapshots import File
 from miner.history.stored import CHANGE_COLUMNS, stored_commits, stored_lines
@@ -77,7 +78,13 @@ class Facts:
 
     @cached_property
     def commits(self) -> list[Commit]:
-        return stored_commits(self.db, self.project.key)
+        """Their messages name nobody, so that a shared copy gives the same results."""
+        stored = stored_commits(self.db, self.project.key)
+        return [commit._replace(message=self._anonymised(commit.message)) for commit in stored]
+
+    @cached_property
+    def _anonymised(self) -> Callable[[str], str]:
+        return stored_anonymiser(self.db, self.project.key)
 
     @cached_property
     def graph(self) -> Graph:
@@ -182,7 +189,9 @@ class Facts:
 
     @cached_property
     def issues(self) -> dict[str, Issue]:
-        return {issue.key: issue for issue in stored_issues(self.db, self.project.key)}
+        """Their summaries name nobody, as with messages."""
+        stored = stored_issues(self.db, self.project.key)
+        return {i.key: i._replace(summary=self._anonymised(i.summary)) for i in stored}
 
     @cached_property
     def reported_bugs(self) -> set[str]:
@@ -248,10 +257,16 @@ class Facts:
         return self._code[commit]
 
     def _is_product(self, change: Change) -> bool:
-        paths = self.path_rules
-        if paths.is_test(change.path):
-            return False
-        return not self._auxiliary.get(change.file_id, paths.is_auxiliary(change.path))
+        return not self.path_rules.is_test(change.path) and not self._is_auxiliary(change)
+
+    def _is_auxiliary(self, change: Change) -> bool:
+        return self._auxiliary.get(change.file_id, self.path_rules.is_auxiliary(change.path))
+
+    def changed_file(self, change: Change) -> File:
+        """What the file is, whether or not any release holds it."""
+        paths, path = self.path_rules, change.path
+        kinds = paths.is_test(path), paths.is_excluded(path), self._is_auxiliary(change)
+        return File(path, change.file_id, change.blob, paths.extension(path), *kinds)
 
     @cached_property
     def _auxiliary(self) -> dict[int, bool]:

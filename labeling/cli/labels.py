@@ -38,6 +38,7 @@ def build(form: str, **options: Any) -> None:
     show_default=True,
     help="What a row is.",
 )
+@click.option("--backports", is_flag=True, help="Commits: give backports rows of their own.")
 @click.option(
     "--layout",
     type=click.Choice(["default", "yatish"]),

@@ -29,12 +29,16 @@ def export(
     *,
     labels: str | Sequence[str] = (),
     level: str = "file",
+    backports: bool = False,
 ) -> pd.DataFrame:
-    """A row for each file, method or defective line of each release, or for each commit.
+    """A row for each file, method or defective line of each release, or for each change.
 
     `labels` chooses the labelings. The `yatish` layout names a file's columns as Yatish et al. do.
+    `backports` gives the commits that repeat a change rows of their own.
     """
     kinds = _checked(layout, level, kinds_named(labels))
+    if backports and level != "commit":
+        raise InputError("--backports is for commits. Add --level commit.")
     parts: list[pd.DataFrame] = []
     exported = []
     with selection(db, project, releases) as selected:
@@ -43,7 +47,8 @@ def export(
             if level != "file":
                 facts.require_lines(f"--level {level}")
             if level == "commit":
-                parts.append(commit_rows(past, chosen if len(releases) else ()))
+                during = chosen if len(releases) else ()
+                parts.append(commit_rows(past, during, backports=backports))
             else:
                 parts += _of_releases(past, chosen, level, kinds)
                 exported += [(facts.project.key, release.name) for release in chosen]

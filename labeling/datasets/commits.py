@@ -1,30 +1,42 @@
-"""The commit level: each commit's change metrics, and the bugs that it induced."""
+"""The commit level: each change's metrics, and the bugs that it induced."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 import pandas as pd
 
 from labeling.datasets.kamei import CHANGE_METRICS, change_metrics
 from labeling.datasets.past import Past
+from labeling.facts import Facts
 from labeling.judging.judge import Judge
 from miner.common.progress import log
 from miner.versions.releases import Release
 
 COMMIT_COLUMNS = (
-    *("project", "commit", "authored", "committed", "is_merge", *CHANGE_METRICS),
+    *("project", "commit", "backport_of", "author", "issues", "authored", "committed", "is_merge"),
+    *CHANGE_METRICS,
     *("induced_bugs", "fixed_at", "known_at", "incomplete"),
 )
 
 
-def commit_rows(past: Past, releases: Sequence[Release]) -> pd.DataFrame:
-    """Parents first. Given releases, only the commits that were made during them."""
+def commit_rows(
+    past: Past, releases: Sequence[Release] = (), *, backports: bool = False
+) -> pd.DataFrame:
+    """A row for each change, parents first, indexed by its commit's position in the graph.
+
+    Given releases, only the changes that were made during them. With `backports`, a row for each
+    commit, and the column `backport_of`.
+    """
     facts, induced = past.facts, _induced(past.judge)
-    bugs = [induced.get(facts.original(commit), {}) for commit in range(len(facts.commits))]
+    everything = range(len(facts.commits))
+    originals = [first_made(facts, commit) for commit in everything]
+    bugs = [induced.get(original, {}) for original in originals]
     rows = change_metrics(past).assign(
         project=facts.project.key,
         commit=[commit.hash for commit in facts.commits],
+        author=_pseudonyms(author.name for author in past.authors),
+        issues=[" ".join(sorted(facts.keys.get(commit, ()))) for commit in everything],
         authored=[commit.authored for commit in facts.commits],
         committed=[commit.committed for commit in facts.commits],
         is_merge=[len(commit.parents) > 1 for commit in facts.commits],
@@ -37,26 +49,81 @@ def commit_rows(past: Past, releases: Sequence[Release]) -> pd.DataFrame:
         ),
         incomplete=[bool(facts.coverage.gap(commit.committed)) for commit in facts.commits],
     )
-    wanted = np.full(len(rows), not releases)
+    wanted = _wanted(past, releases)
+    if backports:
+        hashes = [
+            facts.commits[o].hash if o != commit else "" for commit, o in enumerate(originals)
+        ]
+        return rows.assign(backport_of=hashes).iloc[wanted]
+    once = _one_for_each_change(wanted, originals)
+    if len(once) < len(wanted):
+        log.info(
+            "%s: left out %d backports, which repeat another row. --backports keeps them.",
+            *(facts.project.key, len(wanted) - len(once)),
+        )
+    return rows.iloc[once]
+
+
+def first_made(facts: Facts, commit: int) -> int:
+    """The commit that first made this change, through backports of backports."""
+    seen = []
+    while commit not in seen:
+        seen.append(commit)
+        commit = facts.original(commit)
+    return min(seen[seen.index(commit) :])  # two commits may each pass for the other's copy
+
+
+def _wanted(past: Past, releases: Sequence[Release]) -> list[int]:
+    during = np.full(len(past.facts.commits), not releases)
     for release in releases:
-        held = past.behind(facts.graph.position[release.commit])
-        wanted |= held & ~past.behind_previous(release)
-    wanted[list(facts.unmerged)] = False
-    return rows[wanted]
+        held = past.behind(past.facts.graph.position[release.commit])
+        during |= held & ~past.behind_previous(release)
+    return list(filter(past.judge.is_searched, np.flatnonzero(during).tolist()))
+
+
+def _one_for_each_change(commits: Sequence[int], originals: Sequence[int]) -> list[int]:
+    """Where the original is not among these commits, its first backport stands for it."""
+    chosen: dict[int, int] = {}
+    for commit in commits:
+        original = originals[commit]
+        if commit == original or original not in chosen:
+            chosen[original] = commit
+    return sorted(chosen.values())
+
+
+def _pseudonyms(people: Iterable[str]) -> list[str]:
+    """Numbered as they first appear, since a hash of a name can be looked up."""
+    numbers: dict[str, int] = {}
+    return [f"author-{numbers.setdefault(person, len(numbers) + 1)}" for person in people]
 
 
 def _induced(judge: Judge) -> dict[int, dict[str, tuple[str, str]]]:
-    """Each inducing commit's bugs, with when each was first fixed, and known as a fixed bug."""
+    """Each inducing change's bugs, with when each was first fixed, and known as a fixed bug."""
     found: defaultdict[int, dict[str, tuple[str, str]]] = defaultdict(dict)
-    facts, untraced = judge.facts, 0
-    for bug, commits in judge.traced.to_trace():
-        fixed = min(facts.commits[commit].committed for commit in commits)
+    facts, untraced, unlabelled = judge.facts, 0, 0
+    for bug, _ in judge.traced.to_trace():
+        if not (fix := judge.labelling_fix(bug)):
+            unlabelled += 1
+            continue
+        fixed = min(facts.commits[commit].committed for commit in fix)
         known = max(fixed, judge.bugs.closed(bug)) if bug in facts.issues else fixed
         inducing = judge.traced.trace(bug).inducing
         untraced += not inducing
         for commit in inducing:
-            found[facts.original(commit)][bug] = fixed, known
-    if untraced:
-        bugs = len(judge.fixes())
-        log.info("%d of %d bugs have no inducing commit, and label none.", untraced, bugs)
+            found[first_made(facts, _part_at_fault(facts, commit, fix))][bug] = fixed, known
+    if untraced or unlabelled:
+        log.info(
+            "%s: of %d bugs, %d have no inducing commit, and %d are fixed only in files or on "
+            "branches that the rules leave out. These label nothing.",
+            *(facts.project.key, len(judge.fixes()), untraced, unlabelled),
+        )
     return found
+
+
+def _part_at_fault(facts: Facts, inducing: int, fix: Sequence[int]) -> int:
+    """Of the commits that one backport carries, the first that changes a fixed file."""
+    fixed = {change.file_id for commit in fix for change in facts.changes(commit)}
+    for source in facts.sources.get(inducing, ()):
+        if any(change.file_id in fixed for change in facts.changes(source)):
+            return source
+    return inducing

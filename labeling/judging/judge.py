@@ -131,6 +131,30 @@ class Judge:
         """The commits that fix each bug, whatever releases it affects. Parents come first."""
         return self.finder.fixes
 
+    def labelling_fix(self, bug: str) -> list[int]:
+        """Those of a bug's fixing commits that the rules let label a file, in any release."""
+        facts, key = self.facts, self.finder.key(bug)
+
+        def labels_a_file(commit: int, change: Change) -> bool:
+            return (
+                (change.edited or self.rules.count_moves)
+                and not self.leaves_out(facts.changed_file(change))
+                and not self._fixes.against_part(commit, key, change)
+            )
+
+        return [
+            commit
+            for commit in self.finder.fix(bug)
+            if self.is_searched(commit)
+            and any(labels_a_file(commit, change) for change in facts.changes(commit))
+        ]
+
+    def is_searched(self, commit: int) -> bool:
+        """Whether it is on a branch that the rules take commits from."""
+        if commit in self.facts.unmerged:
+            return False
+        return self.rules.commits == "all" or self.facts.graph.on_default_branch(commit)
+
     def holds(self, bug: str, release: Release) -> bool:
         """Whether the release has this bug, by the traced labeling."""
         return self.traced.holds(bug, release)
@@ -194,7 +218,7 @@ class Judge:
             return Cause.NOT_KNOWN_YET
         if commit in facts.unmerged:
             return Cause.UNMERGED
-        if rules.commits == "default-branch" and not facts.graph.on_default_branch(commit):
+        if not self.is_searched(commit):
             return Cause.OFF_BRANCH
         parts = self._parts(kind, commit, key) or [commit]
         if rules.count_contained or not all(facts.shipped_in[p] & release.bit for p in parts):
