@@ -17,6 +17,7 @@ from miner.history.anonymity import stored_anonymiser
 from miner.history.paths import PathRules
 from miner.history.snapshots import File
 from miner.history.stored import CHANGE_COLUMNS, stored_commits, stored_lines
+from miner.lines.forms import Forms
 from miner.lines.origins import Origins
 from miner.lines.texts import LineHistory
 from miner.links.reverts import Revert
@@ -98,6 +99,16 @@ class Facts:
     @cached_property
     def origins(self) -> Origins:
         return Origins(self.graph, self.lines)
+
+    @cached_property
+    def forms(self) -> Forms:
+        return Forms(self.lines, self.origins, self.ignored)
+
+    @cached_property
+    def ignored(self) -> set[int]:
+        """The commits that the project tells blame to look through."""
+        listed = self.rows("select commit_hash from ignored_commits where project = ?")
+        return {self.graph.position[commit] for (commit,) in listed}
 
     @cached_property
     def links(self) -> dict[int, dict[str, str]]:
@@ -251,12 +262,12 @@ class Facts:
                 change
                 for change in self.changes(commit)
                 if change.edited
-                and self._is_product(change)
+                and self.is_product(change)
                 and not self.lines.is_cosmetic(commit, change)
             ]
         return self._code[commit]
 
-    def _is_product(self, change: Change) -> bool:
+    def is_product(self, change: Change) -> bool:
         return not self.path_rules.is_test(change.path) and not self._is_auxiliary(change)
 
     def _is_auxiliary(self, change: Change) -> bool:

@@ -78,6 +78,14 @@ class Graph:
         return set(line)
 
     @cached_property
+    def depths(self) -> list[int]:
+        """For each commit, the length of its longest chain of ancestors."""
+        depths: list[int] = []
+        for parents in self.parents:
+            depths.append(1 + max(depths[parent] for parent in parents) if parents else 0)
+        return depths
+
+    @cached_property
     def _mainline(self) -> set[int]:
         return self.first_parents(self.head)
 

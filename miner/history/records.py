@@ -12,6 +12,7 @@ from miner.git.diffs import Change, Changes
 from miner.git.repository import Repository, Tag
 from miner.history.assembly import History
 from miner.history.earlier import Earlier
+from miner.history.ignored import ignored_commits
 from miner.history.stored import CHANGE_COLUMNS, CHANGE_TABLES, COMMIT_COLUMNS
 from miner.project import Project
 from miner.store.rows import add_rows, update_rows
@@ -61,6 +62,8 @@ def store_history(db: Database, key: str, history: History, earlier: Earlier) ->
     pairs = ((commits[c].hash, commits[source].hash, why) for c, source, why in history.backports)
     update_rows(db, "backports", key, "commit_hash, source_hash, evidence", pairs)
     _store_reverts(db, key, history)
+    ignored = ((commits[commit].hash,) for commit in sorted(ignored_commits(history)))
+    update_rows(db, "ignored_commits", key, "commit_hash", ignored)
     people = ((*who, *person) for who, person in history.people.items())
     update_rows(db, "people", key, "name, email, person, is_bot", people)
 

@@ -1,11 +1,15 @@
-"""Where a line's code first stood, before it was reformatted, moved or restored."""
+"""Where a line's code first stood, before it was restyled, renamed in, moved or restored."""
 
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
 from itertools import accumulate, islice
+from posixpath import splitext
 
 from miner.code.edits import Hunk
+from miner.code.fragments import fragment
+from miner.code.likeness import declares, differs_by_hints, substitutions, unstyled
+from miner.code.tokens import Source
 from miner.git.diffs import Change
 from miner.git.graph import Graph
 from miner.lines.texts import LineHistory, Text
@@ -13,6 +17,8 @@ from miner.lines.texts import LineHistory, Text
 _SPACE = b" \t\r\x0b\x0c"
 _DISTINCTIVE = 40  # characters that a block needs before it is taken for moved, not written again
 _REACH = 3  # lines on either side that can add to them
+_SHIFT = 8  # lines by which a line may shift within a hunk, and still be known through a rename
+_SCOPE = 60  # lines around a renamed name in which its new name must not have been in use
 
 # A deleted line: its commit and change, the lines deleted with it, its place there, its number.
 _Gone = tuple[int, Change, Sequence[bytes], int, int]
@@ -39,6 +45,15 @@ class _Pile:
                 at = lines.index(bare, at + 1)
                 yield commit, change, lines, at, first + at
 
+    def holding(self, word: bytes) -> Iterator[tuple[Change, int]]:
+        """The change and the number of each line that has this word in it."""
+        end = 0
+        while (found := self._text.find(word, end)) >= 0:
+            run = bisect_right(self._starts, found) - 1
+            _, change, first = self._runs[run]
+            yield change, first + self._text.count(b"\n", self._starts[run] + 1, found)
+            end = self._text.index(b"\n", found)
+
 
 class Origins:
     """Lines are named by their ids in `LineHistory`."""
@@ -46,7 +61,8 @@ class Origins:
     def __init__(self, graph: Graph, lines: LineHistory) -> None:
         self._graph, self._lines = graph, lines
         self.forerunner = cache(self._forerunner)
-        self._matches = lru_cache(4096)(self._match)
+        self.matches = lru_cache(4096)(self._match)
+        self._renamings = lru_cache(1024)(self._read_renamings)
         self._deleted = lru_cache(4096)(self._runs_deleted)
         self._former = lru_cache(256)(self._runs_former)
 
@@ -58,24 +74,35 @@ class Origins:
     def predecessors(self, line: int) -> Sequence[int]:
         """The lines that the hunk which wrote this one replaced."""
         commit, change, number = self._lines.writer(line)
-        if (place := self._place(change, number)) is None:
+        if (place := self.place(change, number)) is None:
             return ()
         old = self._lines.hunks(change)[place].old
         return self._lines.before(commit, change).ids[old.start - 1 : old.stop - 1] if old else ()
 
-    def _place(self, change: Change, number: int) -> int | None:
+    def place(self, change: Change, number: int) -> int | None:
+        """Which of a change's hunks wrote this line."""
         hunks = self._lines.hunks(change)
         place = bisect_right(hunks, number, key=lambda hunk: hunk.new.start) - 1
         return place if place >= 0 and number in hunks[place].new else None
 
+    def deleted(self, commit: int, word: bytes) -> Iterator[tuple[Change, int, bytes]]:
+        """The lines with this word in them that a commit deletes: their change, number and text."""
+        for change, number in self._deleted(commit).holding(word):
+            hunks = self._lines.hunks(change)
+            place = bisect_right(hunks, number, key=lambda hunk: hunk.old.start) - 1
+            if change.kind == "D":
+                yield change, number, self._lines.before(commit, change).lines[number - 1]
+            else:
+                yield change, number, hunks[place].deleted[number - hunks[place].old.start]
+
     def _forerunner(self, line: int) -> int | None:
         """The same code one step back, if this line's commit only reformatted or moved it."""
         commit, change, number = self._lines.writer(line)
-        if (place := self._place(change, number)) is None:
+        if (place := self.place(change, number)) is None:
             return None
         hunk = self._lines.hunks(change)[place]
-        if hunk.deleted and (was := self._matches(commit, change, place).get(number)):
-            return _id(self._lines.before(commit, change), was)
+        if hunk.deleted and (was := self.matches(commit, change, place).get(number)):
+            return id_at(self._lines.before(commit, change), was)
         at = number - hunk.new.start
         bare = _bare(hunk.added[at])
         restored = self._former(commit, change).places(bare) if change.kind == "A" else ()
@@ -84,17 +111,53 @@ class Origins:
         if not best or _shared(hunk.added, at, *best[2:4]) < _DISTINCTIVE:
             return None
         if best[0] == commit:
-            return _id(self._lines.before(commit, best[1]), best[4])
-        return _id(self._lines.after(*best[:2]), best[4])
+            return id_at(self._lines.before(commit, best[1]), best[4])
+        return id_at(self._lines.after(*best[:2]), best[4])
 
     def _match(self, commit: int, change: Change, place: int) -> dict[int, int]:
         """The old number of each line of a hunk whose code is as it was."""
         hunk = self._lines.hunks(change)[place]
         old, new = list(map(_bare, hunk.deleted)), list(map(_bare, hunk.added))
-        if old != new and _may_differ_in_comments(old, new):
-            old = list(map(_bare, self._lines.before(commit, change).code(hunk.old)))
-            new = list(map(_bare, self._lines.after(commit, change).code(hunk.new)))
-        return _paired(hunk, old, new)
+        found = _paired(hunk, old, new)
+        if len(found) == len(new):
+            return found
+        sides = code_of(change, hunk.deleted), code_of(change, hunk.added)
+        found |= _paired(hunk, *(list(map(unstyled, side.uncommented())) for side in sides))
+        if len(found) == len(new):
+            return found
+        old_code, new_code = (side.tokens() for side in sides)
+        for was, now in _unpaired(hunk, found):
+            before, after = old_code[was - hunk.old.start], new_code[now - hunk.new.start]
+            if now in found or not (before and after):
+                continue
+            names = substitutions(before, after)
+            is_renamed = names and names.items() <= self._renamings(commit, change)
+            if is_renamed or differs_by_hints(before, after, _ending(change)):
+                found[now] = was
+        return found
+
+    def _read_renamings(self, commit: int, change: Change) -> set[tuple[bytes, bytes]]:
+        """The names that a change replaces where they are declared, by names that were not in use.
+
+        Anything else that puts one name for another, such as `max` for `min`, may be a bug.
+        """
+        found = set()
+        for hunk in self._lines.hunks(change):
+            if not hunk.deleted or len(hunk.deleted) != len(hunk.added):
+                continue
+            old_code = code_of(change, hunk.deleted).tokens()
+            new_code = code_of(change, hunk.added).tokens()
+            for number, before, after in zip(hunk.old, old_code, new_code, strict=True):
+                for old, new in (substitutions(before, after) or {}).items():
+                    if declares([after], new) and self._is_fresh(commit, change, number, new):
+                        found.add((old, new))
+        return found
+
+    def _is_fresh(self, commit: int, change: Change, number: int, name: bytes) -> bool:
+        lines = self._lines.before(commit, change).lines
+        around = lines[max(number - _SCOPE, 0) : number + _SCOPE]
+        suspects = [line for line in around if name in line]
+        return not any(name in line for line in code_of(change, suspects).tokens())
 
     def _runs_deleted(self, commit: int) -> _Pile:
         runs: list[_Run] = []
@@ -117,13 +180,27 @@ def _bare(line: bytes) -> bytes:
     return line.translate(None, _SPACE)
 
 
-def _id(text: Text, number: int) -> int | None:
+def id_at(text: Text, number: int) -> int | None:
     return text.ids[number - 1] if number <= len(text.ids) else None
 
 
-def _may_differ_in_comments(old: list[bytes], new: list[bytes]) -> bool:
-    changed = b"".join(set(old).symmetric_difference(new))
-    return any(mark in changed for mark in (b"//", b"/*", b"*/", b"#"))
+def code_of(change: Change, lines: Sequence[bytes]) -> Source:
+    """A reader of some lines of a change's hunk."""
+    return fragment(lines, _ending(change))
+
+
+def _ending(change: Change) -> str:
+    return splitext(change.path)[1].lower()
+
+
+def _unpaired(hunk: Hunk, paired: dict[int, int]) -> Iterator[tuple[int, int]]:
+    """Each new line that has no old one yet, with the free old lines near its place."""
+    taken = set(paired.values())
+    for at, now in enumerate(hunk.new):
+        if now not in paired:
+            level = at * len(hunk.old) // len(hunk.new)
+            near = hunk.old[max(level - _SHIFT, 0) : level + _SHIFT]
+            yield from ((was, now) for was in near if was not in taken)
 
 
 def _paired(hunk: Hunk, old: list[bytes], new: list[bytes]) -> dict[int, int]:

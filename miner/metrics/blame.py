@@ -1,14 +1,13 @@
 """Ownership of the lines that a file has at a release, as `git blame` would give them."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import cache
-from itertools import islice
 
 import numpy as np
 
 from miner.history.assembly import History
+from miner.history.ignored import ignored_commits
 from miner.history.snapshots import File
 from miner.lines.origins import Origins
 from miner.lines.texts import NUMBER_BITS
@@ -17,16 +16,11 @@ from miner.metrics import MINOR_SHARE
 Ownership = tuple[float, int, int] | tuple[None, None, None]
 UNKNOWN: Ownership = (None, None, None)
 
-IGNORED_REVISIONS = "HEAD:.git-blame-ignore-revs"
-
 
 def ownership(history: History, files: Iterable[tuple[int, File]]) -> Iterator[Ownership]:
     """For each commit and file. It is quickest when each file's versions follow one another."""
-    lines, origins, ignored = (
-        history.lines,
-        Origins(history.graph, history.lines),
-        _ignored(history),
-    )
+    lines, ignored = history.lines, ignored_commits(history)
+    origins = Origins(history.graph, lines)
 
     @cache
     def writer(edit: int) -> int:
@@ -53,12 +47,6 @@ def ownership(history: History, files: Iterable[tuple[int, File]]) -> Iterator[O
                 written[writer(edit)] += count
         is_text = written or lines.is_text(file.path, file.blob)
         yield _shares(written, history) if is_text else UNKNOWN
-
-
-def _ignored(history: History) -> set[int]:
-    [listing] = history.repository.blobs([IGNORED_REVISIONS])
-    starts = re.findall(r"(?m)^\s*([0-9a-f]{7,64})\b", listing.decode("latin-1").lower())
-    return {commit for start in starts for commit in islice(history.references.by_hash(start), 1)}
 
 
 def _shares(written: Counter[int], history: History) -> Ownership:
