@@ -135,6 +135,8 @@ def _update(
     releases, places = find_releases(project, repository, tags, harvest.versions, harvest.end)
 
     log.info("Reading the history of %s and %d releases", repository.branch, len(releases))
+    if retimed := [commit[:10] for commit in repository.retimed]:
+        log.info("Commits whose dates cannot be right take their parents': %s", counted(retimed))
     key, reuse = project.key, can_reuse(db, project, repository)
     earlier = Earlier(db, project, reuse=reuse)
     # A stray commit is no part of its release, but may be a fix.

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from miner.common.times import from_epoch
+from miner.git.clock import EARLIEST, SLACK
 from miner.git.repository import Repository, text
 
 _SVN_TRAILER = re.compile(r"^\s*git-svn-id:.*$", re.MULTILINE)
@@ -17,7 +18,7 @@ class Commit(NamedTuple):
     author_name: str
     author_email: str
     authored: str  # as `utc` spells it
-    committed: str
+    committed: str  # to be trusted: see `miner.git.clock`
     message: str
 
 
@@ -33,17 +34,19 @@ def read_commits(repository: Repository, tips: Iterable[str]) -> list[Commit]:
         "log", "--stdin", "-z", "--date-order", "--reverse", form, lines=sorted(set(tips))
     )
     fields = iter(text(output).split("\0"))
-    return [
-        Commit(
-            hash_,
-            tuple(parents.split()),
-            sys.intern(name),
-            sys.intern(email),
-            from_epoch(authored),
-            from_epoch(committed),
-            message.rstrip(),
+    commits = []
+    for hash_, parents, name, email, authored, said, message in zip(*[fields] * 7, strict=False):
+        committed = repository.time_of(hash_, said)
+        is_possible = EARLIEST <= int(authored or 0) <= committed + SLACK
+        commits.append(
+            Commit(
+                hash_,
+                tuple(parents.split()),
+                sys.intern(name),
+                sys.intern(email),
+                from_epoch(authored if is_possible else committed),
+                from_epoch(committed),
+                message.rstrip(),
+            )
         )
-        for hash_, parents, name, email, authored, committed, message in zip(
-            *[fields] * 7, strict=False
-        )
-    ]
+    return commits

@@ -5,15 +5,18 @@ So the real one is never written to, and nobody's configuration or attributes ap
 
 import os
 import re
+import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from tempfile import NamedTemporaryFile, TemporaryDirectory
 
 from miner.common.errors import GitError
 from miner.common.progress import log
 from miner.git.branches import all_tips, default_branch, development_tips, maintenance_tips
+from miner.git.clock import corrections
 from miner.git.clones import clone_of, is_url, origin_of, update_clone
 from miner.git.process import ask, complaint, git, require_git
 from miner.git.process import text as text
@@ -100,11 +103,30 @@ class Repository:
         dated = self.run(
             "log", "--no-walk", "--stdin", "--format=%H %ct", lines=(f[2] for f in found)
         )
-        times = dict(line.partition(" ")[::2] for line in text(dated).splitlines())
+        said = (line.partition(" ")[::2] for line in text(dated).splitlines())
+        times = {commit: self.time_of(commit, seconds) for commit, seconds in said}
         return [
-            Tag(name, commit, int(when or times[commit] or 0), int(times[commit] or 0))
+            Tag(name, commit, int(when or times[commit]), times[commit])
             for name, when, commit in found
         ]
+
+    def time_of(self, commit: str, said: str) -> int:
+        """When a commit was made, in seconds, given what git says. See `miner.git.clock`."""
+        return self.retimed.get(commit, int(said or 0))
+
+    @cached_property
+    def retimed(self) -> dict[str, int]:
+        """The time of each commit whose own date cannot be right."""
+        listing = self.run(
+            *("rev-list", "--timestamp", "--parents", "--topo-order", "--reverse"),
+            *("--tags", "--stdin"),
+            lines=sorted({self.head, *self.branches}),
+        )
+        rows = [line.split() for line in text(listing).splitlines()]
+        position = {row[1]: at for at, row in enumerate(rows)}
+        parents = [[position[parent] for parent in row[2:]] for row in rows]
+        found = corrections(parents, [int(row[0]) for row in rows], time.time())
+        return {rows[at][1]: seconds for at, seconds in found.items()}
 
     def describe(self, names: Iterable[str]) -> list[tuple[str, int] | None]:
         """The hash and size of each object named; None for one that does not exist."""

@@ -27,7 +27,9 @@ def read_tails(repository: Repository, tips: Iterable[str]) -> dict[str, list[St
     )
     fields = iter(text(output).split("\0"))
     steps = {
-        commit: Step(commit, tree, parents.partition(" ")[0], int(committed or 0), message)
+        commit: Step(
+            commit, tree, parents.partition(" ")[0], repository.time_of(commit, committed), message
+        )
         for commit, tree, parents, committed, message in zip(*[fields] * 5, strict=False)
     }
     tails = {tip: [steps[tip]] for tip in distinct}

@@ -50,6 +50,7 @@ class Earlier:
         self._head = last_head(db, project) if reuse else None
         self.patches = Patches(db, project.key, stored=reuse)
         self.commits = dict(self._rows("hash, position", "commits"))
+        self._times = dict(self._rows("hash, committed", "commits"))
         columns = "commit_hash, issue_key, role, is_change"
         self._links = {*self._rows(columns, "links"), *self._rows(columns, "unknown_keys")}
         self.carriers = {commit for commit, _, _, is_change in self._links if is_change}
@@ -60,10 +61,14 @@ class Earlier:
         return self._db.conn.execute(query, values).fetchall() if self._reuse else []
 
     def settled(self, commits: Sequence[Commit], graph: Graph, links: Iterable[Link]) -> int:
-        """How many first commits keep their place, their links and their side of the mainline."""
+        """How many first commits keep their place, time, links and side of the mainline."""
         if not self._head or self.commits.keys() - graph.position.keys():
             return 0
-        moved = (at for at, commit in enumerate(commits) if self.commits.get(commit.hash) != at)
+        moved = (
+            at
+            for at, commit in enumerate(commits)
+            if self.commits.get(commit.hash) != at or self._times[commit.hash] != commit.committed
+        )
         linked = {(commits[k.commit].hash, k.key, k.role, k.is_change) for k in links}
         relinked = (graph.position[link[0]] for link in linked ^ self._links)
         turned = graph.first_parents(graph.position[self._head]) ^ graph.first_parents(graph.head)
