@@ -61,7 +61,7 @@ def test_commit_dates_out_of_order(story):
     story.commit("Fix P-2 with a slow clock", edit=["B.java"], day=1)
     story.fetch()
     assert story.defective("1.0") == {"B.java": 1}
-    assert story.defective("1.0", "heuristic") == {}
+    assert story.defective("1.0", "heuristic") == {"B.java": 1}
     assert story.metrics("1.0")["commits"].to_dict() == {"A.java": 2, "B.java": 1, "C.java": 2}
 
 
