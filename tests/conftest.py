@@ -8,6 +8,7 @@ from importlib import import_module
 from pathlib import Path
 
 import pytest
+import zstandard
 from click.testing import CliRunner
 from hypothesis import settings
 
@@ -75,6 +76,16 @@ def rows():
     return run
 
 
+def _unframed(patches, frames):
+    """Which patches share a frame depends on the fetches that read them. No byte may be unused."""
+    frames = {(project, frame): zstandard.decompress(packed) for project, frame, packed in frames}
+    assert sum(map(len, frames.values())) == sum(patch[-1] or 0 for patch in patches)
+    return [
+        (project, blob, old_blob, hunks or frames[project, frame][start : start + size])
+        for project, blob, old_blob, hunks, frame, start, size in patches
+    ]
+
+
 @pytest.fixture(scope="session")
 def dump(rows):
     """Every row of a database, by table."""
@@ -82,7 +93,10 @@ def dump(rows):
     def read(db):
         names = rows(db, "select name from sqlite_master where type = 'table'")
         tables = [name for (name,) in names if name != "_sqlite_migrations"]
-        return {table: sorted(rows(db, f"select * from {table}"), key=repr) for table in tables}
+        found = {table: sorted(rows(db, f"select * from {table}"), key=repr) for table in tables}
+        if "patch_frames" in found:
+            found["patches"] = _unframed(found["patches"], found.pop("patch_frames"))
+        return found
 
     return read
 

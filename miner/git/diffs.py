@@ -80,10 +80,13 @@ def _parse(output: bytes) -> Changes:
 
 def read_trees(repository: Repository, commits: Sequence[str]) -> Iterator[dict[str, str]]:
     """The blob at each path of each commit. Links and submodules are not files."""
+    earlier: dict[bytes, tuple[str, str]] = {}  # one release shares most files with the next
     for listing in in_threads(lambda c: repository.spool("ls-tree", "-r", "-z", c), commits):
-        files = {}
-        for entry in text(take(listing)).split("\0"):
-            if entry.startswith("100"):
-                about, _, path = entry.partition("\t")
-                files[sys.intern(path)] = sys.intern(about.rpartition(" ")[2])
-        yield files
+        entries = take(listing).split(b"\0")
+        earlier = {e: earlier.get(e) or _file(e) for e in entries if e.startswith(b"100")}
+        yield dict(earlier.values())
+
+
+def _file(entry: bytes) -> tuple[str, str]:
+    about, _, path = text(entry).partition("\t")
+    return sys.intern(path), sys.intern(about.rpartition(" ")[2])

@@ -131,11 +131,16 @@ def is_machine_made(ending: str, content: bytes) -> bool:
         or b"\n//# sourceMappingURL=" in content[-300:]
     ):
         return True
-    lowered = start.lower()
-    if not (b"generated" in lowered or b"$antlr" in lowered or b"a bison" in lowered):
+    if not _names_a_generator(start):
         return False
     header = _HEADER.match(start)
-    return bool(header and _GENERATED.search(header[0]))
+    return bool(header and _names_a_generator(header[0]) and _GENERATED.search(header[0]))
+
+
+def _names_a_generator(text: bytes) -> bool:
+    """A quick look, which spares the patterns nearly every file."""
+    lowered = text.lower()
+    return b"generated" in lowered or b"$antlr" in lowered or b"a bison" in lowered
 
 
 def _parts(path: str) -> tuple[str, str, str]:

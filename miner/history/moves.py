@@ -3,7 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from miner.code import MAX_BYTES
@@ -76,6 +76,7 @@ def with_split_moves(
     }
 
 
+@lru_cache(2**16)
 def moving_name(path: str) -> str:
     """What the two halves of a move share."""
     return "/".join(path.rsplit("/", 2)[-2:])

@@ -1,10 +1,11 @@
 """The hunks of source files: reading them once, keeping them packed, and giving them back."""
 
+import json
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from hashlib import sha256
+from typing import Any
 
-import zstandard
 from sqlite_utils import Database
 
 from miner.code.edits import Hunk
@@ -12,7 +13,7 @@ from miner.common.progress import progress
 from miner.git.diffs import Change
 from miner.git.patches import Pair, Patch, comparing
 from miner.git.repository import Repository
-from miner.store.rows import add_rows
+from miner.lines.frames import Frames
 
 Counts = dict[Pair, tuple[int | None, int | None]]
 
@@ -22,19 +23,27 @@ class Patches:
 
     def __init__(self, db: Database, project: str, *, stored: bool = True) -> None:
         self._db, self._project, self._stored = db, project, stored
-        self._read: dict[Pair, bytes] = {}
-        self._unpack = zstandard.ZstdDecompressor().decompress
+        self._frames = Frames(db, project)
 
     def hunks(self, old_blob: str, blob: str) -> list[Hunk] | None:
         """None if they are not kept: for a deletion, or a binary file."""
         if old_blob == blob:
             return [] if blob else None
-        packed = self._read.get((old_blob, blob))
-        if packed is None and self._stored:
-            query = "select hunks from patches where project = ? and blob = ? and old_blob = ?"
-            found = self._db.conn.execute(query, (self._project, blob, old_blob)).fetchone()
-            packed = found and found[0]
-        return None if packed is None else parse(self._unpack(packed))
+        place = self._frames.places.get((old_blob, blob))
+        if place is None:
+            if not (row := self._row(old_blob, blob)):
+                return None
+            if row[0]:  # format 2 packed each patch alone, and a new file's as hunks too
+                return parse(self._frames.unpack(row[0]))
+            place = row[1:]
+        body = self._frames.body(*place)
+        return parse(body) if old_blob else _as_added(body)
+
+    def _row(self, old_blob: str, blob: str) -> Any:
+        query = """select hunks, frame, start, size from patches
+            where project = ? and blob = ? and old_blob = ?"""
+        key = self._project, blob, old_blob
+        return self._stored and self._db.conn.execute(query, key).fetchone()
 
     def digest(self, changes: Iterable[Change]) -> bytes:
         """Of the lines of source that these changes add and delete, wherever they stand."""
@@ -53,6 +62,10 @@ class Patches:
         """Git compares while the block runs. The counts of lines are filled in when it ends."""
         in_full = _pairs(sources)
         counted = [pair for pair in _pairs(others) if pair not in in_full]
+        # A deleted file's length follows from its earlier changes, where they are among these.
+        made = {blob for _, blob in (*in_full, *counted)}
+        gone = dict.fromkeys(pair for pair in counted if not pair[1] and pair[0] in made)
+        counted = [pair for pair in counted if pair not in gone]
         counts: Counts = {}
         with comparing(repository, list(in_full), counted) as patches:
             yield counts
@@ -60,17 +73,21 @@ class Patches:
                 for patch in self._keep(patches, in_full):
                     counts[patch.pair] = patch.added, patch.deleted
                     advance(1)
+        lengths = _lengths(counts)
+        for pair in gone:
+            if pair[0] in lengths:
+                counts[pair] = (None, None) if lengths[pair[0]] is None else (0, lengths[pair[0]])
         # A file that was binary may be text again, and then its lines start anew.
         anew = dict.fromkeys(("", p[1]) for p in in_full if p[0] and counts[p][0] is None)
-        with comparing(repository, list(anew)) as patches:
-            list(self._keep(patches, anew))
+        with comparing(repository, list(anew), [p for p in gone if p not in counts]) as patches:
+            for patch in self._keep(patches, anew):
+                counts.setdefault(patch.pair, (patch.added, patch.deleted))
 
     def _keep(self, patches: Iterable[Patch], wanted: Mapping[Pair, None]) -> Iterator[Patch]:
-        pack = zstandard.ZstdCompressor(level=1).compress
         for patch in patches:
-            if patch.added is not None and patch.pair in wanted:
-                # The copy lets go of the room that packing reserves.
-                self._read[patch.pair] = bytes(memoryview(pack(patch.hunks)))
+            is_wanted = patch.added is not None and patch.pair in wanted
+            if is_wanted and patch.pair not in self._frames.places and not self._row(*patch.pair):
+                self._frames.add(patch.pair, patch.body)
             yield patch
 
     def store(self, *, prune: bool) -> None:
@@ -78,21 +95,52 @@ class Patches:
         db, project = self._db, self._project
         if not self._stored:
             db.execute("delete from patches where project = ?", [project])
+            db.execute("delete from patch_frames where project = ?", [project])
         elif prune:
-            db.execute(_PRUNE, [project])
-        rows = sorted((blob, old, packed) for (old, blob), packed in self._read.items())
-        add_rows(db, "patches", project, "blob, old_blob, hunks", rows, keep_existing=True)
+            self._prune()
+        self._frames.store()
+
+    def _prune(self) -> None:
+        """What shared a frame with a dropped patch moves, so that no dropped line stays stored."""
+        db, project = self._db, self._project
+        frames = db.execute(f"{_NEEDED} select distinct frame {_UNNEEDED}", [project]).fetchall()
+        db.execute(f"{_NEEDED} delete {_UNNEEDED}", [project])
+        within = "where project = ? and frame in (select value from json_each(?))"
+        values = [project, json.dumps([frame for (frame,) in frames])]
+        query = f"select old_blob, blob, frame, start, size from patches {within} order by 3, 4"
+        for old_blob, blob, *place in db.execute(query, values).fetchall():
+            self._frames.add((old_blob, blob), self._frames.body(*place))
+        db.execute(f"delete from patches {within}", values)
+        db.execute(f"delete from patch_frames {within}", values)
 
 
-_PRUNE = """
-    with needed as (
-        select blob, old_blob, added from changes where project = ?1 and is_source
-        union select blob, old_blob, added from merge_changes where project = ?1 and is_source
-    )
-    delete from patches where project = ?1 and blob || old_blob not in (
-        select blob || case when added is null then '' else old_blob end from needed
-    )
-"""
+_NEEDED = """with needed as (
+    select blob, old_blob, added from changes where project = ?1 and is_source
+    union select blob, old_blob, added from merge_changes where project = ?1 and is_source
+)"""
+_UNNEEDED = """from patches where project = ?1 and blob || old_blob not in (
+    select blob || case when added is null then '' else old_blob end from needed
+)"""
+
+
+def _lengths(counts: Counts) -> dict[str, int | None]:
+    """The lines of each blob that these changes lead to from nothing. None if it is binary."""
+    following: dict[str, list[str]] = {}
+    for old_blob, blob in counts:
+        following.setdefault(old_blob, []).append(blob)
+    lengths: dict[str, int | None] = {"": 0}
+    stack = [("", 0)]
+    while stack:
+        old_blob, length = stack.pop()
+        for blob in following.get(old_blob, ()):
+            if blob not in lengths:
+                added, deleted = counts[old_blob, blob]
+                if added is None or deleted is None:
+                    lengths[blob] = None
+                else:
+                    lengths[blob] = length + added - deleted
+                    stack.append((blob, length + added - deleted))
+    return lengths
 
 
 def _pairs(changes: Iterable[Change]) -> dict[Pair, None]:
@@ -116,3 +164,10 @@ def parse(patch: bytes) -> list[Hunk]:
         spans = range(old, old + len(deleted)), range(new, new + len(added))
         hunks.append(Hunk(*spans, deleted, added))
     return hunks
+
+
+def _as_added(content: bytes) -> list[Hunk]:
+    if not content:
+        return []
+    lines = content.removesuffix(b"\n").split(b"\n")
+    return [Hunk(range(1, 1), range(1, len(lines) + 1), [], lines)]

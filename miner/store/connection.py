@@ -11,6 +11,7 @@ from miner.common.errors import StoreError
 from miner.common.locations import StrPath
 from miner.common.memory import few_cycle_checks
 from miner.common.progress import log
+from miner.store.cache import save_caches
 from miner.store.older import as_if_upgraded
 from miner.store.schema import APPLICATION_ID, VERSION, migrate, migrations
 
@@ -71,6 +72,7 @@ def connect(
                     _upgrade(db, path)
                 else:
                     db = NotUpgraded(stack.enter_context(as_if_upgraded(path, wait)), db, path)
+            stack.callback(save_caches, db)
             yield db
     except sqlite3.DatabaseError as error:
         family = "_".join(getattr(error, "sqlite_errorname", "").split("_")[:2])
