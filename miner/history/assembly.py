@@ -203,6 +203,9 @@ def _uncompared(
                     sources.append(change)
                 elif is_new:
                     others.append(change)
+                old_path = change.renamed_from
+                if old_path and paths.is_source(change.path) and not paths.is_source(old_path):
+                    sources.append(change._replace(old_blob=""))  # its earlier lines are not kept
     return sources, others
 
 

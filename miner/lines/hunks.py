@@ -114,12 +114,16 @@ class Patches:
         db.execute(f"delete from patch_frames {within}", values)
 
 
-_NEEDED = """with needed as (
-    select blob, old_blob, added from changes where project = ?1 and is_source
-    union select blob, old_blob, added from merge_changes where project = ?1 and is_source
+# A file is kept whole where it was binary before, or was no source before its rename.
+_NEEDED = """with own as (
+    select path, old_path, kind, blob, old_blob, added from changes
+    where project = ?1 and is_source
+    union all select path, old_path, kind, blob, old_blob, added from merge_changes
+    where project = ?1 and is_source
 )"""
 _UNNEEDED = """from patches where project = ?1 and blob || old_blob not in (
-    select blob || case when added is null then '' else old_blob end from needed
+    select blob || case when added is null then '' else old_blob end from own
+    union select blob from own where kind = 'R' and old_path not in (select path from own)
 )"""
 
 

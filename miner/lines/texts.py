@@ -206,8 +206,9 @@ class LineHistory:
     def _rebuilt(self, index: int, bases: list[_Version]) -> Text:
         changes, own = self._edits[index].changes, index << NUMBER_BITS
         versions = []
-        for change, (base, _, is_shared) in zip(changes, bases, strict=True):
-            if (hunks := self._hunks(change.old_blob, change.blob)) is None:
+        for change, (base, depth, is_shared) in zip(changes, bases, strict=True):
+            hunks = self._hunks(change.old_blob, change.blob)
+            if hunks is None or not depth:  # it is new, or was binary or no source until now
                 base, is_shared, hunks = NO_TEXT, True, self._hunks("", change.blob) or []
             lines, ids = (base.lines[:], base.ids[:]) if is_shared else (base.lines, base.ids)
             for old, new, _, added in reversed(hunks):

@@ -106,3 +106,14 @@ def test_writers_are_git_blames_on_real_releases(real_repos, tmp_path, line_hist
     repo = real_repos / f"{name}.git"
     miner.fetch("P", tmp_path / "db", repo=repo, issues="none", metrics="process")
     assert agreement(repo, *line_history(tmp_path / "db"), tag, most=100) >= 0.99
+
+
+@pytest.mark.parametrize("edit", ["", "int z;\n"])
+def test_file_that_becomes_source_by_a_rename(story, line_history, edit):
+    text = "".join(f"int a{n};\n" for n in range(9))
+    story.commit("Start", {"A.txt": text}, add=["B.java"])
+    story.commit("Move", {"A.java": text + edit}, delete=["A.txt"])
+    last = story.commit("Edit", {"A.java": "int first;\n" + text + edit})
+    graph, lines = line_history(mined(story))
+    at = graph.position[story.hash(last)]
+    assert lines.after(at, lines.changes(at)[0]).lines == story.text("A.java").encode().splitlines()
