@@ -224,9 +224,9 @@ def test_binary_files(story):
 
 def test_window_runs_six_calendar_months_from_the_release_day(released):
     released.issue(1)
+    released.commit("Fix P-77, which was never mined", edit=["C.java"], day=1)
     released.commit("Fix P-1", edit=["A.java"], day=1 + 181)  # 1 July; the release was 2 January
     released.commit("Fix P-1", edit=["B.java"], day=1 + 182)
-    released.commit("Fix P-77, which was never mined", edit=["C.java"], day=1)
     released.fetch()
     assert released.defective("1.0", "heuristic") == {"A.java": 1, "C.java": 1}
 
