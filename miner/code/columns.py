@@ -36,6 +36,7 @@ class Method(NamedTuple):
     first: int  # its lines, counted from 1
     last: int
     values: tuple[int | None, ...]  # in the order of METHOD_COLUMNS
+    is_test: bool = False  # it is among a source file's own tests
 
 
 class UnparsedError(Exception):

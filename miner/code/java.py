@@ -5,11 +5,11 @@ member, and recent members are remembered. Whatever cannot be cut up that way is
 """
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-import tree_sitter_java_orchard
+import tree_sitter_java
 from tree_sitter import Language, Node, Parser
 
 from miner.code.columns import (
@@ -23,19 +23,11 @@ from miner.code.columns import (
     spread,
 )
 from miner.code.java_names import parameter_types, signature
+from miner.code.java_spelling import respellings
 from miner.code.java_syntax import Tally, Walk
 from miner.code.java_text import Lines, mask, outline, remembered, split_class
 
-_JAVA = Language(tree_sitter_java_orchard.language())
-# Valid Java that the grammar lacks, and how to spell it, at the same length, for the grammar.
-_RESPELLINGS: Sequence[tuple[bytes, Callable[[re.Match[bytes]], bytes]]] = (
-    (rb"\\u+[0-9a-fA-F]{4}", lambda escape: b"X" * len(escape[0])),
-    (rb"(?<![\w.])0\d+(?=[.eEfFdD])", lambda digits: b"1" * len(digits[0])),
-    (rb"\bvalue(?=\s+(?:class|record)\s+\w)", lambda _: b"final"),
-    # Ordinary names until Java 5 and Java 1.4.
-    (rb"\benum\b", lambda _: b"ENUM"),
-    (rb"\bassert\b", lambda _: b"ASSERT"),
-)
+_JAVA = Language(tree_sitter_java.language())
 _PLAIN_IMPORT = re.compile(rb"\nimport (?:static )?[a-z]\w*(?:\.[^\W\d]\w*)+(?:\.\*)?;(?=\n)")
 
 _TEXT_COUNTS = (*(f"Count{name}" for name in LINES), "CountSemicolon")
@@ -110,10 +102,10 @@ def _parse(code: bytes) -> Node:
     root = parser.parse(code).root_node
     if not root.has_error:
         return root
-    for pattern, respell in _RESPELLINGS:
-        code, found = re.subn(pattern, respell, code)
-        if found and not (respelt := parser.parse(code).root_node).has_error:
-            return respelt
+    for respelt in respellings(code):
+        other = parser.parse(respelt).root_node
+        if not other.has_error:
+            return other
     while broken := next((child for child in root.children if child.has_error), None):
         root = broken
     raise UnparsedError(f"Java syntax error near line {root.start_point[0] + 1}")

@@ -1,12 +1,10 @@
-"""The columns that lizard can give, for languages other than Java."""
+"""The metrics of languages other than Java: by tree-sitter where it can, or else by lizard."""
 
 import re
 from itertools import accumulate
 from typing import Any
 
-from lizard import FileInfoBuilder, get_extensions
-from lizard_languages import get_reader_for
-
+from miner.code import trees
 from miner.code.columns import (
     METHOD_COLUMNS,
     Method,
@@ -15,65 +13,75 @@ from miner.code.columns import (
     average_lines,
     complexity,
 )
+from miner.code.grammars import GRAMMARS
+from miner.code.tokens import Source
 
-_STEPS = get_extensions([])
-_MAX_DEPTH = 1000  # lizard's time grows with the square of the depth
-# Endings that lizard does not know, of languages that it does.
-_READ_AS = {
-    **dict.fromkeys((".c++", ".cu", ".cuh", ".hh", ".hxx", ".inl", ".ino", ".ipp"), ".cpp"),
-    **dict.fromkeys((".pyi", ".pyw"), ".py"),
-    **dict.fromkeys((".cts", ".mts"), ".ts"),
-    ".rake": ".rb",
-}
+_MAX_DEPTH = 1000  # both parsers' times grow with the square of the depth
+_READ_AS = {".rake": ".rb"}  # endings that lizard does not know, of languages that it does
 
 
-def measure(extension: str, source: bytes) -> tuple[Values, str]:
-    lines = source.split(b"\n")[:-1]
+def measure(extension: str, content: bytes) -> tuple[Values, str]:
+    lines = content.split(b"\n")[:-1]
     found: Values = {"CountLine": len(lines), "CountLineBlank": sum(not x.strip() for x in lines)}
     try:
-        file = _read(extension, source)
+        functions, code_lines = _read(extension, content)
     except UnparsedError as error:
         return found, str(error)
-    functions = file.function_list
+
+    def column(name: str) -> list[int]:
+        return [function.values[METHOD_COLUMNS.index(name)] or 0 for function in functions]
+
     found |= {
-        "CountLineCode": file.nloc,
+        "CountLineCode": code_lines,
         "CountDeclFunction": len(functions),
-        "AvgLine": average_lines([function.length for function in functions]),
-        "AvgLineCode": average_lines([function.nloc for function in functions]),
+        "AvgLine": average_lines(column("CountLine")),
+        "AvgLineCode": average_lines(column("CountLineCode")),
     }
-    # lizard counts && and ||, which makes its measure the strict one.
-    return found | complexity("CyclomaticStrict", [f.cyclomatic_complexity for f in functions]), ""
+    return found | complexity("CyclomaticStrict", column("CyclomaticStrict")), ""
 
 
-def methods(extension: str, source: bytes) -> list[Method]:
-    found = []
-    for f in _read(extension, source).function_list:
-        known = {
-            "CountLine": f.length,
-            "CountLineCode": f.nloc,
-            "CyclomaticStrict": f.cyclomatic_complexity,
-            "CountParameters": f.parameter_count,
-        }
-        signature = re.sub(r"\s+(?!\w)|(?<!\w)\s+", "", f.long_name)
-        values = tuple(map(known.get, METHOD_COLUMNS))
-        found.append(Method(f.name, signature, f.start_line, f.end_line, values))
-    return found
+def methods(extension: str, content: bytes) -> list[Method]:
+    return _read(extension, content)[0]
 
 
-def _read(extension: str, source: bytes) -> Any:
+def _read(extension: str, content: bytes) -> tuple[list[Method], int]:
+    """The methods, and how many lines are code."""
+    steps = (1 if bracket in b"({" else -1 for bracket in re.findall(rb"[(){}]", content))
+    if max(accumulate(steps), default=0) > _MAX_DEPTH:
+        raise UnparsedError(f"brackets nested more than {_MAX_DEPTH:,} deep")
+    if extension in GRAMMARS:
+        source = Source(content.split(b"\n"), extension)
+        return trees.methods(source), sum(map(bool, source.uncommented()))
+    file = _lizard(extension, content)
+    return list(map(_lizards_method, file.function_list)), file.nloc
+
+
+def _lizards_method(function: Any) -> Method:
+    known = {
+        "CountLine": function.length,
+        "CountLineCode": function.nloc,
+        "CyclomaticStrict": function.cyclomatic_complexity,  # lizard counts && and ||
+        "CountParameters": function.parameter_count,
+    }
+    signature = re.sub(r"\s+(?!\w)|(?<!\w)\s+", "", function.long_name)
+    values = tuple(map(known.get, METHOD_COLUMNS))
+    return Method(function.name, signature, function.start_line, function.end_line, values)
+
+
+def _lizard(extension: str, content: bytes) -> Any:
+    from lizard import FileInfoBuilder, get_extensions
+    from lizard_languages import get_reader_for
+
     name = f"file{_READ_AS.get(extension, extension)}"
     language = get_reader_for(name)
     if language is None:
         raise UnparsedError(f"no parser for {extension or 'files without an extension'}")
-    steps = (1 if bracket in b"({" else -1 for bracket in re.findall(rb"[(){}]", source))
-    if max(accumulate(steps), default=0) > _MAX_DEPTH:
-        raise UnparsedError(f"brackets nested more than {_MAX_DEPTH:,} deep")
     builder = FileInfoBuilder(name)
     try:
         # lizard's own driver would print a failure and return the half that it had counted.
         reader = language(builder)
-        tokens = reader.generate_tokens(source.decode(errors="replace"))
-        for step in _STEPS:
+        tokens = reader.generate_tokens(content.decode(errors="replace"))
+        for step in get_extensions([]):
             tokens = step(tokens, reader)
         for _ in reader(tokens, reader):
             pass

@@ -1,5 +1,7 @@
 """The methods of a file's version, and which of them a commit changed."""
 
+from collections.abc import Sequence
+
 from miner.code import Method, methods
 from miner.git.diffs import Change
 from miner.lines.texts import LineHistory, Text
@@ -7,6 +9,12 @@ from miner.lines.texts import LineHistory, Text
 
 def methods_of(text: Text) -> list[Method]:
     return methods(f"file{text.ending}", b"\n".join(text.lines)) if text.lines else []
+
+
+def method_at(methods: Sequence[Method], number: int) -> Method | None:
+    """The innermost of a text's methods that holds a line."""
+    holders = (method for method in methods if method.first <= number <= method.last)
+    return min(holders, key=lambda method: method.last - method.first, default=None)
 
 
 def edited_methods(lines: LineHistory, commit: int, change: Change) -> list[str]:

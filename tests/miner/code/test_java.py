@@ -269,6 +269,7 @@ def test_importing_the_columns_loads_no_parser():
         ("A(int a) { if (a < 0) throw new E(); super(a); }", 2),
         ("void f() { double \\u0061 = 09.5; }", 1),
         ("value record R() { void f() { } }", 1),
+        ("void f() { long a = 0_10L; open: for (;;) { } }", 2),
     ],
 )
 def test_modern_java_is_measured(member, cyclomatic):

@@ -16,7 +16,7 @@ def known(path, source):
         ("A.C", b"// c\rint f(int a) {\r  return a && b ? 1 : 2; }\r\rvoid g() {\r}\r"),
     ],
 )
-def test_lizards_subset_and_nothing_else(path, source):
+def test_nine_columns_and_nothing_else(path, source):
     assert known(path, source) == (
         {
             "CountLine": 6,
@@ -38,7 +38,7 @@ def test_lizards_subset_and_nothing_else(path, source):
     [
         ("a.hs", b"f x = x\n", "no parser for .hs"),
         ("a.c", b"{(a" * 20_000 + b"\n", "brackets nested more than 1,000 deep"),
-        ("a.js", b"a=function(){" * 990 + b"\n", "lizard failed with RecursionError"),
+        ("a.js", b"a=function(){" * 990 + b"\n", "syntax error near line 1"),
     ],
     ids=["language", "depth", "failure"],
 )
@@ -46,7 +46,7 @@ def test_half_counts_are_never_given(path, source, problem):
     assert known(path, source) == ({"CountLine": 1, "CountLineBlank": 0}, problem)
 
 
-def test_methods_come_from_lizard():
+def test_repeated_signatures_are_numbered():
     found = methods("a.pyw", b"def f(a, b):\n    return a or b\n\ndef f(a, b):\n    pass")
     assert [m[:4] for m in found] == [("f", "f(a,b)", 1, 2), ("f", "f(a,b)#2", 4, 5)]
     assert [value for value in found[0].values if value is not None] == [2, 2, 2, 2]
