@@ -39,6 +39,8 @@ def on_branch(features: Features, forecast: Forecast, branch: str) -> pd.DataFra
     if new := [file for file in new if file.path not in forecast.table.index]:
         table = features.with_new(point, new, keywords=forecast.by_keywords)
         added = forecast._replace(table=table).files().tail(len(new))
-        parts.append(added.assign(reasons="new on the branch"))
+        own = {change.path for change in changes if change.kind == "A"}
+        why = {True: "new on the branch", False: f"new since {point.name}"}
+        parts.append(added.assign(reasons=added["path"].isin(own).map(why)))
     log.info("%s changes %d files, and %d are ranked.", branch, len(changes), len(names))
     return pd.concat(parts, ignore_index=True)

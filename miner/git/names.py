@@ -21,11 +21,31 @@ def find_commit(location: str, name: str) -> str | None:
 
 
 def branch_changes(repository: Repository, tip: str, base: str) -> list[Change] | None:
-    """What `tip` has changed since it left `base`. None if they have no history in common."""
-    listed = text(repository.run("rev-list", "--boundary", tip, f"^{base}")).split()
+    """What a branch has changed of its own. None if it has no history in common with `base`.
+
+    That is since it left `base`, or the default or development branch as these stand now, which
+    may have moved on since they were mined.
+    """
+    listed = _listed(repository, "--boundary", tip, f"^{base}")
     if not listed:
         return []
     if not listed[-1].startswith("-"):
         return None
-    fork = text(repository.run("merge-base", tip, base)).strip()
+    lines = sorted({repository.head, *repository.development})
+    bases = [base, *filter(None, (_without(repository, line, tip) for line in lines))]
+    fork = text(repository.run("merge-base", tip, *bases)).strip()
     return read_changes(repository, [f"{tip} {fork}"])[tip]
+
+
+def _without(repository: Repository, line: str, tip: str) -> str | None:
+    """A commit of this line of development that lacks the branch, unless that is the line."""
+    if _listed(repository, "--max-count=1", tip, f"^{line}"):
+        return line
+    # The line has merged the branch. Take it as it stood when the branch last drew on it.
+    apart = _listed(repository, "--first-parent", line, f"^{tip}")
+    parents = _listed(repository, "--no-walk", "--parents", apart[-1])[1:] if apart else []
+    return parents[0] if parents and parents[0] != tip else None
+
+
+def _listed(repository: Repository, *arguments: str) -> list[str]:
+    return text(repository.run("rev-list", *arguments)).split()

@@ -124,6 +124,27 @@ def test_branch_keeps_to_its_own_files(lived):
     assert experiments.predict(lived.db, changed_by="main~1").empty
 
 
+@pytest.mark.parametrize("line", ["main", "develop"])
+def test_branch_has_its_own_files_alone_after_its_base_moved_on(story, line):
+    story.commit("Start", add=["A.java", "B.java"])
+    story.release("1.0")
+    story.fetch(issues="none")
+    story.branch("develop")
+    story.commit("Meanwhile", add=["C.java", "D.java"], edit=["B.java"], on=line)
+    story.branch("topic", line)
+    story.commit("Work", edit=["A.java", "C.java"], on="topic")
+    story.commit("Later", edit=["D.java"], on=line)
+
+    def listed():
+        story.write()
+        return experiments.predict(story.db, changed_by="topic").set_index("path")["reasons"]
+
+    assert sorted(listed().index) == ["A.java", "C.java"]
+    assert listed()["C.java"].startswith("new since")
+    story.commit("Merge", merge="topic", on=line)
+    assert sorted(listed().index) == ["A.java", "C.java"]
+
+
 def test_a_commit_may_be_named_in_any_way(lived):
     ways = [{"at": "1.8"}, {"at": "1.8.0"}, {"at": "1.8^{}"}, {"releases": ["1.8"]}]
     first, *others = (experiments.predict(lived.db, **way) for way in ways)
