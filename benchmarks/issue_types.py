@@ -12,7 +12,7 @@ import labeling
 import miner
 from benchmarks import measure
 from labeling.classification import prediction
-from labeling.classification.model import Example, Model, refined, trained
+from labeling.classification.model import THRESHOLD, Example, Model, refined, trained
 from labeling.classification.training import public_examples
 
 ORACLES = {"JCR": "jackrabbit", "LUCENE": "lucene"}
@@ -60,7 +60,7 @@ def unseen(examples: list[Example], key: str) -> list[dict[str, object]]:
 def _scores(model: Model, examples: list[Example]) -> dict[str, float]:
     truth = [example.is_bug for example in examples]
     chances = np.array([model.probability(example.features) for example in examples])
-    kept = chances >= prediction.THRESHOLD
+    kept = chances >= THRESHOLD
     return {
         "rows": len(truth),
         "auc": roc_auc_score(truth, chances),
@@ -80,7 +80,7 @@ def commons(examples: list[Example], work: Path) -> list[dict[str, object]]:
     model = trained([e for e in examples if not e.project.startswith("commons-")])
     rows = []
     for types in ("reported", "predicted"):
-        with patch.object(prediction, "shipped", lambda: model):
+        with patch.object(prediction, "shipped", lambda _: model):
             scores = labeling.validate(truth, db, rules=labeling.Rules(types=types))
         for row in scores[scores["method"] != "heuristic"].to_dict("records"):
             kept = {name: row[name] for name in ("rows", "precision", "recall", "f")}

@@ -236,8 +236,12 @@ class Facts:
         return own_words(self.commits[commit].message).strip().partition("\n")[0]
 
     def original(self, commit: int) -> int:
-        """The commit that a backport repeats, or else the commit itself."""
-        return self.sources.get(commit, [commit])[0]
+        """The commit that a backport repeats, through backports of backports, or else itself."""
+        seen = []
+        while commit not in seen:
+            seen.append(commit)
+            commit = self.sources.get(commit, [commit])[0]
+        return min(seen[seen.index(commit) :])  # two commits may each pass for the other's copy
 
     def is_past(self, release: Release, fix: Sequence[int]) -> bool:
         """Whether a release came after a fix that was made on maintenance branches alone. Such a
@@ -271,7 +275,7 @@ class Facts:
         return not self.path_rules.is_test(change.path) and not self._is_auxiliary(change)
 
     def _is_auxiliary(self, change: Change) -> bool:
-        return self._auxiliary.get(change.file_id, self.path_rules.is_auxiliary(change.path))
+        return self.auxiliary.get(change.file_id, self.path_rules.is_auxiliary(change.path))
 
     def changed_file(self, change: Change) -> File:
         """What the file is, whether or not any release holds it."""
@@ -280,7 +284,7 @@ class Facts:
         return File(path, change.file_id, change.blob, paths.extension(path), *kinds)
 
     @cached_property
-    def _auxiliary(self) -> dict[int, bool]:
+    def auxiliary(self) -> dict[int, bool]:
         """For each file of any studied release, whether it was always auxiliary."""
         query = "select file_id, min(is_auxiliary) from release_files where project = ? group by 1"
         return dict(self.rows(query))

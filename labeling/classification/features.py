@@ -1,17 +1,14 @@
 """What the model of true types sees of an issue: its title, its commits' words, and their shape."""
 
-import re
-from collections.abc import Iterable, Mapping
-from math import log, log1p, sqrt
+from collections.abc import Iterable
+from math import log, log1p
 
+from labeling.classification.model import Features
+from labeling.classification.words import terms
 from labeling.facts import Facts
 from miner.git.diffs import Change
 from miner.git.log import own_words
 
-Features = Mapping[str, float]
-
-_KEY_OR_ADDRESS = re.compile(r"https?://\S+|\b[A-Z][A-Z0-9]{1,30}-\d+\b")
-_STEM = 6  # letters
 _MESSAGE_WEIGHT = 0.5
 _CATEGORY = 3.0  # a large value is penalised less, so each category keeps its own base rate
 
@@ -19,7 +16,7 @@ _CATEGORY = 3.0  # a large value is penalised less, so each category keeps its o
 def title_features(title: str, reported_bug: bool | None) -> dict[str, float]:
     """`reported_bug` is None where the reported type is not known."""
     category = {True: "bug", False: "other", None: "unknown"}[reported_bug]
-    return {f"reported:{category}": _CATEGORY} | _terms("title", title, 1.0)
+    return {f"reported:{category}": _CATEGORY} | terms("title", title, 1.0)
 
 
 def issue_features(facts: Facts, keys: Iterable[str]) -> dict[str, Features]:
@@ -32,33 +29,10 @@ def issue_features(facts: Facts, keys: Iterable[str]) -> dict[str, Features]:
             changes = [change for commit in commits for change in facts.changes(commit)]
             code = [change for change in changes if not is_test(change.path)]
             tests = [change for change in changes if is_test(change.path)]
-            seen |= _terms("message", said, _MESSAGE_WEIGHT)
+            seen |= terms("message", said, _MESSAGE_WEIGHT)
             seen |= _shape(len(commits), code, tests if code else [])
         found[key] = seen
     return dict(found)
-
-
-def is_words(feature: str) -> bool:
-    return feature.startswith(("title:", "message:"))
-
-
-def _terms(place: str, text: str, weight: float) -> dict[str, float]:
-    """Words and pairs of words. However many there are, together they weigh the same."""
-    words = list(map(_word, re.findall(r"[A-Za-z][A-Za-z'’]*", _KEY_OR_ADDRESS.sub(" ", text))))
-    terms = sorted({*words, *map(" ".join, zip(["^", *words], words, strict=False))})
-    return {f"{place}:{term}": weight / sqrt(len(terms)) for term in terms}
-
-
-def _word(written: str) -> str:
-    if re.search("[a-z][A-Z]", written):  # a name in code, which tells only its kind
-        parts: list[str] = [part.lower() for part in re.findall("[A-Z]?[a-z]+", written)]
-        if parts[-1] in ("exception", "error", "test"):
-            return parts[-1][:_STEM]
-        return "test" if parts[0] == "test" else "<name>"
-    word = written.lower()
-    if word.endswith(("n't", "n’t")) or word == "cannot":
-        return "not"
-    return re.sub("(ing|ed|es|s|e)$", "", word)[:_STEM] if len(word) > 3 else word
 
 
 def _shape(commits: int, code: list[Change], tests: list[Change]) -> dict[str, float]:

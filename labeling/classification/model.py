@@ -1,16 +1,19 @@
-"""A logistic model of true types as plain data, and fitting one."""
+"""A logistic model as plain data, and fitting one. Issues' types and fixes each have their own."""
 
 import json
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 from importlib.resources import files
 from math import tanh
 from typing import NamedTuple
 
-from labeling.classification.features import Features, is_words
+from labeling.classification.words import is_term
 
-_LEAST_ISSUES = 3
+Features = Mapping[str, float]
+THRESHOLD = 0.5
+
+_LEAST_EXAMPLES = 3
 _LEAST_WEIGHT = 0.2  # of a word
 _ANCHOR = 30  # how many of a project's own verdicts the shipped model is worth
 _UNPENALISED = 10.0
@@ -19,7 +22,8 @@ _UNPENALISED = 10.0
 class Example(NamedTuple):
     project: str
     features: Features
-    is_bug: bool
+    is_bug: bool  # a true bug, or the fix of one
+    weight: float = 1.0
 
 
 class Model(NamedTuple):
@@ -28,34 +32,43 @@ class Model(NamedTuple):
     weights: dict[str, float]
 
     def score(self, features: Features) -> float:
-        """The log odds of a true bug."""
+        """The log odds of a true bug, or of a fix."""
         return self.intercept + sum(self.weights.get(n, 0) * v for n, v in features.items())
 
     def probability(self, features: Features) -> float:
         return (1 + tanh(self.score(features) / 2)) / 2
 
+    def to_json(self) -> str:
+        """With a line for each weight."""
+        return json.dumps(self._asdict(), indent=0)
+
 
 @cache
-def shipped() -> Model:
-    return Model(**json.loads(files(__package__).joinpath("model.json").read_text("utf-8")))
+def shipped(name: str) -> Model:
+    """The model of "types" or that of "fixes"."""
+    return Model(**json.loads(files(__package__).joinpath(f"{name}.json").read_text("utf-8")))
 
 
-def trained(examples: Sequence[Example]) -> Model:
-    """Words that only one project uses, such as its people's names, are left out."""
-    issues = Counter(name for example in examples for name in example.features)
+def trained(examples: Sequence[Example], c: float = 4) -> Model:
+    """Words that only one project uses, such as its people's names, are left out.
+
+    `c` is the inverse of the penalty on large weights.
+    """
+    uses = Counter(name for example in examples for name in example.features)
     users = defaultdict(set)
-    for project, features, _ in examples:
+    for project, features, *_ in examples:
         for name in features:
             users[name.partition(":")[2]].add(project)
 
     def is_general(name: str) -> bool:
-        shared = len(users[name.partition(":")[2]]) > 1 and issues[name] >= _LEAST_ISSUES
-        return shared or not is_words(name)
+        shared = len(users[name.partition(":")[2]]) > 1 and uses[name] >= _LEAST_EXAMPLES
+        return shared or not is_term(name)
 
-    general = set(filter(is_general, issues))
+    general = set(filter(is_general, uses))
     rows = [{n: v for n, v in e.features.items() if n in general} for e in examples]
-    intercept, weights = _fit(rows, [e.is_bug for e in examples], [1.0] * len(rows), c=4)
-    kept = {n: round(w, 3) for n, w in weights.items() if abs(w) >= _LEAST_WEIGHT * is_words(n)}
+    answers, counts = [e.is_bug for e in examples], [e.weight for e in examples]
+    intercept, weights = _fit(rows, answers, counts, c)
+    kept = {n: round(w, 3) for n, w in weights.items() if abs(w) >= _LEAST_WEIGHT * is_term(n)}
     return Model(sorted({e.project for e in examples}), round(intercept, 3), kept)
 
 

@@ -1,16 +1,14 @@
 """Which reported bugs are true ones. The answers are model-labelled, never an oracle."""
 
 from labeling.classification.features import issue_features
-from labeling.classification.model import Example, refined, shipped
+from labeling.classification.model import THRESHOLD, Example, refined, shipped
 from labeling.facts import Facts
-
-THRESHOLD = 0.5
 
 
 def bug_probabilities(facts: Facts) -> dict[str, float]:
     """For each reported bug that the oracle does not classify, the chance that it is a bug."""
     unknown = issue_features(facts, sorted(facts.reported_bugs - facts.oracle.keys()))
-    model = shipped()
+    model = shipped("types")
     if unknown and (own := examples(facts)):
         model = refined(model, own, list(unknown.values()))
     return {key: model.probability(features) for key, features in unknown.items()}

@@ -95,8 +95,9 @@ def _variants(base: Judge, kinds: Sequence[str]) -> Iterator[tuple[str, str, Rul
     if "affected" in kinds:
         yield from _version_variants(base)
 
-    if "traced" in kinds and base.facts.has_tracker:
-        yield from (("fixes_by", by, replace(rules, fixes_by=by)) for by in CHOICES["fixes_by"])
+    for by in CHOICES["fixes_by"] if "traced" in kinds else ():
+        if by != "issues" or base.facts.has_tracker:
+            yield "fixes_by", by, replace(rules, fixes_by=by)
 
     for most in (*sorted({*_MOST_FILES, rules.max_files} - {0}), 0):
         yield "max_files", str(most or "any"), replace(rules, max_files=most)

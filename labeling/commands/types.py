@@ -5,8 +5,8 @@ import sqlite3
 import pandas as pd
 from sqlite_utils import Database
 
-from labeling.classification.model import shipped
-from labeling.classification.prediction import THRESHOLD, bug_probabilities
+from labeling.classification.model import THRESHOLD, shipped
+from labeling.classification.prediction import bug_probabilities
 from labeling.facts import Facts
 from miner.common.locations import DEFAULT_DB, Projects, StrPath
 from miner.common.progress import log
@@ -35,7 +35,9 @@ def types(db: StrPath = DEFAULT_DB, project: Projects = None) -> pd.DataFrame:
                     *(key, len(bugs), len(bugs) - len(chances), len(chances)),
                     sum(chance < THRESHOLD for chance in chances.values()),
                 )
-                if chances and {key, f"commons-{key.lower()}", key.lower()} & {*shipped().projects}:
+                if chances and {key, f"commons-{key.lower()}", key.lower()} & {
+                    *shipped("types").projects
+                }:
                     log.info("The model was trained on issues of %s, so do not score it here.", key)
             seen = _data_version(store)
         _store(store, predicted, seen)

@@ -30,7 +30,7 @@ def commit_rows(
     """
     facts, induced = past.facts, _induced(past.judge)
     everything = range(len(facts.commits))
-    originals = [first_made(facts, commit) for commit in everything]
+    originals = [facts.original(commit) for commit in everything]
     bugs = [induced.get(original, {}) for original in originals]
     rows = change_metrics(past).assign(
         project=facts.project.key,
@@ -62,15 +62,6 @@ def commit_rows(
             *(facts.project.key, len(wanted) - len(once)),
         )
     return rows.iloc[once]
-
-
-def first_made(facts: Facts, commit: int) -> int:
-    """The commit that first made this change, through backports of backports."""
-    seen = []
-    while commit not in seen:
-        seen.append(commit)
-        commit = facts.original(commit)
-    return min(seen[seen.index(commit) :])  # two commits may each pass for the other's copy
 
 
 def _wanted(past: Past, releases: Sequence[Release]) -> list[int]:
@@ -110,7 +101,7 @@ def _induced(judge: Judge) -> dict[int, dict[str, tuple[str, str]]]:
         inducing = judge.traced.trace(bug).inducing
         untraced += not inducing
         for commit in inducing:
-            found[first_made(facts, _part_at_fault(facts, commit, fix))][bug] = fixed, known
+            found[facts.original(_part_at_fault(facts, commit, fix))][bug] = fixed, known
     if untraced or unlabelled:
         log.info(
             "%s: of %d bugs, %d have no inducing commit, and %d are fixed only in files or on "

@@ -9,6 +9,7 @@ class Cause(Enum):
     BEFORE_WINDOW = "fixed before the window"
     AFTER_WINDOW = "fixed after the window"
     NO_KEYWORD = "no keyword"
+    NO_FIX = "the model takes the commit for no fix"
     NO_ISSUE = "the commit cites no issue"
     UNKNOWN_ISSUE = "the issue is not among those mined"
     NOT_A_BUG = "the issue is not a bug"

@@ -4,6 +4,9 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
 
+from labeling.classification.fix_prediction import fix_probabilities
+from labeling.classification.model import THRESHOLD
+from labeling.classification.prediction import bug_probabilities
 from labeling.facts import Facts
 from labeling.judging.bugs import Bugs
 from labeling.judging.causes import Cause
@@ -23,9 +26,15 @@ class FixFinder:
         self._fix_of: dict[str, list[int]] = {}
 
     @property
+    def method(self) -> str:
+        """The rule `fixes_by`, but without a tracker the model stands in for it."""
+        asked = self._rules.fixes_by
+        return "predicted" if asked == "issues" and not self._facts.has_tracker else asked
+
+    @property
     def by_issues(self) -> bool:
         """Whether the tracker says what a fix is. Otherwise each commit is judged by itself."""
-        return self._rules.fixes_by == "issues" and self._facts.has_tracker
+        return self.method == "issues"
 
     def keys(self, commit: int) -> Sequence[str | None]:
         """The issues that a commit may be for, or None alone."""
@@ -35,7 +44,38 @@ class FixFinder:
         """Why the commit was not made to fix that issue's bug, or with no key, any bug."""
         if self.by_issues:
             return self._bugs.against_bug(key) or self._bugs.against_commit(commit, key or "")
-        return None if self._has_keyword(commit) else Cause.NO_KEYWORD
+        if self.reads_as_fix(commit):
+            return None
+        return Cause.NO_KEYWORD if self.method == "keywords" else Cause.NO_FIX
+
+    def reads_as_fix(self, commit: int) -> bool:
+        """Whether the commit seems a fix with no tracker's word for it. A backport of one does."""
+        if self.method != "keywords":
+            return self._predicted(commit) >= THRESHOLD
+        said = (commit, self._facts.original(commit))
+        is_merge = len(self._facts.graph.parents[commit]) != 1
+        return not is_merge and any(map(self._heuristic.has_keyword, said))
+
+    def is_fix(self, commit: int) -> bool:
+        """Whether the commit repairs the product, for whichever bug."""
+        return self._rules.knows(self._facts.commits[commit].committed) and any(
+            not self.objection(commit, key) and self._fixes.is_fix(commit, key)
+            for key in self.keys(commit)
+        )
+
+    def fix_probability(self, commit: int) -> float:
+        """The model's chance that the commit is a fix, or 0 if the rules find it to be none."""
+        chance = self._predicted(commit)
+        return chance if chance < THRESHOLD or self._fixes.is_fix(commit, None) else 0.0
+
+    def probability(self, bug: str) -> float:
+        """The chance that this is truly a bug: by the oracle or a model of issues, or with no
+        issue, by the model of fixes."""
+        if not self.by_issues:
+            return max(map(self._predicted, self.made_for[bug]))
+        if bug in self._facts.oracle:
+            return float(self._facts.oracle[bug])
+        return self._facts.shared(bug_probabilities).get(bug, 1.0)
 
     def bug(self, commit: int, key: str | None) -> str:
         """The name of the bug that a commit fixes. A backport fixes that of its source."""
@@ -52,7 +92,7 @@ class FixFinder:
         if self.by_issues:
             made = [(bug, c) for bug, commits in self._bugs.commits.items() for c in commits]
         else:
-            commits = filter(self._has_keyword, range(len(facts.commits)))
+            commits = filter(self.reads_as_fix, range(len(facts.commits)))
             made = [(self.bug(commit, None), commit) for commit in commits]
         for bug, commit in made:
             if self._rules.knows(facts.commits[commit].committed) and commit not in facts.unmerged:
@@ -75,8 +115,7 @@ class FixFinder:
         """The fix of each bug that has one."""
         return {bug: self.fix(bug) for bug in self.made_for if self.fix(bug)}
 
-    def _has_keyword(self, commit: int) -> bool:
-        """A backport of a fix is one, whatever it says."""
-        said = (commit, self._facts.original(commit))
-        is_merge = len(self._facts.graph.parents[commit]) != 1
-        return not is_merge and any(map(self._heuristic.has_keyword, said))
+    def _predicted(self, commit: int) -> float:
+        """A backport is as likely a fix as what it repeats, whatever it says itself."""
+        chances = self._facts.shared(fix_probabilities)
+        return max(chances[commit], chances[self._facts.original(commit)])

@@ -34,9 +34,12 @@ class Fixes:
         self._works: dict[tuple[str, ...], _Work] = {}
 
     def is_fix(self, commit: int, key: str | None) -> bool:
-        """Whether any of its changes to the source is part of a fix."""
+        """Whether any of its changes to the product is part of a fix."""
         edits = (c for c in self._facts.changes(commit) if c.edited or self._rules.count_moves)
-        return any(not self.against_part(commit, key, change) for change in edits)
+        return any(
+            self._is_product(change) and not self.against_part(commit, key, change)
+            for change in edits
+        )
 
     def against_part(self, commit: int, key: str | None, change: Change) -> Cause | None:
         """Why this change is no part of the fix, in any release."""
@@ -87,6 +90,13 @@ class Fixes:
     @cached_property
     def _shipping(self) -> Shipping:
         return Shipping(self._facts, [r for r in self._facts.reverts if self._is_known(r.commit)])
+
+    def _is_product(self, change: Change) -> bool:
+        """Tests and auxiliary files count only if the rules label them."""
+        file, rules = self._facts.changed_file(change), self._rules
+        return (rules.keep_tests or not file.is_test) and (
+            rules.keep_auxiliary or not file.is_auxiliary
+        )
 
     def _is_redone(self, release: Release, commit: int, key: str | None) -> bool:
         work = self._work(commit, key)

@@ -19,9 +19,7 @@ class Heuristic:
     def __init__(self, facts: Facts, rules: Rules) -> None:
         self._facts, self._rules = facts, rules
         self.windows = {release: self._window(release) for release in facts.releases}
-        words = "|".join(map(re.escape, rules.keywords))
-        whole = rf"(?i)(?<!\w)(?:{words})(?!\w)"
-        self._keyword = re.compile(whole if rules.match == "word" else words)
+        self._keyword = keyword_pattern(rules)
 
     def has_keyword(self, commit: int) -> bool:
         return bool(self._keyword.search(own_words(self._facts.commits[commit].message)))
@@ -53,6 +51,11 @@ class Heuristic:
         else:
             start = datetime.fromisoformat(release.tag_committed) + timedelta(seconds=1)
         return utc(start), utc(start + relativedelta(months=self._rules.window))
+
+
+def keyword_pattern(rules: Rules) -> re.Pattern[str]:
+    words = "|".join(map(re.escape, rules.keywords))
+    return re.compile(rf"(?i)(?<!\w)(?:{words})(?!\w)" if rules.match == "word" else words)
 
 
 def _by_date(facts: Facts) -> list[tuple[str, int]]:

@@ -122,9 +122,10 @@ class Rules:
     )
     fixes_by: str = rule(
         "issues",
-        "The tracker's bugs, or commits with a keyword.",
+        "The tracker's bugs, a model's choice of commits, or a keyword. With no tracker, issues "
+        "means predicted.",
         Part.FIXES,
-        choices=("issues", "keywords"),
+        choices=("issues", "predicted", "keywords"),
     )
     confidence: int = rule(
         80,

@@ -3,8 +3,7 @@
 from collections.abc import Hashable, Iterator, Sequence
 
 from labeling.classification.features import title_features
-from labeling.classification.model import shipped
-from labeling.classification.prediction import THRESHOLD
+from labeling.classification.model import THRESHOLD, shipped
 from labeling.tracing.given import Row
 from labeling.trust.validation.scores import Outcome, Scored, Unscored
 
@@ -13,7 +12,7 @@ TYPES = "true bugs"
 
 def score_titles(rows: Sequence[Row]) -> Iterator[Outcome]:
     """The model's score on a project that it was trained on would flatter it, so that is marked."""
-    model = shipped()
+    model = shipped("types")
     seen = {project.casefold() for project in model.projects}
     for row in rows:
         if not row.cells["title"]:

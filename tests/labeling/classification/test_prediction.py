@@ -108,16 +108,16 @@ def test_training_finds_a_planted_word_and_keeps_no_projects_own():
 
 def test_an_oracle_teaches_a_projects_own_words():
     own, unseen = planted("shop", 200), planted("shop", 40, seed=1)
-    model = refined(shipped(), own, [e.features for e in unseen])
+    model = refined(shipped("types"), own, [e.features for e in unseen])
     assert all((model.probability(e.features) > 0.5) == e.is_bug for e in unseen)
 
 
 def test_one_surprising_verdict_moves_the_model_only_a_little():
     issues = [title_features(title, True) for title in BUGS + OTHERS]
-    model = refined(shipped(), [Example("P", issues[0], False)], issues[1:])
+    model = refined(shipped("types"), [Example("P", issues[0], False)], issues[1:])
     for features in issues[1:]:
         assert model.probability(features) == pytest.approx(
-            shipped().probability(features), abs=0.15
+            shipped("types").probability(features), abs=0.15
         )
 
 
