@@ -15,7 +15,7 @@ import joblib
 
 from miner.common.cluster import cluster_client
 from miner.common.errors import DefectlabError
-from miner.corpus import parcels
+from miner.corpus import transfer
 from miner.corpus.attempt import Fetch, Outcome, attempt
 from miner.project import Project
 
@@ -33,7 +33,7 @@ def on_cluster(
                 # A short queue keeps the corpus out of the scheduler's memory.
                 while waiting and len(running) <= sum(client.nthreads().values()):
                     project = waiting.pop()
-                    task = _submit(client, fetch, project, parcels.rows_of(path, project.key))
+                    task = _submit(client, fetch, project, transfer.rows_of(path, project.key))
                     running[task] = project
                     finished.add(task)
                 project = running.pop(task := next(finished))
@@ -43,7 +43,7 @@ def on_cluster(
                     (Outcome(project.key, error=str(error)), b"") if error else task.result()
                 )
                 if changed:
-                    parcels.take_back(path, project, changed)
+                    transfer.take_back(path, project, changed)
                 yield outcome
         except (dask.CancelledError, OSError) as error:
             raise DefectlabError(
@@ -64,9 +64,9 @@ def _mine(expected: str, fetch: Fetch, project: Project, rows: bytes) -> tuple[O
         raise DefectlabError(
             f"A worker has defectlab {version('defectlab')}. Install {expected} on every worker."
         )
-    with parcels.unwrapped(rows) as path, joblib.parallel_config("sequential"):
+    with transfer.unpacked(rows) as path, joblib.parallel_config("sequential"):
         outcome = attempt(fetch, path, project, _lease)
-        return outcome, parcels.changes(rows, path) if outcome.changed or outcome.error else b""
+        return outcome, transfer.changes(rows, path) if outcome.changed or outcome.error else b""
 
 
 def _lease(host: str) -> Any:

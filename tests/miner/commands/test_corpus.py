@@ -20,7 +20,7 @@ from fixtures.corpus import write_corpus
 from fixtures.simulation import simulate
 from fixtures.standin import Reply, StandIn
 from miner.common.errors import InputError
-from miner.corpus import parcels
+from miner.corpus import transfer
 from miner.corpus.listing import in_order, read_corpus
 from miner.project import Project
 from miner.store.connection import connect
@@ -236,5 +236,5 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_rows(
 
 def test_every_table_can_travel(tmp_path):
     with connect(tmp_path / "db", create=True) as db:
-        for table, _, key in parcels._tables(db):
+        for table, _, key in transfer._tables(db):
             assert '"project"' in key or table == "projects"

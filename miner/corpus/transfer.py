@@ -20,14 +20,14 @@ _STAY_HOME = ("oracle", "verdicts", "review_sample", "labelings", "labels")
 
 
 @contextmanager
-def unwrapped(parcel: bytes = b"") -> Iterator[Path]:
+def unpacked(packed: bytes = b"") -> Iterator[Path]:
     """As a temporary file."""
     with tempfile.TemporaryDirectory() as folder:
-        (path := Path(folder, "parcel.db")).write_bytes(parcel and zlib.decompress(parcel))
+        (path := Path(folder, "transfer.db")).write_bytes(packed and zlib.decompress(packed))
         yield path
 
 
-def _wrapped(path: Path) -> bytes:
+def _packed(path: Path) -> bytes:
     return zlib.compress(path.read_bytes(), 1)
 
 
@@ -49,23 +49,23 @@ def _tables(db: Database) -> Iterator[tuple[str, str, str]]:
 
 
 def rows_of(home: Path, project: str) -> bytes:
-    with unwrapped() as path:
-        with connect(path, create=True) as parcel, _attached(parcel, home, "home"), parcel.atomic():
+    with unpacked() as path:
+        with connect(path, create=True) as sent, _attached(sent, home, "home"), sent.atomic():
             # What follows from a change is left to the triggers at home.
-            for trigger in parcel.triggers:
-                parcel.execute(f"drop trigger main.{trigger.name}")
-            for table, columns, _ in _tables(parcel):
-                parcel.execute(
+            for trigger in sent.triggers:
+                sent.execute(f"drop trigger main.{trigger.name}")
+            for table, columns, _ in _tables(sent):
+                sent.execute(
                     f"insert into main.{table} ({columns}) select {columns} from home.{table} "
                     f"where {'key' if table == 'projects' else 'project'} = ?",
                     [project],
                 )
-        return _wrapped(path)
+        return _packed(path)
 
 
-def changes(parcel: bytes, after: Path) -> bytes:
+def changes(packed: bytes, after: Path) -> bytes:
     """For each table, the keys that have gone and the rows that are new or changed."""
-    with unwrapped(parcel) as before, unwrapped() as path:
+    with unpacked(packed) as before, unpacked() as path:
         with connect(after) as db, _attached(db, before, "old"), _attached(db, path, "changes"):
             db.execute("pragma changes.synchronous = off")
             for table, columns, key in list(_tables(db)):
@@ -77,13 +77,13 @@ def changes(parcel: bytes, after: Path) -> bytes:
                     f"create table changes.new_{table} as "
                     f"select {columns} from main.{table} except select {columns} from old.{table}"
                 )
-        return _wrapped(path)
+        return _packed(path)
 
 
 def take_back(home: Path, project: Project, changed: bytes) -> None:
     """Apply the changes in one transaction."""
     with (
-        unwrapped(changed) as path,
+        unpacked(changed) as path,
         connect(home) as db,
         _attached(db, path, "changes"),
         writing(db),
