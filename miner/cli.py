@@ -87,6 +87,20 @@ def releases(form: str, **options: Any) -> None:
 
 
 @main.command()
+@click.argument("out", type=_PATH, metavar="OUT.db")
+@db_option
+@project_option
+@format_option
+def share(form: str, **options: Any) -> None:
+    """Copy the database without names or addresses, to publish it.
+
+    \b
+    miner share shared.db
+    """
+    show(miner.share(**options), form)
+
+
+@main.command()
 @db_option
 @project_option
 @format_option

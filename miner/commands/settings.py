@@ -6,7 +6,9 @@ from typing import Any
 
 from sqlite_utils import Database
 
+from miner.common.errors import InputError
 from miner.git.clones import is_url
+from miner.history.anonymity import is_shared
 from miner.project import Project
 
 _SOURCES = ("repo", "jira", "github", "issues")
@@ -20,6 +22,11 @@ def settings_for(
     What an option can set stays as it was, unless one of the two names it.
     """
     project = defaults = Project.named(key)
+    if is_shared(db, defaults.key):
+        raise InputError(
+            f"This is a shared copy of {defaults.key}, which a fetch would fill with names again. "
+            "Fetch into another file, with --db."
+        )
     if stored := db.execute(
         "select settings from projects where key = ?", [defaults.key]
     ).fetchone():

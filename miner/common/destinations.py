@@ -97,6 +97,17 @@ def check_database(path: Path, columns: Mapping[str, Collection[str]]) -> None:
 
 
 @contextmanager
+def new_file(target: Path) -> Iterator[Path]:
+    """Yield a place to write, which becomes `target` once the block has ended well."""
+    if os.path.lexists(target) and (not target.is_file() or target.stat().st_size):
+        raise _kept(target, "exists", "file")
+    check_file(target, ())
+    with _scratch(target.parent) as scratch:
+        yield scratch / target.name
+        (scratch / target.name).replace(target)
+
+
+@contextmanager
 def whole_folder(target: Path, is_ours: Callable[[Path], bool]) -> Iterator[Path]:
     """Yield an empty folder, which replaces `target` once the block has ended well.
 
