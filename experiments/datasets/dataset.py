@@ -17,6 +17,8 @@ Indices = NDArray[np.int64]
 
 _SIZES = ("countlinecode", "codelines", "linesofcode", "loc", "sloc", "nloc", "lines")
 
+LEAST_OF_A_CLASS = 5  # files, to learn from or test on: one for each fold
+
 
 class Mark(NamedTuple):
     """A commit, and the rows that it labels defective."""

@@ -8,6 +8,7 @@ import numpy as np
 from sklearn.model_selection import StratifiedKFold
 
 from experiments.datasets import Dataset, Indices, Labels, Matrix
+from experiments.datasets.dataset import LEAST_OF_A_CLASS
 from experiments.datasets.identity import families
 from experiments.datasets.pooling import pooled
 from experiments.engine.storage import PER_FILE
@@ -119,10 +120,10 @@ def _require_both_classes(dataset: Dataset, *labelings: str, subject: str = "") 
     for labeling in labelings:
         defective = int(getattr(dataset, labeling).sum())
         for count, kind in ((defective, "defective"), (len(dataset) - defective, "not defective")):
-            if count < FOLDS:
+            if count < LEAST_OF_A_CLASS:
                 raise Skipped(
                     f"{subject}too few {kind} files under the {labeling} labels "
-                    f"({count} of {len(dataset)}; {FOLDS} are needed)"
+                    f"({count} of {len(dataset)}; {LEAST_OF_A_CLASS} are needed)"
                 )
 
 
