@@ -1,5 +1,6 @@
 """Keeping other people's text from steering the terminal, whoever prints it."""
 
+import io
 import re
 import sys
 from collections.abc import Iterator
@@ -31,8 +32,13 @@ class _Guarded:
 
 @contextmanager
 def guarded_streams() -> Iterator[None]:
+    """Standard output and error, on which any text can be printed safely."""
     streams = {name: getattr(sys, name) for name in ("stdout", "stderr")}
     for name, stream in streams.items():
+        if isinstance(stream, io.TextIOWrapper):
+            # Redirected, Windows would write its code page, which lacks most letters.
+            encoding = stream.encoding if stream.isatty() else "utf-8"
+            stream.reconfigure(encoding=encoding, errors="backslashreplace")
         setattr(sys, name, _Guarded(stream))
     try:
         yield

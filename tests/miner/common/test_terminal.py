@@ -1,3 +1,7 @@
+import os
+import subprocess
+import sys
+
 import click
 import pytest
 from click.testing import CliRunner
@@ -25,3 +29,10 @@ def test_nothing_that_a_command_says_steers_the_terminal(say):
 def test_our_own_styles_and_white_space_pass():
     text = click.style("a", bold=True) + click.style("b\t\r\n", fg="yellow")
     assert inert(text) == text
+
+
+def test_redirected_output_is_utf_8_whatever_the_code_page():
+    code = "import click, miner.common.terminal as t\nwith t.guarded_streams(): click.echo(%a)"
+    environment = os.environ | {"PYTHONIOENCODING": "cp1252"}
+    printed = subprocess.check_output([sys.executable, "-c", code % "−合計"], env=environment)
+    assert printed.decode().strip() == "−合計"
