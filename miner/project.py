@@ -13,7 +13,7 @@ from typing import Any, Self
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from miner.common.errors import InputError
-from miner.common.inputs import read_text
+from miner.common.inputs import check_legible, read_text
 
 APACHE_JIRA = "https://issues.apache.org/jira"
 
@@ -180,9 +180,11 @@ def read_settings(path: Path) -> dict[str, Any]:
 
 def read_toml(path: Path) -> dict[str, Any]:
     try:
-        return tomllib.loads(read_text(path))
+        written = tomllib.loads(read_text(path))
     except tomllib.TOMLDecodeError as error:
         raise InputError(f"{path} is not valid TOML: {error}. Correct that line.") from error
+    check_legible(path, *repr(written).split("'"))
+    return written
 
 
 def settings_in(written: Mapping[str, Any], path: Path) -> dict[str, Any]:

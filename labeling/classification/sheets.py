@@ -10,8 +10,9 @@ from pathlib import Path
 from sqlite_utils import Database
 
 from miner.common.errors import InputError
+from miner.common.inputs import check_legible
 from miner.common.progress import counted, log
-from miner.common.tables import Table, plain, read_table
+from miner.common.tables import Table, is_missing, plain, read_table
 from miner.project import Project
 from miner.store.oracle import bug_words
 
@@ -23,7 +24,7 @@ _ANY_TYPES = ("classification", "category", "label", "type", "issuetype")
 _YES_OR_NO = dict.fromkeys(("1", "1.0", "true", "yes", "y"), True) | dict.fromkeys(
     ("0", "0.0", "false", "no", "n"), False
 )
-_UNDECIDED = ("", "na", "nan", "null", "none", "unsure", "skip", "tbd", "todo")
+_UNDECIDED = ("", "unsure", "skip", "tbd", "todo")
 # Herzig et al.'s categories, Jira's standard types and the usual ways to say "not a bug".
 _NON_BUGS = (
     "rfe improvement impr documentation doc docs refactoring refac test buildsystem build cleanup "
@@ -58,10 +59,11 @@ def read_verdicts(
     keys, types = _Keys(db, projects), {p.key: _Types(db, p) for p in projects}
     verdicts, foreign, undecided = [], [], []
     for row, line in zip(table.rows, table.lines, strict=True):
-        written = row[type_at]
+        written, rater = row[type_at], "" if rater_at is None else row[rater_at]
+        check_legible(f"{path}, line {line}", written, rater)
         if (found := keys.find(row[key_at])) is None:
             foreign.append(f"{row[key_at][:40]!r}, line {line}")
-        elif plain(written) in _UNDECIDED:
+        elif is_missing(written) or plain(written) in _UNDECIDED:
             undecided.append(found[1])
         else:
             is_bug = (
@@ -73,7 +75,6 @@ def read_verdicts(
                 raise InputError(_unclear(path, line, written, names[type_at]))
             if names[type_at] == "isbug":
                 written = "bug" if is_bug else "non-bug"
-            rater = "" if rater_at is None else row[rater_at]
             verdicts.append(Verdict(*found, written, is_bug, rater, line))
     if not verdicts:
         raise InputError(

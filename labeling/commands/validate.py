@@ -20,6 +20,7 @@ from miner.common.errors import InputError
 from miner.common.inputs import Input
 from miner.common.locations import DEFAULT_DB, Projects, StrPath, as_paths
 from miner.common.progress import log
+from miner.common.release_cells import check_no_zero_is_lost, with_points
 from miner.common.tables import tables_in
 
 # The first kind whose columns a file has is its kind.
@@ -119,7 +120,16 @@ def _score(
         elif kind == LINES:
             yield from score_lines(own, facts)
         else:
+            own = _with_releases(own, [release.name for release in facts.releases])
             yield from (score_files if kind == FILES else score_bugs)(own, Judge(facts, rules))
     for row in lacking:
         absent = "fix" if row.hashes("fixcommit") else "project"
         yield Unscored(row, kind, f"its {absent} was not mined")
+
+
+def _with_releases(rows: list[Row], names: list[str]) -> list[Row]:
+    check_no_zero_is_lost(rows[0].source, (row.cells["release"] for row in rows), names)
+    return [
+        row._replace(cells=row.cells | {"release": with_points(row.cells["release"])})
+        for row in rows
+    ]

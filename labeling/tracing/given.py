@@ -11,8 +11,8 @@ from labeling.facts import Facts
 from labeling.selection import Selected
 from labeling.tracing.citations import ticket
 from miner.common.errors import InputError
-from miner.common.inputs import Input
-from miner.common.tables import Table, plain, read_table
+from miner.common.inputs import Input, check_legible
+from miner.common.tables import Table, is_missing, plain, read_table
 
 _SHORTEST_HASH = 6
 _HASH = re.compile(rf"[0-9a-f]{{{_SHORTEST_HASH},64}}")
@@ -66,8 +66,11 @@ def read_rows(
         raise InputError(f"{source} has two columns for {twice}. Remove or rename one.")
     if not table.rows:
         raise InputError(f"{source} has no rows under its header. Check the file.")
-    pairs = zip(table.lines, table.rows, strict=True)
-    rows = [Row(source, line, dict(zip(names, cells, strict=True))) for line, cells in pairs]
+    rows = []
+    for line, cells in zip(table.lines, table.rows, strict=True):
+        named = {n: "" if is_missing(cell) else cell for n, cell in zip(names, cells, strict=True)}
+        check_legible(f"{source}, line {line}", named.get("path"), named.get("release"))
+        rows.append(Row(source, line, named))
     return table, names, rows
 
 

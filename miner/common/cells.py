@@ -11,9 +11,8 @@ from numpy.typing import NDArray
 
 from miner.common.errors import InputError
 from miner.common.inputs import Input
-from miner.common.tables import Table, plain
+from miner.common.tables import Table, is_missing, plain
 
-_MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none", "?"}
 _WORDS = dict.fromkeys(("true", "t", "yes", "y", "buggy", "defective"), True) | dict.fromkeys(
     ("false", "f", "no", "n", "clean", "not defective", "non-defective"), False
 )
@@ -61,7 +60,7 @@ class Cells:
         return np.array([[values[cell] for cell in self.columns[p]] for p in positions]).T.copy()
 
     def _number(self, position: int, cell: str) -> float:
-        if cell.casefold() in _MISSING:
+        if is_missing(cell):
             return np.nan
         text = unicodedata.normalize("NFKC", cell).replace("−", "-").replace(",", ".")
         if not _NUMBER.fullmatch(text) or np.isinf(float(text)):

@@ -1,7 +1,6 @@
 """Opening a user's file, packed or not, as bytes or as text."""
 
 import bz2
-import codecs
 import gzip
 import io
 import json
@@ -59,36 +58,21 @@ class Input:
 
     @contextmanager
     def text(self) -> Iterator[io.TextIOWrapper]:
-        """UTF-8, UTF-16 or Windows-1252, with line ends as they are."""
+        """UTF-8 or UTF-16, with line ends as they are. Any other byte becomes U+FFFD."""
         with self.bytes() as stream:
-            encoding = json.detect_encoding(stream.peek(4)[:4])
-            text = io.TextIOWrapper(stream, encoding, "defectlab-windows", newline="")
-            try:
-                yield text
-            except UnicodeDecodeError as error:
-                offset = stream.tell() - len(error.object) + error.start
-                stream.seek(0)
-                chunks = (stream.read(min(_CHUNK, offset - at)) for at in range(0, offset, _CHUNK))
-                line = 1 + sum(chunk.count(b"\n") for chunk in chunks)
-                raise InputError(
-                    f"{self}, line {line}: byte {offset + 1} is not UTF-8, UTF-16 or Windows-1252 "
-                    "text, or the file is cut short there. Save it again as UTF-8."
-                ) from error
+            yield io.TextIOWrapper(
+                stream, json.detect_encoding(stream.peek(4)[:4]), "replace", newline=""
+            )
 
 
-def _as_windows_1252(error: UnicodeError) -> tuple[str, int]:
-    """A byte that is not UTF-8 is Windows-1252, unless it is a cut letter or a word of such bytes,
-    as in Cyrillic and Asian code pages."""
-    assert isinstance(error, UnicodeDecodeError)
-    ahead = error.object[error.start : error.start + 4]
-    letter = ahead[:1].decode("cp1252", "ignore")
-    doubtful = error.reason == "unexpected end of data" or re.match(rb"[\x80-\xff]{4}", ahead)
-    if error.encoding != "utf-8" or doubtful or not letter:
-        raise error
-    return letter, error.start + 1
-
-
-codecs.register_error("defectlab-windows", _as_windows_1252)
+def check_legible(place: object, *words: str | None) -> None:
+    """A title can lose a letter, but a word that decides a label cannot."""
+    for word in words:
+        if word and "\N{REPLACEMENT CHARACTER}" in word:
+            raise InputError(
+                f"{place}: {word[:80]!r} has a letter that is not in UTF-8. Save the file again "
+                "as UTF-8."
+            )
 
 
 def unpacked(path: Path) -> list[Input]:

@@ -12,6 +12,7 @@ from labeling.judging.rules import Rules
 from labeling.selection import Selected
 from labeling.trust.audit.sheet import Sheet
 from labeling.trust.comparison import near_misses
+from miner.common.release_cells import with_points
 from miner.common.tables import plain
 from miner.versions.names import parse
 from miner.versions.releases import Release
@@ -57,7 +58,7 @@ def _parts(
             version = (found := parse(release.name)) and found[1]
             if "release" in sheet.ids:
                 same = {
-                    n: n == release.name or bool((p := parse(n)) and p[1] == version)
+                    n: n == release.name or bool((p := parse(with_points(n))) and p[1] == version)
                     for n in set(sheet.ids["release"])
                 }
                 rows = sheet.ids["release"].map(same)

@@ -10,7 +10,7 @@ from pathlib import Path
 from miner.common.errors import InputError
 from miner.common.inputs import PACKED, Input, check_size, only_input, unpacked
 from miner.common.tables import arff, delimited, workbook
-from miner.common.tables.stream import Rows, Stream
+from miner.common.tables.stream import Rows, StoredNumber, Stream
 
 SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm", ".arff")
 MAX_TABLE_BYTES = 2**28
@@ -18,6 +18,23 @@ MAX_ROWS = 2_000_000
 MAX_COLUMNS = 100_000
 MAX_CELLS = 30_000_000
 
+# As people, R, pandas, spreadsheets, databases and Weka write them.
+_MISSING = {
+    "",
+    "-",
+    "–",
+    "—",
+    "?",
+    "na",
+    "n/a",
+    "#n/a",
+    "<na>",
+    "nan",
+    "nat",
+    "none",
+    "null",
+    "\\n",
+}
 _GUARDED_FORMULA = re.compile(r"'+[=+\-@\t\r]")
 
 
@@ -38,6 +55,11 @@ class Table:
 def plain(name: str) -> str:
     """A column name without case, spaces or punctuation: `Issue key` gives `issuekey`."""
     return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", name)).casefold()
+
+
+def is_missing(cell: str) -> bool:
+    """Whether a cell says that there is no value."""
+    return cell.casefold() in _MISSING
 
 
 def tables_in(path: Path) -> list[Input]:
@@ -104,13 +126,14 @@ def read_table(
                     f"{source} holds more than the limit of {MAX_ROWS:,} rows or {MAX_CELLS:,} "
                     "cells. Split it into smaller files."
                 )
-            table.rows.append(list(map(spellings.setdefault, cells, cells)))
+            is_text = bool(table.separator)  # in a workbook, equal cells may differ in kind
+            table.rows.append(list(map(spellings.setdefault, cells, cells)) if is_text else cells)
             table.lines.append(line)
     return table
 
 
 def _stripped(row: list[str]) -> list[str]:
-    cells = map(str.strip, row)
+    cells = (cell if isinstance(cell, StoredNumber) else cell.strip() for cell in row)
     return [c[1:] if c[:1] == "'" and _GUARDED_FORMULA.match(c) else c for c in cells]
 
 

@@ -101,7 +101,7 @@ class Ending:
             self._least = min(self._least, reach)
             if len(self._values) < _VALUES_KEPT:
                 self._values.add(last)
-        elif reach < self._least:
+        elif reach < self._least or text.endswith("\N{REPLACEMENT CHARACTER}"):
             raise InputError(
                 f"{self._source}, line {line}: the file ends in the middle of a row. If it is cut "
                 "short, get it again. Otherwise complete the row, or end it with a line break."

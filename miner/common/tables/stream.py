@@ -9,6 +9,10 @@ Rows = Iterator[tuple[int, list[str]]]  # each with the line on which it starts
 IsHeader = Callable[[list[str]], bool]
 
 
+class StoredNumber(str):
+    """A workbook's cell that holds a fraction, whose trailing zeros are gone."""
+
+
 class Stream(NamedTuple):
     header: list[str]
     rows: Rows

@@ -5,16 +5,25 @@ import zipfile
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from datetime import date
+from functools import lru_cache
 from itertools import islice
 from typing import IO, Any
 
 from miner.common.errors import InputError
 from miner.common.inputs import Input, check_size
 from miner.common.progress import counted, log
-from miner.common.tables.stream import ROWS_ABOVE_HEADER, IsHeader, Rows, Stream, filled
+from miner.common.tables.stream import (
+    ROWS_ABOVE_HEADER,
+    IsHeader,
+    Rows,
+    StoredNumber,
+    Stream,
+    filled,
+)
 
 MAX_WORKBOOK_BYTES = 2**29  # unpacked
 _LAST_ROW = 2**20  # Excel's
+_PAST_HEADER = 100  # columns in which a cell without a name is noticed
 
 
 def is_one(head: bytes) -> bool:
@@ -34,19 +43,23 @@ def read(source: Input, data: IO[bytes], is_header: IsHeader) -> Iterator[Stream
     with closing(book):
         tables = {}
         for sheet in book.worksheets:
-            rows = _rows(source, sheet)
-            above = islice(rows, ROWS_ABOVE_HEADER + 1 if sheet.sheet_state == "visible" else 0)
-            if header := next((cells for _, cells in above if is_header(cells)), None):
-                tables[sheet.title] = Stream(header, rows, "")
+            if sheet.sheet_state != "visible":
+                continue
+            for number, cells in islice(_rows(source, sheet), ROWS_ABOVE_HEADER + 1):
+                if is_header(cells):
+                    rows = _rows(source, sheet, number + 1, len(cells) + _PAST_HEADER)
+                    tables[sheet.title] = Stream(cells, rows, "")
+                    break
         if len(tables) > 1:
             first, *others = tables
             log.warning("%s: read the sheet %s, and left out %s.", source, first, counted(others))
         yield next(iter(tables.values()), None)
 
 
-def _rows(source: Input, sheet: Any) -> Rows:
+def _rows(source: Input, sheet: Any, first: int = 1, width: int | None = None) -> Rows:
+    """Without a `width`, a row that is formatted to its end has 16,384 cells."""
     sheet.reset_dimensions()  # the stated ones are often wrong, and would cut the table short
-    rows = enumerate(sheet.iter_rows(values_only=True), 1)
+    rows = enumerate(sheet.iter_rows(min_row=first, max_col=width, values_only=True), first)
     while True:
         with _understood(source):
             batch = list(islice(rows, 100))
@@ -55,10 +68,14 @@ def _rows(source: Input, sheet: Any) -> Rows:
         if batch[-1][0] > _LAST_ROW:
             raise InputError(f"{source} has more than the limit of {_LAST_ROW:,} rows. Split it.")
         for number, values in batch:
-            if filled(cells := list(map(_text, values))):
-                yield number, cells
+            if values.count(None) < len(values):
+                end = max(at for at, value in enumerate(values, 1) if value is not None)
+                cells = list(map(_text, values[:end]))
+                if filled(cells):
+                    yield number, cells
 
 
+@lru_cache(maxsize=2**16, typed=True)  # metrics repeat, and one copy of each is enough
 def _text(value: object) -> str:
     match value:
         case None:
@@ -69,6 +86,8 @@ def _text(value: object) -> str:
             return str(value).upper()
         case float() if value.is_integer():
             return str(int(value))
+        case float():
+            return StoredNumber(value)
         case date():
             return value.isoformat().replace("T", " ")
     return str(value)

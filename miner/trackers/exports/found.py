@@ -4,6 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 
 from miner.common.errors import InputError
+from miner.common.inputs import check_legible
 from miner.common.progress import log
 from miner.trackers.model import Issue, Version
 
@@ -47,6 +48,9 @@ class Found:
         if issue.key.rpartition("-")[0] != self.project:
             # It only shows that an issue has moved, and a whole site's dump has a million.
             issue = issue._replace(summary="", url=None, comments=())
+        else:
+            words = issue.type, issue.status, issue.resolution, *issue.affects, *issue.fixes
+            check_legible(issue.key, *words)
         self.issues.append(issue)
         self.records += 1
 

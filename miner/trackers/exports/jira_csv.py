@@ -9,7 +9,8 @@ from sys import intern
 from miner.common.errors import InputError
 from miner.common.inputs import Input
 from miner.common.progress import log
-from miner.common.tables import open_table, plain
+from miner.common.release_cells import check_no_zero_is_lost, with_points
+from miner.common.tables import is_missing, open_table, plain
 from miner.project import Project
 from miner.trackers import rest
 from miner.trackers.dates import Dates, is_numeric
@@ -69,6 +70,7 @@ def _issues(source: Input, when: When) -> tuple[list[Issue], list[int]]:
     """The issues, and the line of each."""
     issues: list[Issue] = []
     lines: list[int] = []
+    versions: list[str] = []
     last_cells: Counter[str] = Counter()
     with open_table(
         source,
@@ -79,7 +81,9 @@ def _issues(source: Input, when: When) -> tuple[list[Issue], list[int]]:
         for line, cells in table.rows:
             row: Row = defaultdict(list)
             for name, cell in compress(zip(names, cells, strict=True), cells):
-                row[name].append(cell)
+                if not is_missing(cell) or (name, cell) == ("resolution", "N/A"):  # some use it
+                    row[name].append(cell)
+            versions += row["affectsversions"] + row["fixversions"]
             if not (row["issuetype"] or row["created"] or _keys(row["issuekey"])):
                 log.warning("%s, line %d is not an issue, and is left out.", source, line)
                 continue
@@ -90,6 +94,7 @@ def _issues(source: Input, when: When) -> tuple[list[Issue], list[int]]:
                 raise InputError(f"{source}, line {line}: {error}") from error
             lines.append(line)
             last_cells[last := cells[-1] if names[-1] in _DECISIVE else ""] += 1
+    check_no_zero_is_lost(source, versions)
     if table.separator and issues and last_cells[last] == 1:
         _check_last_cell(source, lines[-1], last, last_cells)
     return issues, lines
@@ -175,13 +180,10 @@ def _keys(cells: list[str]) -> tuple[str, ...]:
 
 def _versions(cells: list[str]) -> tuple[str, ...]:
     """A spreadsheet may have written 1.2 as 1,2, and a person may have put several in one cell."""
-    names = []
-    for cell in cells:
+    names: list[str] = []
+    for cell in map(with_points, cells):
         parts = re.split(r"\s*[,;]\s*", cell)
-        if re.fullmatch(r"\d+,\d+", cell):
-            names.append(cell.replace(",", "."))
-        else:
-            names += parts if all(re.search(r"\d\.\w", part) for part in parts) else [cell]
+        names += parts if all(re.search(r"\d\.\w", part) for part in parts) else [cell]
     return rest.names(names)
 
 

@@ -1,8 +1,9 @@
 import pytest
 
 import labeling
-from experiments.datasets import mined_datasets
+from experiments.datasets import mined_datasets, read_datasets
 from experiments.settings import Settings
+from miner.common.errors import InputError
 
 FILES = ["A.java", "B.java", "C.java"]
 
@@ -72,3 +73,38 @@ def test_a_moved_file_keeps_its_identity_and_any_two_labelings_can_be_studied(st
     assert [(mark.side, mark.subject, mark.rows) for mark in new.marks] == [
         (side, "Fix P-1", (2,)) for side in ("noisy", "clean")
     ]
+
+
+def test_a_first_look_passes_over_releases_that_cannot_be_tested(story):
+    files = [f"F{n}.java" for n in range(14)]
+    story.commit("Start", add=files)
+    for minor in range(7):
+        story.release(f"1.{minor}")
+        # The last has the fewest bugs, but only its fixes have a keyword.
+        verb, bugs = ("Fix", 5) if minor == 6 else ("Correct", 6)
+        for n in range(bugs):
+            story.issue(number := 10 * minor + n + 1, f"1.{minor}")
+            story.commit(f"{verb} P-{number}", edit=[files[n]], day=200 * minor + 20 + n)
+        story.commit("Notes", {"NOTES": str(minor)}, day=200 * (minor + 1))
+    story.follow_up()
+    story.fetch()
+    releases = [dataset.release for dataset in mined_datasets(story.db)[0]]
+    assert releases == ["1.0", "1.1", "1.2", "1.3", "1.6"]
+
+
+def test_our_exports_of_other_levels_are_passed_over(story, cli, tmp_path):
+    story.commit("Start", add=["A.java", "B.java"])
+    story.release("1.0")
+    story.issue(1, "1.0")
+    story.commit("Fix P-1", edit=["A.java"])
+    story.follow_up()
+    story.fetch()
+    out = tmp_path / "datasets"
+    for level in ("commit", "method", "line"):
+        cli("labeling", "export", "--db", story.db, "--level", level, "--out", out)
+    with pytest.raises(InputError, match="a study needs files"):
+        read_datasets([out])
+    cli("labeling", "export", "--db", story.db, "--out", out)
+    datasets, notes = read_datasets([out])
+    assert [dataset.ids for dataset in datasets] == [("A.java", "B.java")]
+    assert "passed over: 3" in notes[0]

@@ -18,7 +18,6 @@ FILLER = "plain,row\n" * 5000
     [
         *(("修复", name) for name in ("utf-8", "utf-16", "utf-16-be", "utf-32")),
         ("Ã©", "utf-8-sig"),
-        ("Café – 5 €, informações\n", "cp1252"),
     ],
 )
 def test_rare_letters_among_ascii_survive(tmp_path, text, encoding):
@@ -26,16 +25,12 @@ def test_rare_letters_among_ascii_survive(tmp_path, text, encoding):
     assert read_text(tmp_path / "t") == FILLER + text
 
 
-def test_one_stray_byte_garbles_nothing(tmp_path):
-    (tmp_path / "t").write_bytes("Café 修复 ".encode() + b"na\xefve")
-    assert read_text(tmp_path / "t") == "Café 修复 naïve"
-
-
-@pytest.mark.parametrize("last", ["Ошибка\n".encode("cp1251"), "修".encode()[:2], b"\x81\n"])
-def test_what_cannot_be_decoded_is_refused_by_its_place(tmp_path, last):
-    (tmp_path / "t").write_bytes(FILLER.encode() + last)
-    with pytest.raises(InputError, match=r"line 5001: byte 50001 is not UTF-8"):
-        read_text(tmp_path / "t")
+@pytest.mark.parametrize(
+    ("stray", "read"), [(b"na\xefve", "na�ve"), ("Баг".encode("cp1251"), "���")]
+)
+def test_other_bytes_show_as_lost_and_garble_nothing(tmp_path, stray, read):
+    (tmp_path / "t").write_bytes("Café 修复 ".encode() + stray)
+    assert read_text(tmp_path / "t") == f"Café 修复 {read}"
 
 
 @pytest.mark.parametrize(("suffix", "module"), [("gz", gzip), ("bz2", bz2), ("xz", lzma)])

@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 
 from miner.common import tables
 from miner.common.errors import InputError
+from miner.common.inputs import only_input
 from miner.common.output import to_csv, to_table
 from miner.common.tables import delimited, read_table, workbook
 
@@ -127,6 +128,16 @@ def test_a_workbooks_values_read_as_a_csv_files_would(tmp_path):
     read = table(tmp_path / "t.xlsx")
     assert read.rows == [["P-1", "2020-02-01 10:00:00", "12"], ["7", "TRUE", "0.25"]]
     assert read.lines == [4, 5]
+
+
+def test_formatting_far_to_the_right_is_not_read(tmp_path):
+    book = openpyxl.load_workbook(io.BytesIO(as_xlsx([["P-1", "a", 1]])))
+    for row in range(1, 9):
+        book["Issues"][f"XFD{row}"].number_format = "0.0"
+    book.save(tmp_path / "t.xlsx")
+    source = only_input(tmp_path / "t.xlsx")
+    with source.bytes() as data, workbook.read(source, data, lambda row: "Note" in row) as found:
+        assert (len(found.header), list(found.rows)) == (3, [(4, ["P-1", "a", "1"])])
 
 
 @pytest.mark.parametrize(
