@@ -62,7 +62,8 @@ def own_tags(
         found = series[words]
         return count(found, claims), sum(t.is_dotted for t in found), -len(words)
 
-    others = [w for w in sorted(series.keys() - own) if not plain or not is_modules(series[w][0])]
+    unknown = sorted(words for words in series.keys() - own if not _is_products(project, words))
+    others = [words for words in unknown if not plain or not is_modules(series[words][0])]
     if others:
         likeliest = max(others, key=standing)
         if not plain or count(series[likeliest], released) > max(2 * count(plain, released), 1):
