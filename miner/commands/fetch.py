@@ -143,7 +143,7 @@ def _update(
     ends = {tag.name: tag.commit for tag in tags}
     mined = [*tips, *(ends[release.tag] for release in releases)]
     starts = [*mined, *(release.commit for release in releases)]
-    assembly = Assembly(repository, project, starts, lambda: harvest.issues, earlier)
+    assembly = Assembly(repository, project, starts, harvest, earlier)
     with Measurer(db, project, repository, releases, reuse=reuse) as measurer:
         history = assembly.history(whole=bool(measurer.due), meanwhile=measurer.start)
         measurer.review(history)

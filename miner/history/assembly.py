@@ -23,7 +23,7 @@ from miner.links.keys import Link, Linker
 from miner.links.references import References
 from miner.links.reverts import Revert, find_reverts
 from miner.project import Project
-from miner.trackers.model import Issue
+from miner.trackers import Harvest
 
 
 @dataclass(frozen=True)
@@ -64,7 +64,7 @@ class Assembly:
         repository: Repository,
         project: Project,
         tips: Iterable[str],
-        issues: Callable[[], Sequence[Issue]],
+        harvest: Harvest,
         earlier: Earlier,
     ) -> None:
         self._repository, self._project, self._earlier = repository, project, earlier
@@ -73,7 +73,8 @@ class Assembly:
         new = [commit for commit in commits if commit.hash not in earlier.commits]
         with reading_changes(repository, [c.hash for c in new if len(c.parents) < 2]) as parts:
             self._graph = Graph(((c.hash, c.parents) for c in commits), repository.head)
-            self._links = list(Linker(project, issues()).links(commits, self._graph))
+            linker = Linker(project, harvest.issues, harvest.landings)
+            self._links = list(linker.links(commits, self._graph))
             self._people = identify(repository, project, commits)
             read = {commit: changes for part in parts for commit, changes in part.items()}
         carrying = (commits[link.commit] for link in self._links if link.is_change)

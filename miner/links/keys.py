@@ -8,9 +8,11 @@ from typing import NamedTuple
 from miner.common.times import seconds
 from miner.git.graph import Graph
 from miner.git.log import Commit, own_words
+from miner.links.landings import landed_pulls
 from miner.links.mentions import Claim, claims
 from miner.project import Project
-from miner.trackers.model import Issue, aliases_of
+from miner.trackers.github.references import repository_of
+from miner.trackers.model import Issue, Landing, aliases_of
 
 _WEEK = 7 * 86400
 _YEAR = 365 * 86400
@@ -45,9 +47,12 @@ class Linker:
     """`P-1` always cites that issue. Looser spellings (`P 1`, `P1`, `#1`) are often something
     else, so they count only for a known issue that was open within a year of the commit."""
 
-    def __init__(self, project: Project, issues: Iterable[Issue]) -> None:
+    def __init__(
+        self, project: Project, issues: Iterable[Issue], landings: Sequence[Landing] = ()
+    ) -> None:
         self._project, self._issues = project, {issue.key: issue for issue in issues}
         self._aliases = aliases_of(self._issues.values())
+        self._landings = landings
         self._closes = defaultdict(list)
         for issue in self._issues.values():
             for pull in issue.pulls:
@@ -58,7 +63,11 @@ class Linker:
             rf"( ?[-–—] ?|[ _]| ?#|)(\d+){_END}",
             re.IGNORECASE,
         )
-        home = re.escape(project.github)
+        # Saved issues name their repository only in their addresses.
+        addresses = [i.url or "" for i in self._issues.values() if i.tracker == "github"]
+        self._has_numbers = bool(project.github or addresses or self._closes)
+        homes = {project.github, *map(repository_of, addresses)}
+        home = f"(?:{'|'.join(map(re.escape, sorted(homes)))})"
         self._numbers = re.compile(
             rf"(?:(?<![\w/&])(?:{home}|github|gh)?#|\b(?:gh|github)-|/{home}/(?:issues|pull)/)(\d+){_END}",
             re.IGNORECASE,
@@ -97,15 +106,18 @@ class Linker:
         return found
 
     def _numbered(self, message: str) -> list[tuple[str, re.Match[str]]]:
-        matches = self._numbers.finditer(message) if self._project.github else ()
+        matches = self._numbers.finditer(message) if self._has_numbers else ()
         return [(f"#{match[1]}", match) for match in matches]
 
-    def _cited(self, message: str, committed: str) -> dict[str, _Cited]:
-        """The keys in a message, and the issues that its pull request closes."""
+    def _cited(self, message: str, committed: str, landed: str | None) -> dict[str, _Cited]:
+        """The keys in a message, and the issues that its pull request closes.
+
+        `landed` is the pull request that the tracker says the commit came from.
+        """
         named = self._matches(message, committed)
         pulls = [(key, match) for key, match in self._numbered(message) if key in self._closes]
         placed = [*pulls, *((key, match) for key in named for match in named[key])]
-        own = _own_pulls(message) if self._project.github else []
+        own = _own_pulls(message) if self._has_numbers else []
         # A commit's own pull request says nothing of how it speaks of the other keys.
         spans = sorted({match.span() for key, match in placed if key not in own})
         said = claims(message, spans) if spans else []
@@ -121,6 +133,10 @@ class Linker:
 
         found = {key: _Cited(matches[0][0], claim(matches)) for key, matches in named.items()}
         closing = [pull for pull, match in pulls if claim([match]) is Claim.FIRM]
+        if landed and landed not in own:
+            closing.append(landed)
+            if landed in self._issues:  # it is labelled a bug, and stands for one
+                found[landed] = _Cited(landed, Claim.FIRM)
         for pull in dict.fromkeys([*own, *closing]):
             for key in self._closes.get(pull, ()):
                 cited = found.get(key)
@@ -146,10 +162,12 @@ class Linker:
     def links(self, commits: Sequence[Commit], graph: Graph) -> Iterator[Link]:
         cited: list[dict[str, _Cited]] = []
         passed_on: set[tuple[int, str]] = set()  # the merges that are not their key's change
+        landed = landed_pulls(self._landings, commits, graph)
         for position, commit in enumerate(commits):
             is_merge = len(commit.parents) > 1
             message = _MERGED_INTO.sub(r"\1", commit.message) if is_merge else commit.message
-            cited.append(keys := self._cited(own_words(message), commit.committed))
+            keys = self._cited(own_words(message), commit.committed, landed.get(position))
+            cited.append(keys)
             merged = graph.merged_by(position) if is_merge and keys else []
             for key, link in keys.items() if merged else ():
                 carried = [cited[other][key].claim for other in merged if key in cited[other]]

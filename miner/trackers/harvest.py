@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property, partial
 from hashlib import sha256
 from importlib import import_module
+from importlib.metadata import version
 from pathlib import Path
 
 from sqlite_utils import Database
@@ -14,8 +15,14 @@ from miner.common.progress import log
 from miner.project import Project
 from miner.store.rows import replace_rows
 from miner.trackers.joining import join
-from miner.trackers.model import FORMAT, Issue, Job, Reading, Version, aliases_of, merged_versions
-from miner.trackers.tables import stored_issues, stored_versions, write_issues
+from miner.trackers.model import Issue, Job, Landing, Reading, Version, aliases_of, merged_versions
+from miner.trackers.tables import (
+    stored_issues,
+    stored_landings,
+    stored_versions,
+    write_issues,
+    write_landings,
+)
 
 # The setting that names a source, and the module whose `read(job)` reads it. Where two sources
 # hold one issue, the earlier one's account of it stands.
@@ -30,9 +37,10 @@ TRACKERS = {
 class Harvest:
     """What a project's sources hold, ready for `store`."""
 
-    stamp: str  # changes with the sources and the settings
+    stamp: str  # changes with the sources, the settings and the release of defectlab
     mirrors: list[str]  # the live trackers' copies that are in use
     versions: list[Version]
+    landings: list[Landing]
     end: str | None  # the issues are whole up to this time
     _load: Callable[[], list[Issue]]
 
@@ -66,18 +74,20 @@ def collect(
 
 def _harvest(db: Database, project: Project, readings: list[Reading]) -> Harvest:
     """From the tables if nothing has changed, which is far quicker than from the sources."""
-    parts = (FORMAT, project.to_json(), [(r.mirror, r.stamp) for r in readings])
+    parts = (version("defectlab"), project.to_json(), [(r.mirror, r.stamp) for r in readings])
     stamp, key = sha256(repr(parts).encode()).hexdigest(), project.key
     mirrors = [reading.mirror for reading in readings if reading.mirror]
     if stored := _stamped(db, key, stamp):
-        load = partial(stored_issues, db, key)
-        return Harvest(stamp, mirrors, stored_versions(db, key), stored[0], load)
+        load: Callable[[], list[Issue]] = partial(stored_issues, db, key)
+        return Harvest(
+            stamp, mirrors, stored_versions(db, key), stored_landings(db, key), stored[0], load
+        )
     sources = [reading.contents() for reading in readings]
-    versions = merged_versions(version for source in sources for version in source.versions)
+    versions = merged_versions(listed for source in sources for listed in source.versions)
     end = max((source.end for source in sources if source.end), default=None)
-    return Harvest(
-        stamp, mirrors, versions, end, partial(join, sources, project) if sources else list
-    )
+    landings = {landing.pull: landing for source in sources for landing in source.landings}
+    load = partial(join, sources, project) if sources else list
+    return Harvest(stamp, mirrors, versions, sorted(landings.values()), end, load)
 
 
 def _stamped(db: Database, project: str, stamp: str) -> tuple[str | None] | None:
@@ -106,16 +116,23 @@ def store(db: Database, project: Project, harvest: Harvest) -> None:
             key,
             len(gone),
         )
+    elif gone and _has_idle_copy(db, key, harvest):
+        log.warning(
+            "%d issues, such as %s, are not in the sources named now, and are set aside. What was "
+            "downloaded is kept: name the tracker again to bring them back.",
+            len(gone),
+            gone[0],
+        )
     elif gone:
         log.warning(
             "%d issues, such as %s, are no longer there and are removed.", len(gone), gone[0]
         )
     write_issues(db, key, issues, harvest.versions)
+    write_landings(db, key, harvest.landings)
     replace_rows(db, "tracker_stamps", key, "stamp, issues_end", [(harvest.stamp, harvest.end)])
-    if not project.has_tracker:
-        return
-    copies = db.execute("select source from tracker_sources where project = ?", [key])
-    for source in sorted({source for (source,) in copies} - set(harvest.mirrors)):
-        log.info("%s no longer reads %s, so its downloaded copy is removed.", key, source)
-        for table in ("tracker_sources", "tracker_records"):
-            db.execute(f"delete from {table} where project = ? and source = ?", [key, source])
+
+
+def _has_idle_copy(db: Database, project: str, harvest: Harvest) -> bool:
+    """Whether a tracker was downloaded that this fetch does not read."""
+    copies = db.execute("select source from tracker_sources where project = ?", [project])
+    return any(source not in harvest.mirrors for (source,) in copies)

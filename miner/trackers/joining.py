@@ -40,7 +40,10 @@ def _joined(issues: Iterable[Issue]) -> list[Issue]:
 
 def _continued(first: Issue, copy: Issue) -> Issue:
     """An issue that moved to another tracker while open goes on there."""
-    first = first._replace(aliases=rest.names([*first.aliases, *copy.aliases]))
+    aliases, pulls = [*first.aliases, *copy.aliases], [*first.pulls, *copy.pulls]
+    if copy.tracker == first.tracker and (copy.updated or "") > (first.updated or ""):
+        first = copy  # a saved file may be older than the site
+    first = first._replace(aliases=rest.names(aliases), pulls=rest.names(pulls))
     if first.resolution or copy.tracker == first.tracker:
         return first
     last_word = max((at or "" for _, at in first.comments), default="")

@@ -58,6 +58,15 @@ class Pull(NamedTuple):
     closes: Sequence[str]
 
 
+class Landing(NamedTuple):
+    """Where a merged pull request ended up: its merge, its squash, or its last rebased commit."""
+
+    pull: str  # its key
+    commit: str
+    commits: int | None = None  # how many it had
+    subjects: Sequence[str] = ()  # theirs
+
+
 ISSUE_COLUMNS = ", ".join(Issue._fields[:12])
 
 
@@ -83,6 +92,7 @@ class Contents(NamedTuple):
     versions: Sequence[Version]
     end: str | None  # when its newest issue was created
     pulls: Sequence[Pull] = ()
+    landings: Sequence[Landing] = ()
 
 
 @dataclass(frozen=True)

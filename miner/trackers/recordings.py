@@ -24,6 +24,10 @@ _LATER_FIELDS = ",parent,issuelinks"
 _PAGE_SIZE = re.compile(r"(expand=changelog.*&maxResults=)\d+")
 
 
+class NotRecordedError(TrackerError):
+    """A recording lacks the answer to a request."""
+
+
 class Recording:
     """One file for each answer, named for its request and how often that has been asked."""
 
@@ -57,7 +61,7 @@ class Recording:
             for name, value in head["headers"].items():
                 response.headers[name] = value.replace(_SITE, self._site)
         except (OSError, ValueError, KeyError, TypeError) as error:
-            raise TrackerError(
+            raise NotRecordedError(
                 f"{self._folder} holds no recorded answer to {question}. Record the fetch again "
                 "with --record."
             ) from error

@@ -26,8 +26,13 @@ def related(issues: Sequence[Issue], pulls: Iterable[Pull], project: Project) ->
     for key, parent in parents.items():
         subtasks[parent].add(key)
     closers: dict[str, set[str]] = defaultdict(set)
+    linked: dict[str, set[str]] = defaultdict(set)  # by pull request, as the issues tell it
+    for issue in issues:
+        for pull_key in issue.pulls:
+            closers[issue.key].add(pull_key)
+            linked[pull_key].add(issue.key)
     for pull in pulls:
-        closed = current(pull.closes) & by_key.keys()
+        closed = current(pull.closes) & by_key.keys() | linked[pull.issue.key]
         for key in closed:
             closers[key].add(pull.issue.key)
         closes_a_bug = any(project.is_bug_type(by_key[key].type) for key in closed)

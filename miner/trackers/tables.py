@@ -7,7 +7,7 @@ from typing import Any
 from sqlite_utils import Database
 
 from miner.store.rows import replace_rows
-from miner.trackers.model import ISSUE_COLUMNS, Issue, Version, aliases_of
+from miner.trackers.model import ISSUE_COLUMNS, Issue, Landing, Version, aliases_of
 
 # The lists of an `Issue`, each as rows of its key and one item.
 _LISTS = {
@@ -18,6 +18,7 @@ _LISTS = {
     "duplicates": "issue_key, other_key from issue_relations where relation = 'duplicates' and",
     "pulls": "issue_key, other_key from issue_relations where relation = 'pull' and",
 }
+_LANDING_COLUMNS = "pull_key, commit_hash, commits, subjects"
 
 
 def write_issues(
@@ -38,6 +39,19 @@ def write_issues(
     replace_rows(db, "issue_relations", project, "issue_key, relation, other_key", relations)
     replace_rows(db, "comments", project, "issue_key, position, author, created", comments)
     replace_rows(db, "versions", project, "name, released, release_date", versions)
+
+
+def write_landings(db: Database, project: str, landings: Sequence[Landing]) -> None:
+    rows = ((*landing[:3], "\n".join(landing.subjects)) for landing in landings)
+    replace_rows(db, "pull_landings", project, _LANDING_COLUMNS, rows)
+
+
+def stored_landings(db: Database, project: str) -> list[Landing]:
+    query = f"select {_LANDING_COLUMNS} from pull_landings where project = ? order by pull_key"
+    return [
+        Landing(pull, commit, count, subjects.split("\n") if subjects else ())
+        for pull, commit, count, subjects in db.execute(query, [project])
+    ]
 
 
 def _relations(issue: Issue) -> Iterator[tuple[str, str, str]]:

@@ -9,12 +9,14 @@ from miner.common.times import utc
 from miner.trackers.http import GO_ON, RefusalError, Session
 from miner.trackers.model import Json
 
+_API_VERSION = "2022-11-28"  # later ones leave out a pull request's merge_commit_sha
 _PAGE = {"per_page": "100"}
 
 
 class Client:
     def __init__(self, session: Session, repository: str) -> None:
         session.headers["Accept"] = "application/vnd.github+json"
+        session.headers["X-GitHub-Api-Version"] = _API_VERSION
         self._session, self._repository = session, repository
         self._counts = True
         self._base = f"{session.site}/repos/{repository}"
@@ -63,6 +65,17 @@ class Client:
             if tied == earlier:
                 return
             earlier = tied
+
+    def closed_pulls(self, since: str | None) -> Iterator[list[Json]]:
+        """Pages of those edited since a time, newest first, as this listing takes no `since`.
+
+        An edit moves one to the front, where the next fetch finds it, and hides no other.
+        """
+        query = {"state": "closed", "sort": "updated", "direction": "desc"}
+        for page, _ in self._linked("pulls", query):
+            yield page
+            if since and page and page[-1]["updated_at"] < since:
+                return
 
     def count(self) -> int | None:
         """How many issues GitHub's search knows, without pull requests, if it will say."""

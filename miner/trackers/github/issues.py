@@ -4,17 +4,15 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple, Self
 
-from miner.common.tables import plain
 from miner.project import Project
 from miner.trackers import dates, rest
-from miner.trackers.github.references import closed_by, duplicated_in
-from miner.trackers.model import Issue, Json, web_address
+from miner.trackers.github.labels import marks_bug, refusal
+from miner.trackers.github.references import closed_by, duplicated_in, repository_of
+from miner.trackers.model import Issue, Json, Landing, web_address
 
 # Apache's migration tool kept each Jira issue's fix versions and resolution as labels.
 _FIX_LABELS = ("fix-version:", "legacy-jira-fix-version:")
 _RESOLUTION_LABELS = ("legacy-jira-resolution:",)
-# Before 2022 an issue could not be closed as "not planned", so these labels said it.
-_NOT_FIXED = {"duplicate": "Duplicate", "invalid": "Invalid", "wontfix": "Won't Fix"}
 
 
 class Record(NamedTuple):
@@ -37,13 +35,15 @@ class Record(NamedTuple):
     milestone: str
     comments: int
     parent: str | None = None
-    closes: Sequence[str] = ()
+    closes: Sequence[str] = ()  # of a pull request
+    closed_by: Sequence[str] = ()  # of an issue: the pull requests that are linked to it
 
     @classmethod
     def of(cls, raw: Json) -> Self:
         pull, home = raw.get("pull_request"), raw.get("html_url") or ""
         unmerged = pull and not pull.get("merged_at", True)
         parent_home, _, parent = (raw.get("parent_issue_url") or "").rpartition("/issues/")
+        closes = [] if pull is None else closed_by(raw["title"], raw.get("body") or "", home)
         return cls(
             number=int(raw["number"]),
             title=raw["title"].strip(),
@@ -59,7 +59,8 @@ class Record(NamedTuple):
             milestone=(raw.get("milestone") or {}).get("title", "").strip(),
             comments=raw.get("comments") or 0,
             parent=f"#{parent}" if parent_home == raw.get("repository_url") else None,
-            closes=() if pull is None else closed_by(raw["title"], raw.get("body") or "", home),
+            closes=sorted({*closes, *_linked(raw.get("closingIssuesReferences"), home)}),
+            closed_by=_linked(raw.get("closedByPullRequestsReferences"), home),
         )
 
 
@@ -82,6 +83,30 @@ class Remark(NamedTuple):
             author=account(raw),
             duplicates=duplicated_in(raw.get("body") or "", home),
         )
+
+
+def landing(raw: Json) -> Landing | None:
+    """Of a merged pull request. An unmerged one has a `merge_commit_sha` too: that of a trial."""
+    if not (raw.get("merged_at") and raw.get("merge_commit_sha")):
+        return None
+    commits, subjects = raw.get("commits"), []
+    if isinstance(commits, list):
+        subjects = [rest.storable(c.get("messageHeadline") or "").strip() for c in commits]
+        commits = len(commits)
+    key, commit = f"#{int(raw['number'])}", str(raw["merge_commit_sha"])
+    return Landing(key, commit, int(commits) if commits else None, list(filter(None, subjects)))
+
+
+def _linked(references: list[Json] | None, home: str) -> list[str]:
+    """What GitHub itself links, by a keyword or in the sidebar, within this repository."""
+    keys = []
+    for reference in references or ():
+        repository = repository_of(reference.get("url") or "")
+        if (named := reference.get("repository")) and "owner" in named:
+            repository = f"{named['owner']['login']}/{named['name']}".lower()
+        if not (repository and home) or repository == repository_of(home):
+            keys.append(f"#{int(reference['number'])}")
+    return sorted(keys)
 
 
 def account(raw: Json) -> str | None:
@@ -109,6 +134,7 @@ def translated(record: Record, remarks: Sequence[Remark], project: Project) -> I
         comments=[(remark.author, remark.created) for remark in remarks],
         done=closed,
         parent=record.parent,
+        pulls=record.closed_by,
         duplicates=rest.names(key for remark in remarks if closed for key in remark.duplicates),
     )
 
@@ -137,10 +163,9 @@ def labelled(record: Record, prefixes: Sequence[str]) -> tuple[str, ...]:
 
 
 def _type(record: Record, project: Project) -> str:
-    bug_labels = {label.casefold() for label in project.bug_labels}
     bug_types = {name.casefold() for name in project.bug_types}
     is_bug = record.type.casefold() in bug_types or any(
-        label.casefold() in bug_labels for label in record.labels
+        marks_bug(label, project.bug_labels) for label in record.labels
     )
     return project.bug_types[0] if is_bug and bug_types else record.type or "Issue"
 
@@ -152,5 +177,5 @@ def _resolution(record: Record, project: Project) -> str | None:
         return legacy[0]
     if record.reason not in (None, "completed"):
         return record.reason.replace("_", " ").capitalize()
-    not_fixed = (_NOT_FIXED[name] for name in map(plain, record.labels) if name in _NOT_FIXED)
+    not_fixed = filter(None, map(refusal, record.labels))
     return next(not_fixed, None) or next(iter(project.fixed_resolutions), "Completed")

@@ -2,8 +2,11 @@
 
 import re
 
+# Whichever starts first hides the others' marks, so `<!--` in inline code opens no comment.
 _NOT_OWN_WORDS = re.compile(
-    r"<!--.*?(?:-->|\Z)|```.*?(?:```|\Z)|<details>.*?(?:</details>|\Z)|^ *>[^\n]*", re.S | re.M
+    r"""<!--.*?(?:-->|\Z) | <details\b.*?(?:</details>|\Z) | ^\ *>[^\n]*
+    | ```.*?(?:```|\Z) | ^\ *~~~.*?(?:~~~|\Z) | ``[^\n]{1,300}?`` | `[^`\n]{1,300}`""",
+    re.DOTALL | re.MULTILINE | re.VERBOSE,
 )
 _MARKUP = re.compile(r"\[([^\[\]\n]{1,80})\]\([^()\s]{1,300}\)|[*\[\]<>]")
 _REFERENCE = (
@@ -11,9 +14,10 @@ _REFERENCE = (
     r"|(?:https?://[\w.:/-]+/browse/)?((?-i:[A-Z][A-Z0-9_]*)-\d+)\b"
 )
 _LIST = rf"(?:(?:issue |bug )?(?:{_REFERENCE})(?:,? and |[,& ]+)?)+"
-_VERB = r"\b(?<!not )(?<!n't )(?:close[sd]?|fix(?:e[sd]|ing)?|(?:re)?solv(?:e[sd]?|ing)):?\s+"
+_DENIAL = r"(?:not|n['’ʼ´]t|\b(?:does|do|wo|did)nt|\bnever|\bwithout) +(?:(?:yet|\w+ly) +)?"
+_VERB = r"\b(?:close[sd]?|fix(?:e[sd]|ing)?|(?:re)?solv(?:e[sd]?|ing)):?\s+"
 _OBJECT = r"(?:for |(?:the|an?) (?:issue|bug|problem) (?:reported|described) in )?"
-_CLOSES = re.compile(_VERB + _OBJECT + _LIST, re.I)
+_CLOSES = re.compile(rf"(?P<denied>{_DENIAL})?{_VERB}{_OBJECT}{_LIST}", re.I)
 _LEADS = re.compile(rf"\A{_LIST}", re.I)
 _DUPLICATE = re.compile(rf"^(?:closing as (?:a )?|this is a )?duplicate of {_LIST}", re.I | re.M)
 
@@ -28,12 +32,19 @@ def duplicated_in(comment: str, home: str) -> list[str]:
     return sorted(_keys(_DUPLICATE, comment, home))
 
 
+def repository_of(address: str) -> str:
+    """The `owner/name` in the address of an issue or a pull request, in lower case, or ""."""
+    found = re.search(r"/([\w.-]+/[\w.-]+)/(?:issues|pulls?)/\d+$", address)
+    return found[1].lower() if found else ""
+
+
 def _keys(phrase: re.Pattern[str], text: str, home: str) -> set[str]:
     """`home` is the text's own address, which tells its repository from others."""
     words = _MARKUP.sub(r"\1", _NOT_OWN_WORDS.sub("\n.\n", text))
     return {
         key or f"#{int(number)}"
         for found in phrase.finditer(words)
+        if not found.groupdict().get("denied")
         for repository, number, key in re.findall(_REFERENCE, found[0], re.I)
-        if not repository or f"/{repository}/".lower() in home.lower()
+        if repository.lower() in ("", repository_of(home))
     }

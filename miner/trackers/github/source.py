@@ -2,20 +2,20 @@
 
 import os
 import re
-from collections import defaultdict
 from functools import partial
-from itertools import starmap
+from itertools import chain, starmap
 
 from miner.common.errors import InputError
 from miner.project import Project
 from miner.trackers import recordings
 from miner.trackers.addresses import site_address
 from miner.trackers.github.client import Client
-from miner.trackers.github.issues import Record, Remark, translated, under_jira_keys
+from miner.trackers.github.contents import contents_of
+from miner.trackers.github.issues import Record, Remark
 from miner.trackers.github.sync import Sync
 from miner.trackers.http import token_in, tracker_session
 from miner.trackers.mirror import Mirror, expecting
-from miner.trackers.model import Contents, Job, Pull, Reading, Version, merged_versions
+from miner.trackers.model import Contents, Job, Landing, Reading
 
 _API = "https://api.github.com"
 _REPOSITORY = re.compile(
@@ -51,19 +51,12 @@ def _contents(mirror: Mirror, project: Project) -> Contents:
     if "end" not in mirror.state:  # never read to the end
         return Contents([], [], None)
 
-    def told(kind: str, comments: str) -> list[Pull]:
-        remarks: dict[int, list[Remark]] = defaultdict(list)
-        for remark in sorted(starmap(Remark, mirror.records(comments))):
-            remarks[remark.number].append(remark)
-        records = sorted(starmap(Record, mirror.records(kind)))
-        return [Pull(translated(r, remarks[r.number], project), r.closes) for r in records]
-
-    issues, pulls = [issue for issue, _ in told("issue", "comment")], told("pull", "pull comment")
-    everything = [*issues, *(pull.issue for pull in pulls)]
-    # A milestone's closing time is often long after the release, so the tag must give the date.
-    versions = [
-        Version(name, state == "closed" or None) for name, state in mirror.state["milestones"]
-    ]
-    versions += (Version(name) for issue in everything for name in issue.affects)
-    end = max((issue.created for issue in everything), default=None)
-    return Contents(list(under_jira_keys(issues, project)), merged_versions(versions), end, pulls)
+    remarks = chain(mirror.records("comment"), mirror.records("pull comment"))
+    return contents_of(
+        project,
+        issues=starmap(Record, mirror.records("issue")),
+        pulls=starmap(Record, mirror.records("pull")),
+        remarks=starmap(Remark, remarks),
+        landings=starmap(Landing, mirror.records("landing")),
+        milestones=mirror.state["milestones"],
+    )

@@ -6,9 +6,10 @@ from datetime import datetime, timedelta
 from miner.common.progress import log, progress
 from miner.common.times import utc
 from miner.trackers.github.client import Client
-from miner.trackers.github.issues import Record, Remark
+from miner.trackers.github.issues import Record, Remark, landing
 from miner.trackers.mirror import Mirror, near
 from miner.trackers.model import FORMAT
+from miner.trackers.recordings import NotRecordedError
 
 _OVERLAP = timedelta(minutes=5)
 _MOST_ROUNDS = 8
@@ -25,6 +26,9 @@ class Sync:
             state.pop("issues_mark", None)
             state.pop("comments_mark", None)
             state["format"] = FORMAT
+        if "landings_mark" not in state:  # its pull requests' texts were read by older rules
+            state.pop("issues_mark", None)
+            state["landings_mark"] = None
         milestones = self._client.all("milestones", state="all")
         mirror.learn_all(
             {f"milestone {raw['number']}": raw["title"] for raw in milestones}
@@ -51,6 +55,7 @@ class Sync:
                 count,
                 held,
             )
+        self._landings()
         state["end"] = True  # it has been read to the end
         mirror.save()
 
@@ -99,6 +104,24 @@ class Sync:
                 records = {str(raw["id"]): Remark.of(raw) for raw in thread}
                 mirror.save("comment", records, gone=ids - records.keys())
         mirror.save("comment", gone=set().union(*held.values()))
+
+    def _landings(self) -> None:
+        """Only the listing of pull requests says which commit each became."""
+        mirror = self._mirror
+        # Whatever is merged while the pages are read has a later time than this.
+        reached = mirror.state.get("issues_mark")
+        try:
+            with progress("GitHub pull requests") as advance:
+                for page in self._client.closed_pulls(self._since("landings_mark")):
+                    merged = filter(None, map(landing, page))
+                    mirror.save("landing", {found.pull: found for found in merged})
+                    advance(len(page))
+        except NotRecordedError:
+            log.warning(
+                "The recording does not say which commit each pull request became, so rebased "
+                "ones are not linked. Record it again to get them."
+            )
+        mirror.state["landings_mark"] = reached
 
     def _since(self, mark: str) -> str | None:
         at = self._mirror.state.get(mark)

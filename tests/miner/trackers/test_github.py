@@ -4,6 +4,7 @@ import pytest
 
 from fixtures.standin import Reply, StandIn, issue, pull
 from miner.common.errors import InputError, TrackerError
+from miner.trackers.github.labels import marks_bug
 
 OPEN = {"resolution": None, "resolutiondate": None, "status": {"name": "Open"}}
 
@@ -40,6 +41,62 @@ def test_labels_types_and_milestones_become_jiras_fields(fetch):
         ("#1", "voice1"),
     ]
     assert harvest.versions == [("1.0", None, None), ("1.1", True, None)]
+
+
+def test_bug_labels_are_known_in_any_style():
+    bugs = [
+        "bug", "C-bug", "type/bug", "Type: Bug", "[Type] Bug", "\N{LADY BEETLE} bug", "bug :bug:",
+        "\N{BUG}", ">bug", "0.kind: bug", "00 - Bug", "T-Defect", "p3-minor-bug", "confirmed-bug",
+        "bug: layout", "PR: bug fix",
+    ]  # fmt: skip
+    others = [
+        "debug", "not a bug", "bug?", "bug: upstream", "browser bug", "possible bug", "P1",
+        "area/bug-reporter", "bug bounty", "good first bug", "docs bug", "type: feature",
+        ":sparkles:", "bug/unconfirmed",
+    ]  # fmt: skip
+    assert [label for label in bugs + others if marks_bug(label, ["bug"])] == bugs
+    assert [label for label in bugs + others if marks_bug(label, ["c-bug"])] == ["C-bug"]
+
+
+def test_the_fetch_says_how_it_read_the_labels_and_pins_the_api(fetch, caplog):
+    caplog.set_level("INFO")
+    styled = issue("P-1", issuetype={"name": "type/bug"})
+    doubtful = issue("P-2", issuetype={"name": "maybe bug"}, labels=["status: wontfix"])
+    with github(styled, doubtful) as tracker:
+        fetch(tracker)
+    assert fetch.sql("select type, resolution from issues") == [
+        ("Bug", "Fixed"),
+        ("Issue", "Won't Fix"),
+    ]
+    assert "type/bug on 1" in caplog.text
+    assert "maybe bug on 1" in caplog.text
+    assert {request.headers["X-GitHub-Api-Version"] for request in tracker.requests} == {
+        "2022-11-28"
+    }
+
+
+def test_a_later_merge_arrives_without_listing_every_pull_request(fetch):
+    merged = [pull(f"P-{n}", landed=f"c{n}") for n in range(2, 12)]
+    with github(
+        issue("P-1"), *merged, pull("P-12", merged=False, landed="trial"), cap=3
+    ) as tracker:
+        fetch(tracker)
+        tracker.records.add(pull("P-13", landed="c13"))
+        tracker.requests.clear()
+        landings = fetch(tracker).landings
+        assert sum(request.path.endswith("/pulls") for request in tracker.requests) == 1
+        assert fetch(tracker).landings == [found._replace(subjects=()) for found in landings]
+    assert {found.commit for found in landings} == {f"c{n}" for n in (*range(2, 12), 13)}
+
+
+def test_a_recording_without_the_listing_of_pull_requests_replays(fetch, tmp_path, caplog):
+    with github(issue("P-1"), pull("P-2", "Fixes #1", landed="c2")) as tracker:
+        fetch(tracker, record=tmp_path)
+    for answer in tmp_path.glob("*/pulls-*"):
+        answer.unlink()
+    assert fetch(tracker, replay=tmp_path).landings == []
+    assert fetch.relations() == [("#1", "pull", "#2")]
+    assert "rebased ones are not linked" in caplog.text
 
 
 def test_a_teams_own_labels_apply_without_fetching_again(fetch):

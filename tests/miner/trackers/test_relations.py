@@ -121,6 +121,9 @@ def test_bugs_that_are_all_done_with_no_resolution_are_enough(fetch, imported):
         ("GITHUB-1: mend it", "", ["#1"]),
         ("A fix", "#1 is related, but this does not fix #2. It prefixes #3", []),
         ("Mend it", "<!-- Write: Fixes #1 -->\n> Fixes #2\n```\nfixes #3\n```", []),
+        ("Mend it", "Keeps a `<!--` in the text.\n\nFixes #1", ["#1"]),
+        ("Mend it", "Write `fixes #2` <!-- or ` fixes #3 --> to close one. Fixes #1", ["#1"]),
+        ("Mend it", "It doesn’t fix #1, doesnt close #2, and does not fully resolve #3", []),
         ("Bump", "<details>\nFixed #1\n</details>", []),
     ],
 )
