@@ -1,89 +1,158 @@
-"""Whether a change is to comments, layout, line ends or the order of imports alone."""
+"""Whether an edit can change what the product does."""
 
-from collections.abc import Iterator, Sequence
-from itertools import chain, groupby
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from enum import StrEnum
+from itertools import chain, groupby, pairwise
 
+from miner.code import methods
 from miner.code.edits import Hunk
-from miner.code.tokens import FREE_FORM, INDENTED, LINE_ENDED, Source, Tokens, tokens
+from miner.code.imports import is_import
+from miner.code.inline_tests import without_tests
+from miner.code.syntaxes import C_FAMILY, JAVASCRIPT, PYTHON
+from miner.code.tokens import FREE_FORM, INDENTED, LINE_ENDED, Source, read
 
 _LARGEST = 50_000  # lines; a longer file's changes all count
-_REWRAPPING = b",()\\"  # marks that may come and go when lines are wrapped anew
-_IMPORTS = (b"import", b"from", b"using", b"use", b"require")
+_FORMATTERS_MARKS = b",;()\\\"'"  # they may come and go
+_FORMATTED = {*JAVASCRIPT, ".py", ".pyi", ".pyw", ".go", ".rs"}
+_PREPROCESSED = {*C_FAMILY, ".cs"}
+_ANY_ORDER_OF_METHODS = {".java", ".cs", ".go", ".rs"}
 _OPENING, _CLOSING = (b"(", b"[", b"{"), (b")", b"]", b"}")
 _GO_ON = {*_OPENING, *b", . ; : ? = + - * / % < > & | && ||".split()}
 _CARRY_ON = {*_CLOSING, *b"{ , . : ? && || else catch finally".split()}
+_FUNCTION_MACRO = re.compile(rb"\s*#\s*define\s+\w+\(")
+_RUN_FOR_EFFECT = re.compile(rb"""#|require|include|import ["']""")
 
 Statement = tuple[int, list[bytes]]  # how deep it is indented, and its tokens
+
+
+class Effect(StrEnum):
+    """What an edit changes."""
+
+    COSMETIC = "cosmetic"  # comments, formatting, or the order of imports or methods
+    TESTS = "tests"  # besides those, only tests that are written in the file
+    PRODUCT = "product"
+
+
+def effect(
+    before: Sequence[bytes], after: Sequence[bytes], hunks: Sequence[Hunk], ending: str
+) -> Effect:
+    if is_cosmetic(before, after, hunks, ending):
+        return Effect.COSMETIC
+    old, new = without_tests(before, ending), without_tests(after, ending)
+    has_tests = old is not before or new is not after
+    return Effect.TESTS if has_tests and is_cosmetic(old, new, hunks, ending) else Effect.PRODUCT
 
 
 def is_cosmetic(
     before: Sequence[bytes], after: Sequence[bytes], hunks: Sequence[Hunk], ending: str
 ) -> bool:
-    def has_own_token(
-        lines: Sequence[bytes], spans: list[range], others: list[list[bytes]]
-    ) -> bool:
-        theirs = b"\n".join([_REWRAPPING, *chain(*others)])
-        own = (token for span in spans for line in tokens(lines, ending, span) for token in line)
-        return any(token.strip() not in theirs for token in own)
-
+    deleted = [line for hunk in hunks for line in hunk.deleted]
+    added = [line for hunk in hunks for line in hunk.added]
     # Most changes show themselves in their first line, which spares reading the whole file.
-    if has_own_token(after, [h.new for h in hunks], [h.deleted for h in hunks]):
+    if _has_own_token(read(after, ending), [hunk.new for hunk in hunks], deleted):
         return False
-    if has_own_token(before, [h.old for h in hunks], [h.added for h in hunks]):
+    if _has_own_token(read(before, ending), [hunk.old for hunk in hunks], added):
         return False
     if max(len(before), len(after)) > _LARGEST:
         return False
-    return _meaning(before, ending) == _meaning(after, ending)
+
+    before, after = (b"\n".join(lines).splitlines() for lines in (before, after))  # at lone CRs too
+    old, new = _meaning(before, ending), _meaning(after, ending)
+    # Between tags, space is text.
+    has_markup = ending in JAVASCRIPT and any(b"</" in line for line in deleted + added)
+    if old == new and not has_markup:
+        return True
+    if ending in _FORMATTED and _unformatted(old, ending) == _unformatted(new, ending):
+        from miner.code.formatting import have_same_tree
+
+        is_same = have_same_tree(before, after, ending)
+        return old == new if is_same is None else is_same
+    if ending in _ANY_ORDER_OF_METHODS and sorted(old) == sorted(new):
+        return _methods_sorted(before, ending) == _methods_sorted(after, ending)
+    return False
 
 
-def _meaning(lines: Sequence[bytes], ending: str) -> list[object]:
+def _has_own_token(source: Source, spans: Iterable[range], others: list[bytes]) -> bool:
+    theirs = b"\n".join(others).translate(None, _FORMATTERS_MARKS)
+    own = (token for span in spans for line in source.tokens(span) for token in line)
+    return any(token.translate(None, _FORMATTERS_MARKS).strip() not in theirs for token in own)
+
+
+def _unformatted(meaning: list[bytes], ending: str) -> list[bytes]:
+    """Without any of the marks that a formatter may change. In Rust, `;` drops a value."""
+    marks = _FORMATTERS_MARKS.replace(b";", b"") if ending == ".rs" else _FORMATTERS_MARKS
+    bare = (token.translate(None, marks) for token in meaning)
+    return [token for token in bare if token.strip()]
+
+
+def _methods_sorted(lines: Sequence[bytes], ending: str) -> list[object]:
+    """The meaning of what lies outside methods, and of each method by its signature."""
+    rest, found, last = list(lines), {}, 0
+    for method in methods(f"file{ending}", b"\n".join(lines)):
+        if method.first > last:
+            own, last = slice(method.first - 1, method.last), method.last
+            found[method.signature] = _meaning(lines[own], ending)
+            rest[own] = [b""] * len(lines[own])
+    return [_meaning(rest, ending), found]
+
+
+def _meaning(lines: Sequence[bytes], ending: str) -> list[bytes]:
     """The tokens, with line ends and indentation where the language heeds them."""
-    lines = b"\n".join(lines).splitlines()  # git parts no lines at a lone CR
-    found = Source(lines, ending).tokens()
-    statements = list(_imports_sorted(_statements(lines, found, ending)))
+    statements = _imports_sorted(_statements(lines, ending), ending)
     if ending in FREE_FORM:
-        macros = [line.split()[:2] for line in lines if line.startswith(b"#define")]
-        statements += [(0, [b"(" if b"(" in name[-1] else b""]) for name in macros]
-        return [token for _, statement in statements for token in statement]
+        return _without_last_commas(chain.from_iterable(words for _, words in statements))
     if ending not in LINE_ENDED:
-        return list(statements)
-    joined: list[object] = [b";"]
-    for _, statement in statements:
-        goes_on = joined[-1] in _GO_ON or (statement[0] in _CARRY_ON and joined[-1] != b"return")
-        joined += statement if goes_on else [b"\n", *statement]
-    return joined
+        return [token for depth, words in statements for token in (b"\n" * depth, *words)]
+    joined = [b";"]
+    for _, words in statements:
+        goes_on = joined[-1] in _GO_ON or (words[0] in _CARRY_ON and joined[-1] != b"return")
+        joined += words if goes_on else [b"\n", *words]
+    return _without_last_commas(joined)
 
 
-def _statements(lines: Sequence[bytes], found: Tokens, ending: str) -> Iterator[Statement]:
+def _without_last_commas(words: Iterable[bytes]) -> list[bytes]:
+    return [word for word, after in pairwise([*words, b""]) if (word, after) != (b",", b"}")]
+
+
+def _statements(lines: Sequence[bytes], ending: str) -> Iterator[Statement]:
     """Each line of code. It runs on in a string, or in a bracket of Python's or an import's."""
     widths, brackets, depth = [0], 0, 0
     statement: list[bytes] = []
-    for line, own in zip(lines, found, strict=True):
+    heeds_brackets = is_directive = False
+    for line, own in zip(lines, Source(lines, ending).tokens(), strict=True):
         if own and not statement:
-            width = len(spaced := line.expandtabs()) - len(spaced.lstrip())
+            spaced = line.expandtabs()
+            width = len(spaced) - len(spaced.lstrip())
             widths = [*(outer for outer in widths if outer < width), width]
             depth = len(widths)
+            heeds_brackets = ending in PYTHON or is_import(line, ending)
+            is_directive = own[0] == b"#" and ending in _PREPROCESSED
+            if is_directive and _FUNCTION_MACRO.match(line):
+                own[2] += b"("  # `#define A(x)` is not `#define A (x)`
         statement += own
-        if statement and (ending.startswith(".py") or statement[0] in _IMPORTS):
+        if statement and heeds_brackets:
             brackets += sum(map(own.count, _OPENING)) - sum(map(own.count, _CLOSING))
             if brackets > 0 and ending == ".go" and own:
                 statement.append(b",")  # its imports are parted by line ends
-        if ending in INDENTED and own[-1:] == [b"\\"]:
+        if (ending in INDENTED or is_directive) and own[-1:] == [b"\\"]:
             statement.pop()
         elif statement and brackets <= 0 and not statement[-1].endswith(b"\n"):
-            yield depth, statement
+            yield depth, [*statement, b"\n"] if is_directive else statement
             statement, brackets = [], 0
     if statement:
         yield depth, statement
 
 
-def _imports_sorted(statements: Iterator[Statement]) -> Iterator[Statement]:
-    """Only neighbours trade places: an import that moves past other code may be a fix."""
+def _imports_sorted(statements: Iterator[Statement], ending: str) -> Iterator[Statement]:
+    """Only neighbours trade places: an import that moves past other code may be a fix. So may one
+    that is run for its effect, as an `#include` is."""
 
     def run(statement: Statement) -> int:
         depth, words = statement
-        is_import = words[0] in _IMPORTS and (words[0] != b"from" or b"import" in words)
-        return depth if is_import and words[:2] != [b"using", b"("] else 0
+        code = b" ".join(words)
+        may_move = is_import(code, ending) and (ending == ".go" or not _RUN_FOR_EFFECT.match(code))
+        return depth if may_move else 0
 
     for depth, neighbours in groupby(statements, run):
         if depth:

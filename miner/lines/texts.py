@@ -12,7 +12,8 @@ from operator import itemgetter
 from posixpath import splitext
 from typing import NamedTuple
 
-from miner.code.cosmetics import is_cosmetic
+from miner.code import inline_tests
+from miner.code.cosmetics import Effect, effect
 from miner.code.edits import Hunk
 from miner.code.languages import script_ending, source_endings
 from miner.code.tokens import tokens
@@ -75,7 +76,7 @@ class LineHistory:
         self._of_file: dict[int, list[tuple[int, Change]]] = {}
         self._edits: dict[int, _Edit] = {}
         self._makers: dict[str, dict[str, list[int]]] = {}
-        self._cosmetic: dict[Change, bool] = {}
+        self._effects: dict[Change, Effect] = {}
 
     def hunks(self, change: Change) -> list[Hunk]:
         """None are kept for a deleted file, whose lines `before` gives, or for a binary one."""
@@ -120,22 +121,30 @@ class LineHistory:
         commit, changes = self._edits[edit]
         return Written(commit, changes[0], line & (1 << NUMBER_BITS) - 1)
 
-    def is_cosmetic(self, commit: int, change: Change) -> bool:
-        """Whether it changes comments, layout, line ends or the order of imports alone."""
+    def effect(self, commit: int, change: Change) -> Effect:
+        """Whether it changes the product, only tests within the file, or nothing that runs."""
         if not (change.old_blob and change.blob) or change.added is None:
-            return False
-        if change not in self._cosmetic:
+            return Effect.PRODUCT
+        if change not in self._effects:
             ending = splitext(change.renamed_from or change.path)[1]
             key = f"{change.old_blob} {change.blob} {ending}"
-            verdict = self.cache.get("cosmetic", key)
+            verdict = self.cache.get("effect", key)
             if verdict is None and (before := self.before(commit, change)).lines:
                 hunks = self._hunks(change.old_blob, change.blob)
                 if hunks is not None:
                     after = _spliced(before.lines, hunks)
-                    verdict = is_cosmetic(before.lines, after, hunks, before.ending)
-                    self.cache.put("cosmetic", key, verdict)
-            self._cosmetic[change] = bool(verdict)
-        return self._cosmetic[change]
+                    verdict = effect(before.lines, after, hunks, before.ending)
+                    self.cache.put("effect", key, verdict)
+            self._effects[change] = Effect(verdict or Effect.PRODUCT)
+        return self._effects[change]
+
+    def is_cosmetic(self, commit: int, change: Change) -> bool:
+        return self.effect(commit, change) is Effect.COSMETIC
+
+    def changes_only_tests(self, commit: int, change: Change) -> bool:
+        """Whether the only code that it changes is that of tests within the file."""
+        may_have_tests = splitext(change.path)[1].lower() in inline_tests.ENDINGS
+        return may_have_tests and self.effect(commit, change) is Effect.TESTS
 
     @cached_property
     def _path_numbers(self) -> dict[str, int]:

@@ -1,22 +1,19 @@
 from difflib import SequenceMatcher
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
-from miner.code.cosmetics import is_cosmetic
+from miner.code.cosmetics import Effect, effect
 from miner.code.edits import Hunk
-from miner.code.tokens import tokens
 
 
-def cosmetic(ending, before, after):
+def effect_of(ending, before, after):
     old, new = (text.encode().removesuffix(b"\n").split(b"\n") for text in (before, after))
     hunks = [
         Hunk(range(a + 1, b + 1), range(c + 1, d + 1), old[a:b], new[c:d])
         for kind, a, b, c, d in SequenceMatcher(None, old, new).get_opcodes()
         if kind != "equal"
     ]
-    return is_cosmetic(old, new, hunks, f".{ending}")
+    return effect(old, new, hunks, f".{ending}")
 
 
 @pytest.mark.parametrize(
@@ -43,10 +40,22 @@ def cosmetic(ending, before, after):
         ("pl", "%a = ();\n", "%a = (); # none\n"),
         ("sql", "select 1;\n", "-- One\nselect\n  1;\n"),
         ("sh", "a=1\n", "# One\na=1\n"),
+        ("c", "// One\rint a;\r", "// Two\rint  a;\r"),
+        ("c", "#define A(x) f(x, \\\n  1)\n", "#  define A(x) \\\n  f(x, 1)\n"),
+        ("java", "enum E { A, B }\n", "enum E {\n  A,\n  B,\n}\n"),
+        ("java", "class A {\nvoid f() {}\nint g;\n}\n", "class A {\nint g;\nvoid f() {}\n}\n"),
+        ("py", "f('a', 'it\\'s', r'\\d')\n", 'f(\n    "a",\n    "it\'s",\n    r"\\d",\n)\n'),
+        ("py", "a = b + \\\n c\nif (a): f(); g()\n", "a = (\n b + c\n)\nif a:\n  f()\n  g()\n"),
+        ("py", "import b\nimport a\nfor (c, d) in e: f", 'import a\nimport b\nfor c, d in e: f'),
+        ("js", "import a from 'a'\nf(x => 'b')\n", 'import a from "a";\nf(\n  (x) => "b",\n);\n'),
+        ("ts", "a()\n;[b].c()\ntype T = {d: 1, e: 2}\n", "a();\n[b].c();\ntype T = {d: 1; e: 2;};"),
+        ("jsx", "a = b && <p>c d</p>\n", "a = b && (\n  <p>\n    c\n    d\n  </p>\n);\n"),
+        ("rs", "fn f() { g(a, b) }\n", "fn f() {\n  g(\n    a,\n    b,\n  )\n}\n"),
+        ("go", "package a\nfunc f() { if (a) { g(); } }\n", "package a\nfunc f() { if a { g() } }"),
     ],
 )  # fmt: skip
 def test_cosmetic(ending, before, after):
-    assert cosmetic(ending, before, after)
+    assert effect_of(ending, before, after) is Effect.COSMETIC
 
 
 @pytest.mark.parametrize(
@@ -81,21 +90,54 @@ def test_cosmetic(ending, before, after):
         ("rs", "#[derive(A)]\nstruct S;\n", "#[derive(B)]\nstruct S;\n"),
         ("php", "<?php\n#[A]\nclass S {}\n", "<?php\n#[B]\nclass S {}\n"),
         ("jsx", "a = <p>http://a</p>\n", "a = <p>http://b</p>\n"),
+        ("c", "// One\rint a = 1;\r", "// One\rint a = 2;\r"),
+        ("c", "#define A\nint b;\n", "#define A int b;\n"),
+        ("c", "#include <a.h>\n#include <b.h>\n", "#include <b.h>\n#include <a.h>\n"),
+        ("c", "a = B * 2;\n", "a = (B) * 2;\n"),
+        ("c", "a = 'b';\n", 'a = "b";\n'),
+        ("java", "class A {\nint f;\nint g;\n}\n", "class A {\nint g;\nint f;\n}\n"),
+        ("py", "a = b[1]\n", "a = b[1,]\n"),
+        ("py", "a = ['b' 'c']\n", "a = ['b', 'c']\n"),
+        ("py", "a = b + c * d\n", "a = (b + c) * d\n"),
+        ("py", "a = b & c ^ d\n", "a = b & (c ^ d)\n"),
+        ("py", "assert (a, 'b')\n", "assert a, 'b'\n"),
+        ("py", "a = f\n", "a = f()\n"),
+        ("py", "a = 'b'\n", "a = b\n"),
+        ("py", "a = '\\\\n'\n", "a = '\\n'\n"),
+        ("py", "a = r'\\''\n", "a = r\"'\"\n"),
+        ("py", "a = 'b,c'\n", "a = 'bc'\n"),
+        ("py", "if a:\n  f('b')\n  g()\n", 'if a:\n  f("b")\ng()\n'),
+        ("js", "if (a);\nf()\n", "if (a)\nf()\n"),
+        ("js", "a = b\n(c)\n", "a = b;\n(c)\n"),
+        ("js", "a = [b,]\n", "a = [b,,]\n"),
+        ("js", "(a?.b).c\n", "a?.b.c\n"),
+        ("js", "a = '${b}'\n", "a = `${b}`\n"),
+        ("js", "a = /b,/\n", "a = /b/\n"),
+        ("js", "import 'a'\nimport 'b'\n", "import 'b'\nimport 'a'\n"),
+        ("js", "import a from 'b'\n", "import {a} from 'b'\n"),
+        ("jsx", "a = <p><b>c</b>d</p>\n", "a = <p><b>c</b> d</p>\n"),
+        ("rs", "fn f() { g() }\n", "fn f() { g(); }\n"),
+        ("rs", "fn f() { a = (b) }\n", "fn f() { a = (b,) }\n"),
+        ("rs", "fn f() {\na();\nb();\n}\n", "fn f() {\nb();\na();\n}\n"),
         ("unheard", "a # b\n", "a # c\n"),
     ],
 )  # fmt: skip
 def test_not_cosmetic(ending, before, after):
-    assert not cosmetic(ending, before, after)
+    assert effect_of(ending, before, after) is Effect.PRODUCT
 
 
-PIECES = ["/*", "*/", "// x", '"/*"', '"*/"', "int a;", " * b", "", "/* c */ d"]
+RUST = "fn f() {{ {} }}\n#[cfg(test)]\nmod tests {{\n    fn g() {{ {} }}\n}}\n".format
 
 
-@given(st.lists(st.sampled_from(PIECES), min_size=1, max_size=12), st.data())
-def test_some_lines_tokens_are_those_of_the_whole_file(pieces, data):
-    lines = [piece.encode() for piece in pieces]
-    first = data.draw(st.integers(1, len(lines)))
-    last = data.draw(st.integers(first, len(lines)))
-    assert (
-        tokens(lines, ".java", range(first, last + 1)) == tokens(lines, ".java")[first - 1 : last]
-    )
+@pytest.mark.parametrize(
+    ("before", "after", "expected"),
+    [
+        (RUST(1, 2), RUST(1, 3), Effect.TESTS),
+        (RUST(1, 2), "// Gives one.\n" + RUST(1, 3), Effect.TESTS),
+        ("fn f() { 1 }\n", RUST(1, 2), Effect.TESTS),
+        (RUST(1, 2), RUST(4, 3), Effect.PRODUCT),
+        (RUST(1, 2), RUST(1, 2).replace("#[cfg(test)]\n", ""), Effect.PRODUCT),
+    ],
+)
+def test_tests_within_a_file_are_not_the_product(before, after, expected):
+    assert effect_of("rs", before, after) is expected
