@@ -122,7 +122,12 @@ def review_status(db: StrPath = DEFAULT_DB, project: Projects = None) -> pd.Data
             "issue_key"
         ]
     issues["sampled"] = issues.index.isin(drawn)
-    if not issues["sampled"].any():
+    if len(drawn) and not issues["sampled"].any():
+        raise InputError(
+            f"The sample of {found.key} and its verdicts are kept, but the last fetch brought none "
+            "of its issues. Fetch again with the tracker or the export that they came from."
+        )
+    if drawn.empty:
         raise InputError(f"No sample of {found.key} was drawn. Run `labeling review export`.")
     if len(outside := votes.index.difference(issues.index[issues["sampled"]])):
         log.warning("Rated outside the random sample, so not in the estimate: %s", counted(outside))

@@ -8,6 +8,7 @@ import pytest
 from click.testing import CliRunner
 from scipy.stats import binomtest, hypergeom
 
+import miner
 from labeling.classification.agreement import combine, estimate_rate
 from labeling.classification.review import import_verdicts, review_sheet, review_status
 from labeling.classification.truth import import_oracle, issue_types
@@ -164,3 +165,10 @@ def test_the_overall_interval_covers_the_truth():
         mean += chances[0][i] * chances[1][j] * overall.rate
     assert covered >= 0.95
     assert mean == pytest.approx(0.09)
+
+
+def test_a_sample_whose_issues_are_set_aside_is_said_to_be_kept(db):
+    review_sheet(db, size=4)
+    miner.fetch("SIM", db, issues="none")
+    with pytest.raises(InputError, match="are kept, but the last fetch brought none"):
+        review_status(db)
