@@ -3,6 +3,7 @@
 So the real one is never written to, and nobody's configuration or attributes apply.
 """
 
+import hashlib
 import os
 import re
 import time
@@ -33,11 +34,18 @@ _SCRATCH_CONFIG = """
     packedGitWindowSize = 8m
     packedGitLimit = 256m
     looseCompression = 0
+[attr]
+    # From 2.43 until May 2024, git would read them from a bare repository's HEAD.
+    tree = {empty_tree}
 [diff]
     context = 0
 [extensions]
     objectFormat = {hashes}
 """
+_MISSING_OBJECT = re.compile(
+    "(unable to|could not|failed to) read|bad (object|revision|tree)|not a (tree|valid)|corrupt",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True)
@@ -83,14 +91,24 @@ class Repository:
         with NamedTemporaryFile(dir=self.path, delete=False) as output:
             done = git(self.path, arguments, env | self.environment(), lines, output)
         if done.returncode:
-            raise GitError(
-                f"git {arguments[0]} failed: {complaint(done)}. Free some space if the temporary "
-                "folder is full. If the repository is damaged or a partial clone, clone it again "
-                "without --filter."
-            )
+            said = complaint(done)
+            raise GitError(f"git {arguments[0]} failed: {said}. {self._likely_cause(said)}.")
         if b"rename detection was skipped" in done.stderr:
             log.warning("A commit moves too many files to compare: only plain moves are followed.")
         return Path(output.name)
+
+    def _likely_cause(self, said: str) -> str:
+        if re.search("No space left|Disk quota|File too large", said):
+            return f"Free some space in {self.path.parent}, or name another folder in TMPDIR"
+        if not _MISSING_OBJECT.search(said):
+            return "Check the repository with `git fsck`, and the free memory and disk space"
+        objects = os.fsdecode((self.path / "objects/info/alternates").read_bytes()[:-1])
+        if any(Path(objects).glob("pack/*.promisor")):
+            return "This partial clone lacks part of its history. Clone it again without --filter"
+        return (
+            "The repository lacks part of the history. If it was rewritten, as by a force-push, "
+            "run `miner fetch` again. Otherwise it is damaged, so clone it again"
+        )
 
     def tags(self) -> list[Tag]:
         """The tags that lead to a commit."""
@@ -203,6 +221,7 @@ def open_repository(location: str, branch: str = "", *, update: bool) -> Iterato
         (path / "objects/info/alternates").write_bytes(os.fsencode(objects) + b"\n")
         (path / "packed-refs").write_bytes("".join(kept).encode())
         (path / "HEAD").write_bytes(f"{head}\n".encode())
-        (path / "config").write_text(_SCRATCH_CONFIG.format(hashes=hashes))
+        empty_tree = hashlib.new(hashes, b"tree 0\0").hexdigest()
+        (path / "config").write_text(_SCRATCH_CONFIG.format(hashes=hashes, empty_tree=empty_tree))
         tips = development_tips(refs, branch), maintenance_tips(refs), all_tips(refs)
         yield Repository(path, branch, head, replacements, *tips)

@@ -38,9 +38,16 @@ def holds_refs(
     query = "select name, commit_hash, tagged, committed from tags where project = ?"
     return (
         can_reuse(db, project, repository)
-        and branch.fetchall() == [(repository.branch, repository.head, " ".join(tips))]
+        and branch.fetchall() == [_refs(repository, tips)]
         and set(db.execute(query, [project.key])) == set(map(_tag_row, tags))
     )
+
+
+def _refs(repository: Repository, tips: Sequence[str]) -> tuple[str, str, str]:
+    """A branch's name gives it a role, so renaming it can change labels and move no tip."""
+    roles = {"development": repository.development, "maintenance": repository.maintenance}
+    marked = [f"{role}:{tip}" for role, own in roles.items() for tip in own if tip in tips]
+    return repository.branch, repository.head, " ".join([*tips, *marked])
 
 
 def _tag_row(tag: Tag) -> tuple[str, ...]:
@@ -121,7 +128,7 @@ def store_refs(
     )
     developed = graph.behind([repository.head, *repository.development])
     end = max(history.commits[commit].committed for commit in developed)
-    refs = repository.branch, repository.head, " ".join(tips)
+    refs = _refs(repository, tips)
     db.execute(
         """insert or replace into projects
         (key, settings, branch, head, tips, issues_end, commits_end, cache_stamp)

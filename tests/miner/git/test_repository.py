@@ -5,9 +5,12 @@ import subprocess
 
 import pytest
 
+import labeling
+import miner
 from miner.common.errors import GitError
 from miner.git.clones import clone_of
 from miner.git.process import require_git
+from miner.git.repository import open_repository
 
 
 def git(*arguments):
@@ -90,3 +93,45 @@ def test_fix_that_waits_on_develop_counts_but_one_on_a_topic_branch_does_not(tol
     told.commit("Fix P-1 fully", edit=["B.java"], on="develop")
     told.fetch()
     assert told.defective("1.0") == {"A.java": 1, "B.java": 1}
+
+
+def test_the_repositorys_own_attributes_hide_no_line(told):
+    """Only git 2.43 to 2.45.0 would read them."""
+    told.commit("Attributes", {".gitattributes": "* binary\n*.java text diff\n"})
+    told.fetch()
+    assert labeling.trace(told.db)["inducing_commit"].tolist() == [told.hash(1)]
+
+
+@pytest.mark.parametrize("kept", ["blob:none", "tree:0"])
+def test_a_partial_clone_is_named_as_the_cause(told, tmp_path, kept):
+    told.git("config", "uploadpack.allowFilter", "true")
+    git("clone", "--bare", "--filter", kept, told.repo.as_uri(), tmp_path / "partial")
+    with pytest.raises(GitError, match="This partial clone lacks") as raised:
+        told.fetch(repo=tmp_path / "partial")
+    assert "space" not in str(raised.value)
+
+
+@pytest.mark.parametrize("command", [["ls-tree"], ["log"], ["diff", "HEAD"]])
+def test_a_commit_that_a_force_push_removed_is_named_as_the_cause(told, command):
+    gone = told.hash(2)
+    told.git("update-ref", "refs/heads/main", "1.0")
+    told.git("gc", "--quiet", "--prune=now")
+    with (
+        open_repository(str(told.repo), update=False) as repository,
+        pytest.raises(GitError, match="force-push, run `miner fetch` again"),
+    ):
+        repository.run(*command, gone)
+
+
+@pytest.mark.parametrize(
+    ("before", "after"), [("topic", "release/1.x"), ("1.x", "topic"), ("topic", "develop")]
+)
+def test_a_fetch_after_a_branch_is_renamed_equals_a_fresh_one(told, dump, before, after):
+    told.branch(before, start="main")
+    told.commit("Fix the rest", edit=["B.java"], on=before)
+    told.write()
+    miner.fetch("P", told.db, repo=told.repo, issues="none")
+    told.git("branch", "--move", before, after)
+    miner.fetch("P", told.db)
+    miner.fetch("P", fresh := told.db.with_name("fresh.db"), repo=told.repo, issues="none")
+    assert dump(told.db) == dump(fresh)
