@@ -17,6 +17,7 @@ from .commands.estimate import estimate as estimate
 from .commands.estimate import score_estimates as score_estimates
 from .commands.explain import explain as explain
 from .commands.export import export as export
+from .commands.export_package import export_package as export_package
 from .commands.fixes import fixes as fixes
 from .commands.label_commits import label_commits as label_commits
 from .commands.landed_fixes import landed_fixes as landed_fixes

@@ -38,6 +38,7 @@ def build(form: str, **options: Any) -> None:
     show_default=True,
     help="What a row is.",
 )
+@click.option("--text", is_flag=True, help="Add the source, or a commit's message and diff.")
 @click.option("--backports", is_flag=True, help="Commits: give backports rows of their own.")
 @click.option(
     "--layout",
@@ -48,21 +49,25 @@ def build(form: str, **options: Any) -> None:
 @click.option(
     "--out",
     type=click.Path(file_okay=False, path_type=Path),
-    help="Write a CSV file for each release here.",
+    help="Write a file for each release here, and datapackage.json.",
 )
-@click.option("--format", "form", type=click.Choice(["table", "csv", "json"]), default="csv")
+@click.option(
+    "--format", "form", type=click.Choice(["table", "csv", "json", "parquet"]), default="csv"
+)
 @with_rules()
 def export(out: Path | None, form: str, **options: Any) -> None:
     """Print the metrics and bugs of files, methods, lines or commits.
 
     \b
     labeling export --release 2.3 > lucene-2.3.csv
-    labeling export --level commit --out datasets
+    labeling export --level commit --text --format parquet --out datasets
     """
-    from labeling.datasets.spreadsheets import as_saved, write_datasets
+    if out:
+        labeling.export_package(out, form="parquet" if form == "parquet" else "csv", **options)
+        return
+    if form == "parquet":
+        raise click.UsageError("Parquet cannot be printed. Name a folder with --out.")
+    from labeling.datasets.spreadsheets import as_saved
 
     rows = labeling.export(**options)
-    if out:
-        write_datasets(rows, options["level"], out)
-    else:
-        show(as_saved(rows) if form == "csv" else rows, form)
+    show(as_saved(rows) if form == "csv" else rows, form)

@@ -11,6 +11,7 @@ from labeling.datasets.levels import LEVELS
 from labeling.datasets.lines import line_rows
 from labeling.datasets.methods import MethodLevel
 from labeling.datasets.past import Past
+from labeling.datasets.texts import every_line, with_commit_text, with_file_text, with_method_text
 from labeling.judging.judge import Judge
 from labeling.judging.rules import ALL_KINDS, Rules, kinds_named
 from labeling.selection import selection
@@ -30,11 +31,27 @@ def export(
     labels: str | Sequence[str] = (),
     level: str = "file",
     backports: bool = False,
+    text: bool = False,
 ) -> pd.DataFrame:
     """A row for each file, method or defective line of each release, or for each change.
 
-    `labels` chooses the labelings. The `yatish` layout names a file's columns as Yatish et al. do.
-    `backports` gives the commits that repeat a change rows of their own.
+    Args:
+        db: The database.
+        project: A project's key, or several. By default, all.
+        releases: By default, every studied release.
+        rules: The label rules.
+        layout: "default", or "yatish" to name a file's columns as Yatish et al. do.
+        labels: Any of "heuristic", "affected" and "traced".
+        level: "file", "method", "line" or "commit".
+        backports: Give the commits that repeat a change rows of their own.
+        text: Add the source, or a commit's message and diff. Every line of code then has a row.
+
+    Returns:
+        What identifies each row, then its metrics, its labels (such as `affected_bugs` or
+        `induced_bugs`), `incomplete`, and any texts. docs/levels.md defines the columns.
+
+    Example:
+        >>> labeling.export("defects.db", level="method", labels="traced", text=True)
     """
     kinds = _checked(layout, level, kinds_named(labels))
     if backports and level != "commit":
@@ -44,13 +61,14 @@ def export(
     with selection(db, project, releases) as selected:
         for facts, chosen in selected:
             past = Past(Judge(facts, rules or Rules()))
-            if level != "file":
-                facts.require_lines(f"--level {level}")
+            if level != "file" or text:
+                facts.require_lines("--text" if text else f"--level {level}")
             if level == "commit":
                 during = chosen if len(releases) else ()
-                parts.append(commit_rows(past, during, backports=backports))
+                commits = commit_rows(past, during, backports=backports)
+                parts.append(with_commit_text(facts, commits) if text else commits)
             else:
-                parts += _of_releases(past, chosen, level, kinds)
+                parts += _of_releases(past, chosen, level, kinds, text)
                 exported += [(facts.project.key, release.name) for release in chosen]
     if not parts:
         raise InputError(
@@ -81,16 +99,20 @@ def _checked(layout: str, level: str, kinds: Sequence[str]) -> Sequence[str]:
 
 
 def _of_releases(
-    past: Past, releases: Sequence[Release], level: str, labels: Sequence[str]
+    past: Past, releases: Sequence[Release], level: str, labels: Sequence[str], text: bool
 ) -> Iterator[pd.DataFrame]:
     judge, kinds = past.judge, past.judge.kinds(labels)
-    if level == "file":
-        yield from (file_rows(past, release, kinds) for release in releases)
-    elif level == "line":
-        yield from (line_rows(judge, release, *kinds) for release in releases)
-    else:
-        methods = MethodLevel(past)
-        yield from (methods.rows(release, kinds) for release in releases)
+    methods = MethodLevel(past) if level == "method" else None
+    for release in releases:
+        if methods:
+            rows = methods.rows(release, kinds)
+            yield with_method_text(judge.facts, release, rows) if text else rows
+        elif level == "line":
+            rows = line_rows(judge, release, kinds[0])
+            yield every_line(judge, release, kinds[0], rows) if text else rows
+        else:
+            rows = file_rows(past, release, kinds)
+            yield with_file_text(judge.facts, release, rows) if text else rows
     for reason, alike in groupby(releases, judge.incompleteness):
         if reason:
             key, names = judge.facts.project.key, ", ".join(release.name for release in alike)

@@ -38,7 +38,15 @@ PUBLISHED_COLUMNS = (
     *("project", "release", *_PUBLISHED_NAMES.values()),
     *(name + ending for name in _PUBLISHED_LABELS.values() for ending in ("", "Count")),
     "incomplete",
+    "SRC",
 )
+PUBLISHED_FLAGS = tuple(_PUBLISHED_LABELS.values())
+OUR_NAMES = {
+    **{published: ours for ours, published in _PUBLISHED_NAMES.items()},
+    **{name: f"{kind}_bugs" for kind, name in _PUBLISHED_LABELS.items()},
+    **{f"{name}Count": f"{kind}_bugs" for kind, name in _PUBLISHED_LABELS.items()},
+    "SRC": "text",  # as in LineDP's datasets
+}
 
 
 def file_rows(past: Past, release: Release, kinds: Sequence[str]) -> pd.DataFrame:
@@ -70,7 +78,7 @@ def file_rows(past: Past, release: Release, kinds: Sequence[str]) -> pd.DataFram
 
 def as_published(files: pd.DataFrame) -> pd.DataFrame:
     """With the columns of the datasets of Yatish et al., under their names."""
-    published = files.rename(columns=_PUBLISHED_NAMES)
+    published = files.rename(columns=_PUBLISHED_NAMES | {"text": "SRC"})
     for kind, name in _PUBLISHED_LABELS.items():
         if (bugs := files.get(f"{kind}_bugs")) is not None:
             published = published.assign(**{name: bugs > 0, f"{name}Count": bugs})

@@ -4,10 +4,11 @@ from labeling.datasets.commits import COMMIT_COLUMNS
 from labeling.datasets.files import FILE_COLUMNS
 from labeling.datasets.lines import LINE_COLUMNS
 from labeling.datasets.methods import METHOD_LEVEL_COLUMNS
+from labeling.judging.rules import ALL_KINDS
 
 LEVELS = {
-    "file": FILE_COLUMNS,
-    "method": METHOD_LEVEL_COLUMNS,
-    "line": LINE_COLUMNS,
-    "commit": COMMIT_COLUMNS,
+    "file": (*FILE_COLUMNS, "text"),
+    "method": (*METHOD_LEVEL_COLUMNS, "text"),
+    "line": (*LINE_COLUMNS, *(f"{kind}_bugs" for kind in ALL_KINDS), "incomplete", "text"),
+    "commit": (*COMMIT_COLUMNS, "message", "diff"),
 }

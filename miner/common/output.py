@@ -1,19 +1,57 @@
 """Writing a DataFrame as a table, CSV or JSON, with users' text kept as text."""
 
+import io
+from collections.abc import Iterator
+
 import click
 import pandas as pd
 from rich.cells import cell_len
 
 # A spreadsheet runs a cell that starts with one of these. A leading apostrophe stops it.
 _FORMULA = r"^('*[=+\-@\t\r])"
+_BYTES_AT_ONCE = 2**23
+_ROWS_IN_GROUP = 50_000
 
 
 def to_csv(frame: pd.DataFrame) -> str:
     """CSV that is safe to open in a spreadsheet. `read_table` undoes the guard."""
-    guarded = frame.copy()
-    for name in frame.select_dtypes(exclude=["number", "bool", "datetime", "datetimetz"]):
-        guarded[name] = frame[name].replace(_FORMULA, r"'\1", regex=True)
-    return guarded.to_csv(index=False, lineterminator="\n")
+    return "".join(_csv_pieces(frame))
+
+
+def csv_bytes(frame: pd.DataFrame) -> bytes:
+    """The same in UTF-8, without ever holding it whole as text."""
+    written = io.BytesIO()
+    written.writelines(piece.encode() for piece in _csv_pieces(frame))
+    return written.getvalue()
+
+
+def parquet_bytes(frame: pd.DataFrame) -> bytes:
+    bare = frame.copy(deep=False)
+    bare.attrs = {}
+    return bare.to_parquet(index=False, compression="zstd", row_group_size=_ROWS_IN_GROUP)
+
+
+def _csv_pieces(frame: pd.DataFrame) -> Iterator[str]:
+    for number, piece in enumerate(_pieces(frame)):
+        guarded = piece.copy()
+        for name in piece.select_dtypes(exclude=["number", "bool", "datetime", "datetimetz"]):
+            guarded[name] = piece[name].replace(_FORMULA, r"'\1", regex=True)
+        yield guarded.to_csv(index=False, header=not number, lineterminator="\n")
+
+
+def _json_pieces(frame: pd.DataFrame) -> Iterator[str]:
+    for number, piece in enumerate(_pieces(frame)):
+        records = piece.to_json(orient="records", date_format="iso", double_precision=15)
+        yield ("," if number else "[") + records[1:-1]
+    yield "]\n"
+
+
+def _pieces(frame: pd.DataFrame) -> Iterator[pd.DataFrame]:
+    """A few megabytes at a time, since writing copies a table of long texts several times."""
+    count = 1 + frame.memory_usage(deep=True).sum() // _BYTES_AT_ONCE
+    size = max(len(frame) // count, 1)
+    for start in range(0, max(len(frame), 1), size):
+        yield frame.iloc[start : start + size]
 
 
 def to_table(frame: pd.DataFrame) -> str:
@@ -43,7 +81,8 @@ def printable(text: str) -> str:
 
 def show(frame: pd.DataFrame, form: str = "table") -> None:
     """Print to stdout in the format that `--format` names."""
-    if form == "json":
-        click.echo(frame.to_json(orient="records", date_format="iso", double_precision=15))
-    else:
-        click.echo(to_csv(frame) if form == "csv" else to_table(frame), nl=False)
+    if form == "table":
+        click.echo(to_table(frame), nl=False)
+        return
+    for piece in _json_pieces(frame) if form == "json" else _csv_pieces(frame):
+        click.echo(piece, nl=False)

@@ -1,4 +1,4 @@
-"""Reading a table as people save it: delimited text, a workbook or ARFF, packed or not."""
+"""Reading a table as people save it: delimited text, a workbook, ARFF or Parquet, packed or not."""
 
 import re
 import unicodedata
@@ -9,10 +9,10 @@ from pathlib import Path
 
 from miner.common.errors import InputError
 from miner.common.inputs import PACKED, Input, check_size, only_input, unpacked
-from miner.common.tables import arff, delimited, workbook
+from miner.common.tables import arff, delimited, parquet, workbook
 from miner.common.tables.stream import Rows, StoredNumber, Stream
 
-SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm", ".arff")
+SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm", ".arff", ".parquet")
 MAX_TABLE_BYTES = 2**28
 MAX_ROWS = 2_000_000
 MAX_COLUMNS = 100_000
@@ -72,7 +72,9 @@ def tables_in(path: Path) -> list[Input]:
         files = (p for p in sorted(path.iterdir()) if not p.name.startswith((".", "~$")))
         found = [i for p in files if p.suffix.lower() in SUFFIXES + PACKED for i in unpacked(p)]
     if not (tables := [source for source in found if source.name.suffix.lower() in SUFFIXES]):
-        raise InputError(f"{path} holds no CSV, .xlsx or ARFF file. Name the files themselves.")
+        raise InputError(
+            f"{path} holds no CSV, .xlsx, ARFF or Parquet file. Name the files themselves."
+        )
     return tables
 
 
@@ -99,6 +101,8 @@ def open_table(
         data = stack.enter_context(source.bytes())
         if workbook.is_one(data.peek(8)):
             found = stack.enter_context(workbook.read(source, data, heads))
+        elif parquet.is_one(data.peek(8)):
+            found = parquet.read(source, data, heads)
         else:
             head, rest = delimited.lines(source, stack.enter_context(source.text()))
             found = (arff if arff.is_one(head) else delimited).read(source, head, rest, heads)
