@@ -7,6 +7,7 @@ import pandas as pd
 from experiments.engine.storage import FILE_NAME, Storage, open_storage
 from experiments.engine.study import Findings, Study
 from experiments.reporting.folder import write_folder
+from experiments.reporting.terms import named_methods
 from experiments.settings import DEFAULT_OUT
 from experiments.studies import registry
 from miner.common.errors import InputError
@@ -40,5 +41,8 @@ def stacked(findings: dict[str, Findings]) -> pd.DataFrame:
         for name, f in findings.items()
     }
     whole = pd.concat(summaries, names=["study"]).reset_index(level=0).reset_index(drop=True)
-    whole.attrs["answers"] = {registry.load(n).title: f.answer for n, f in findings.items()}
+    whole.attrs["answers"] = {
+        registry.load(name).title: f"{found.answer} {named_methods(found)}".strip()
+        for name, found in findings.items()
+    }
     return whole

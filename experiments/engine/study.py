@@ -77,6 +77,7 @@ class Findings:
     sections: Sequence[Section]
     notes: Sequence[str] = ()
     answer: str = ""  # to the study's question, in plain words; else the first section's sentence
+    methods: Mapping[str, str] = field(default_factory=dict)  # what each that it compares is
 
 
 @dataclass(frozen=True)

@@ -1,15 +1,14 @@
 """report.html: the answers first, then each study's evidence."""
 
 import base64
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
-
-import jinja2
 
 from experiments.engine.storage import Record
 from experiments.engine.study import Findings, Study
 from experiments.reporting import tables
-from experiments.reporting.terms import PAPERS, terms_in
+from experiments.reporting.terms import PAPERS, named_methods, terms_in
+from miner.common.pages import render_page
 
 _MINED = {"noisy": "heuristic", "clean": "affected"}
 
@@ -24,15 +23,19 @@ def _labels_of(run: Mapping[str, Any]) -> str:
     return f"Noisy labels: {names['noisy']}. Clean labels: {names['clean']}.{under}"
 
 
-def render_page(
+def _embedded(content: bytes, media_type: str) -> str:
+    return f"data:{media_type};base64,{base64.b64encode(content).decode()}"
+
+
+def render_report(
     latest: Mapping[str, Any],
     records: Sequence[Record],
     studies: Mapping[str, Study],
     findings: Mapping[str, Findings],
     images: Mapping[str, bytes],
-    files: Collection[str],
+    files: Mapping[str, bytes],
 ) -> str:
-    """`images` holds each figure as SVG, under STUDY/NAME."""
+    """`images` holds each figure as SVG, under STUDY/NAME, and `files` the folder's other files."""
     labels = {r.name: studies[r.name].labels.replace("{run}", _labels_of(r.run)) for r in records}
     words = [labels[name] for name in findings]
     for found in findings.values():
@@ -42,18 +45,19 @@ def render_page(
             if section.table is not None:
                 names = section.table.select_dtypes(exclude="number").to_numpy().flat
                 words += map(str, {*section.table, *names})
-    pages = jinja2.Environment(
-        loader=jinja2.PackageLoader(__package__, "."), autoescape=True, trim_blocks=True
-    )
-    return pages.get_template("page.html").render(
+    return render_page(
+        "experiments.reporting",
+        "report",
         run=latest,
         records=records,
         studies=studies,
         findings=findings,
         labels=labels,
-        images={stem: base64.b64encode(svg).decode() for stem, svg in images.items()},
+        images=images,
         files=files,
         tables=tables,
+        embedded=_embedded,
+        named_methods=named_methods,
         papers=PAPERS,
         terms=terms_in("\n".join(words)),
     )

@@ -1,6 +1,10 @@
 """The papers that the report names, and the terms that it explains."""
 
 import re
+from collections.abc import Iterable
+
+from experiments.engine.study import Findings
+from labeling.trust.wording import MEANINGS
 
 PAPERS = {
     "filter": "Khan, Niloy, Azmain and Kabir, “Impact of Label Noise and Efficacy of Noise Filters "
@@ -9,14 +13,33 @@ PAPERS = {
     "Mislabelling on the Performance and Interpretation of Defect Prediction Models” (ICSE 2015)",
 }
 
+_METHODS = {
+    "DT": "A decision tree.",
+    "LR": "Logistic regression.",
+    "NB": "Naive Bayes.",
+    "SVM": "A support vector machine.",
+    "KNN": "A vote of the most similar files.",
+    "RF": "A random forest.",
+    "BagNB": "Ten naive Bayes models, each trained on a balanced sample.",
+    "BagDT": "Ten decision trees, each trained on a balanced sample.",
+    "RUS": "Deletes files of the commoner label at random.",
+    "SMOTE": "Makes up files of the rarer label, between real ones.",
+    "Tomek": "Deletes files of the commoner label at the border with the other.",
+    "ENN": "Deletes files of the commoner label that resemble one of the rarer.",
+    "NCL": "Deletes files of the commoner label that similar files outvote, or that crowd a rarer.",
+    "CLNI": "Deletes files whose label most similar files contradict.",
+    "SPIDER2": "Relabels doubtful files of the commoner label, and copies those of the rarer.",
+    "IPF": "Deletes files that most of several decision trees get wrong.",
+    "RFF": "Deletes files whose label a random forest does not support.",
+    "IHT": "Deletes the files of the commoner label that a random forest finds hardest.",
+    "SMOTE-IPF": "Makes up files of the rarer label, then deletes those that trees get wrong.",
+    "SMOTE-ENN": "Makes up files of the rarer label, then deletes those unlike similar ones.",
+}
+
 # Spellings of one term, or terms that are explained together, are separated by commas.
 _TERMS = {
     "noisy labels, clean labels": "The labels under study, and those taken for the truth.",
-    "heuristic": "A file is defective if a commit that looks like a fix changes it soon after the "
-    "release.",
-    "affected": "A file is defective if it was changed to fix a bug that lists the release.",
-    "traced": "A file is defective if the release holds a bug that was later fixed in it, by the "
-    "evidence of git and the tracker together.",
+    **MEANINGS,
     "dataset": "One release's files, with their metrics and labels.",
     "mislabelled": "Of a file: its noisy and clean labels differ. Of an issue: it was reported as "
     "a bug and is none, or the reverse.",
@@ -33,15 +56,11 @@ _TERMS = {
     "the defective files met in the first fifth of the lines; how near the order is to the best "
     "(1) and how far from the worst (0); and the files read before the first defective one.",
     "smallest-first, largest-first": "No model: files are ranked by their size alone.",
-    "DT, LR, NB, SVM, KNN, RF": "Decision tree, logistic regression, naive Bayes, support vector "
-    "machine, nearest neighbours and random forest.",
-    "BagNB, BagDT": "Ten naive Bayes models or trees, each trained on a balanced sample.",
-    "balancer, RUS, SMOTE, Tomek": "A balancer evens out the classes before training: by deleting "
-    "majority rows at random (RUS) or at the border (Tomek, ENN), or by making up minority rows "
-    "between real ones (SMOTE). A model is a classifier with one balancer, or none.",
-    "ENN, NCL, CLNI, SPIDER2": "Filters that delete or relabel the training rows with which their "
-    "nearest neighbours disagree.",
-    "IPF, RFF, IHT": "Filters that delete the training rows that trees or forests get wrong.",
+    "balancer": "A step that evens out the numbers of defective and other files before training. "
+    "A model is a classifier with one balancer, or none.",
+    "filter": "A step that deletes or relabels the training files whose labels look wrong.",
+    "trimmed mean": "The mean without the highest and the lowest 5%.",
+    **_METHODS,
     "loss, gain": "The score that is lost against clean labels, and that is won against no "
     "treatment. Each model is compared with itself on the same test files, and the highest and "
     "lowest 5% of these pairs are left out of the mean.",
@@ -53,6 +72,8 @@ _TERMS = {
     "oracle": "Issues' true types, as people classified them.",
     "false bugs, missed bugs": "Issues wrongly reported as bugs (defect mislabelling), and bugs "
     "reported as something else (non-defect mislabelling).",
+    "realistic": "Labelled by the issues' reported types, mistakes and all.",
+    "reseeded": "Trained on the clean labels again, with other random numbers.",
     "bootstrap": "A training set drawn from the rows with replacement.",
     "out-of-sample, paper's protocol": "Testing on the rows that a bootstrap left out; or, as the "
     "mislabelling paper does, on all rows, about 63% of which the model has seen.",
@@ -65,5 +86,25 @@ def terms_in(text: str) -> dict[str, str]:
     return {
         term: meaning
         for term, meaning in _TERMS.items()
-        if any(re.search(rf"(?<!\w){re.escape(word)}s?(?!\w)", text) for word in term.split(", "))
+        if any(_uses(text, word) for word in term.split(", "))
     }
+
+
+def methods(names: Iterable[str]) -> dict[str, str]:
+    """What these classifiers or filters are. One that is not built in is the user's."""
+    return {name: _METHODS.get(name, "Your own.") for name in names}
+
+
+def named_methods(findings: Findings) -> str:
+    """What the methods are that a study's answer names, so that it can be read alone."""
+    answer = findings.answer
+    named = [
+        f"{name}: {meaning[0].lower()}{meaning[1:]}"
+        for name, meaning in findings.methods.items()
+        if f"“{name}”" in answer or (name in _METHODS and _uses(answer, name))
+    ]
+    return f"({' '.join(named)})" if named else ""
+
+
+def _uses(text: str, word: str) -> bool:
+    return bool(re.search(rf"(?<![\w-]){re.escape(word)}s?(?![\w-])", text))

@@ -126,7 +126,9 @@ def _of_project(
 ) -> list[Comparison]:
     judges = {side.rules: Judge(facts, side.rules) for pair in pairs for side in pair}
     marker = Marker(facts)
-    steps = {rules: Steps(judge) for rules, judge in judges.items()} if explained else {}
+    # Finding methods means parsing, which would take several times as long as the quick labelings.
+    is_traced = any(side.kind == "traced" for pair in pairs for side in pair)
+    steps = {r: Steps(judge, with_methods=is_traced) for r, judge in judges.items() if explained}
     found = [
         _compare(release, judges, steps, marker, *pair) for pair in pairs for release in releases
     ]

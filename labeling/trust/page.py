@@ -12,6 +12,7 @@ from miner.common.locations import DEFAULT_DB, Projects, StrPath
 from miner.common.pages import render_page
 from miner.git.log import Commit, own_words
 from miner.git.repository import web_address
+from miner.history.anonymity import without_people
 from miner.project import Project, known_projects
 
 _MESSAGE_CHARACTERS = 4000
@@ -88,12 +89,13 @@ class _Tables:
     def mark(self, mark: Mark, site: str) -> int:
         cause, commit, key, issue, url, step, inducing = mark
         cited = key, url, *((issue.type, issue.summary, affects(step)) if issue else ("", "", ""))
+        lines = told(step) if step else []  # code may name people too
         row = (
             self._commit(commit, site),
             self._position("issues", cited) if key else None,
             self._position("causes", cause.value),
             tuple(self._commit(one, site) for one in inducing),
-            tuple(self._position("lines", line) for line in (told(step) if step else ())),
+            tuple(self._position("lines", (name, without_people(text))) for name, text in lines),
         )
         return self._position("marks", row)
 

@@ -24,8 +24,8 @@ TRACED_COLUMNS = ["inducing_commit", "induced", "inducing_subject", "lines", "wh
 
 
 class Steps:
-    def __init__(self, judge: Judge) -> None:
-        self.judge = judge
+    def __init__(self, judge: Judge, *, with_methods: bool = True) -> None:
+        self.judge, self._with_methods = judge, with_methods
         self._methods = cache(self._read_methods)  # one change labels a file in many releases
 
     def of(
@@ -33,11 +33,11 @@ class Steps:
     ) -> dict[str, Any]:
         """What a labeling knows of a change. `cause` is its objection, if it has one."""
         judge, facts = self.judge, self.judge.facts
-        commit = facts.commits[seen.commit]
+        commit, is_parsed = facts.commits[seen.commit], self._with_methods and not cause
         return {
             **_issue(judge, kind, seen.key),
             **(_trace(judge, release, file, seen, cause) if kind == "traced" else {}),
-            **({} if cause else {"methods": self._methods(seen.commit, seen.changed_path)}),
+            **({"methods": self._methods(seen.commit, seen.changed_path)} if is_parsed else {}),
             "cause": cause and cause.value,
             "estimated": judge.is_estimated(kind, seen.key),
             "commit": commit.hash,

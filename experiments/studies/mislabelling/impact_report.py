@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from experiments.engine.study import Findings, Results, Section
-from experiments.reporting.tables import counted, span
+from experiments.reporting.tables import counted, listing, number, span
 from experiments.studies.mislabelling import figures
 from experiments.studies.mislabelling.bootstrap import OUT_OF_SAMPLE, PAPER
 from experiments.studies.mislabelling.ranks import explained, ranking
@@ -27,6 +27,7 @@ _COMPARISONS = {
     "reversed": ("clean", "realistic", "realistic"),
 }
 _TOP = 3
+_FEWEST_RATIOS = 40  # for their middle 95% to leave one out at each end
 
 
 def report(results: Results) -> Findings:
@@ -136,21 +137,54 @@ def _ratios(summary: pd.DataFrame, *noises: str, kind: str = DEFECT) -> pd.DataF
 
 def _first_rank(ranks: pd.DataFrame, protocol: str) -> str:
     rows = _of(ranks, protocol=protocol, rank=1)
-    real, control = (_of(rows, noise=noise)["kept"] for noise in ("realistic", RESEEDED))
-    against = f", against {span(control, '.0%')} when only the forest's seed changes"
+    real, control = (_of(rows, noise=noise) for noise in ("realistic", RESEEDED))
+    kept, kept_anyway = (round((one["kept"] * one["metrics"]).sum()) for one in (real, control))
+    said = (
+        f"a release's most important metric stays first in {kept} of "
+        f"{counted(real['metrics'].sum(), 'case')}"
+    )
+    if control.empty:
+        return said
     return (
-        f"{span(real, '.0%')} of the most important metrics stay so{against * bool(len(control))}"
+        f"{said}; merely training again, with other random numbers, keeps it first in "
+        f"{kept_anyway} of {control['metrics'].sum()}"
     )
 
 
 def _answer(summary: pd.DataFrame, ranks: pd.DataFrame, releases: pd.DataFrame) -> str:
+    rows = _of(summary, mislabelling=DEFECT, noise="realistic", protocol=OUT_OF_SAMPLE)
+    rows = rows[rows["measure"].isin(_MEASURES[:2])]
+    precision, recall = (_ranged(_of(rows, measure=name), name) for name in _MEASURES[:2])
     answer = (
         f"On {counted(len(releases), 'release')} of "
-        f"{counted(releases['project'].nunique(), 'project')}, a model that takes wrongly "
-        f"reported bugs for real ones typically has "
-        f"{_times(summary, 'realistic', OUT_OF_SAMPLE)} of one that does not."
+        f"{counted(releases['project'].nunique(), 'project')}, {_verdict(rows)}. A model that "
+        f"takes wrongly reported bugs for real ones has {precision} and {recall} of one that "
+        "does not."
     )
-    return f"{answer} And {_first_rank(ranks, OUT_OF_SAMPLE)}." if len(ranks) else answer
+    if len(ranks):
+        answer += f" With such labels, {_first_rank(ranks, OUT_OF_SAMPLE)}."
+    return f"{answer} This is the noise of issue types alone, not that of the other answers."
+
+
+def _ranged(rows: pd.DataFrame, measure: str) -> str:
+    """The projects' median ratios, and the range that holds 95% of each one's bootstraps."""
+    low, high = (number(end, ".2f") for end in (rows["low"].min(), rows["high"].max()))
+    return f"{span(rows['ratio'])} times the {measure} (95% of samples: {low} to {high})"
+
+
+def _verdict(rows: pd.DataFrame) -> str:
+    """A change is clear where the middle 95% of a project's ratios leave out 1."""
+    if (rows["pairs"] - rows["undefined"]).max() < _FEWEST_RATIOS:
+        return "there are too few samples to tell whether they matter (raise --bootstraps)"
+    enough = rows[rows["pairs"] - rows["undefined"] >= _FEWEST_RATIOS]
+    changes = [
+        f"{verb} {measure} in {listing(own['project'], 4)}"
+        for verb, is_clear in (("lower", enough["high"] < 1), ("raise", enough["low"] > 1))
+        for measure, own in enough[is_clear].groupby("measure")
+    ]
+    if not changes:
+        return "they make no clear difference to precision or recall"
+    return f"they clearly {' and '.join(changes)}"
 
 
 def _beans(pairs: pd.DataFrame, noise: str, label: str) -> dict[str, Any]:
@@ -158,8 +192,8 @@ def _beans(pairs: pd.DataFrame, noise: str, label: str) -> dict[str, Any]:
     return {
         "figure": partial(figures.beans, shown, label),
         "size": (7.0, 0.6 + 1.9 * shown["project"].nunique()),
-        "legend": "Lines and numbers are medians. Ratios beyond the axis, including 0 and x/0, "
-        "are drawn at its ends.",
+        "legend": f"The spread of the ratios {label}. Lines and numbers are medians. "
+        "Ratios beyond the axis, including 0 and x/0, are drawn at its ends.",
     }
 
 
@@ -223,7 +257,7 @@ def _shifts(shifts: pd.DataFrame, ranks: pd.DataFrame) -> Section:
         "More bootstraps give finer ranks, and so more shifts. Reseeded is the control: the clean "
         "labels again, with other random numbers.",
         (7.0, 0.8 + 1.7 * known["project"].nunique()),
-        "The numbers above the bars count metrics.",
+        "How far the metrics of the first three ranks move. The numbers above the bars count them.",
         "Figure 7",
     )
 
@@ -272,4 +306,5 @@ def _top_ranks(shifts: pd.DataFrame) -> Section:
         "The clean models' top ranks",
         f"Most often first on unseen files: {', '.join(counts) or 'nothing'}.",
         table,
+        caption="The metrics in the first three ranks of each release's models of clean labels.",
     )

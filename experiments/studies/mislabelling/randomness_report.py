@@ -103,7 +103,7 @@ def _answer(verdicts: pd.DataFrame) -> str:
     clear, others = verdicts[verdicts["clear"]], verdicts[~verdicts["clear"]]
     if clear.empty:
         return f"No mistake can be told from random here. Tested: {_named(others)}."
-    answer = f"No. A model finds these clearly better than chance: {_named(clear)}."
+    answer = f"No. A model can predict these mistakes clearly better than chance: {_named(clear)}."
     return answer + f" These cannot be told from random: {_named(others)}." * bool(len(others))
 
 
@@ -158,7 +158,8 @@ def _against_guessing(name: str, performance: pd.DataFrame) -> Section:
         + " The t-test is the paper's. It treats bootstraps as independent, so it is no verdict."
         * of_issues,
         (7.0, 0.5 + 1.8 * len(figures.panel_rows(performance))),
-        "Bars are means, and lines the middle 95% of the bootstraps.",
+        "The model beside guessing and shuffled labels. Bars are means, and lines the middle "
+        "95% of the bootstraps.",
         "Figure 3" * of_issues,
     )
 

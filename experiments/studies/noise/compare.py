@@ -183,6 +183,11 @@ def stated(row: "pd.Series[Any]") -> str:
     return delta if math.isnan(row["low"]) else f"{delta} (between {low} and {high}{test})"
 
 
+def judged(row: "pd.Series[Any]") -> str:
+    """A delta with its interval and its verdict."""
+    return f"{stated(row)}, which is {'clear' if row['clear'] else 'not clear'}"
+
+
 def mishaps(scores: pd.DataFrame) -> list[str]:
     """Count what did not go by the book. scores.csv marks each case."""
     notes = []

@@ -10,6 +10,7 @@ from experiments.engine.treatments import scoring_units
 from experiments.models.classifiers import SELF_BALANCING
 from experiments.models.measures import METRICS
 from experiments.reporting.tables import listing, number
+from experiments.reporting.terms import methods
 from experiments.studies.noise import paper, parentage, sweeping
 from experiments.studies.noise.charts import BOXES, boxes
 from experiments.studies.noise.compare import (
@@ -54,7 +55,8 @@ def _report(results: Results) -> Findings:
     named = {name: part.rename(columns={"treatment": "filter"}) for name, part in parts.items()}
     gain = compare(named["filters"], named["noisy"], "filter")
     both = pd.concat([named["noisy"].assign(filter="no filter"), named["filters"]])
-    swept = sweeping.beside(results, gain, [named.get(s + WITHOUT) for s in _SIDES], "gain")
+    without = [named.get(side + WITHOUT) for side in _SIDES]
+    swept = sweeping.beside(results, gain, without, "gain", _verdict)
     sections = [
         _gains(gain, results.published),
         each_release(gain, "gain", list(gain.mcc.index)),
@@ -73,18 +75,22 @@ def _report(results: Results) -> Findings:
     else:
         notes.append(_NO_CONTROLS)
     answer = " ".join([_answer(gain, own), *(section.sentence for section in swept)])
-    return Findings(gain.summary, scores, sections, notes, answer)
+    return Findings(gain.summary, scores, sections, notes, answer, methods(gain.mcc.index))
 
 
-def _answer(gain: Comparison, own: Sequence[str]) -> str:
-    mcc, helpful, harmful = gain.mcc, gain.clear(1), gain.clear(-1)
+def _verdict(gain: Comparison) -> str:
+    helpful, harmful = gain.clear(1), gain.clear(-1)
     verdict = f"the gain is clear for {helpful}" if helpful else "no filter clearly helps"
     if harmful:
         verdict += f", and harm is clear for {harmful}"
-    sentences = [
-        f"On {gain.scope}, {verdict}.",
-        f"The highest gain in MCC is {mcc.index[0]}'s, {stated(mcc.iloc[0])}.",
-    ]
+    return (
+        f"{verdict}. {gain.mcc.index[0]} comes first, with a gain in MCC of "
+        f"{stated(gain.mcc.iloc[0])}"
+    )
+
+
+def _answer(gain: Comparison, own: Sequence[str]) -> str:
+    mcc, sentences = gain.mcc, [f"On {gain.scope}, {_verdict(gain)}."]
     ranks = mcc["delta"].rank(method="min", ascending=False)
     sentences += [
         f"Your {name} ranks {ranks[name]:.0f} of {len(mcc)}, with a gain of "
@@ -110,7 +116,7 @@ def _gains(gain: Comparison, published: bool) -> Section:
         ),
         f"The gain from filtering the noisy training labels, in order of MCC. {basis(gain)}",
         (7.0, 0.7 + 0.25 * len(deltas)),
-        BOXES,
+        f"Each filter's gain over no filter. {BOXES}",
         "Table III and Figure 3",
     )
 
@@ -137,7 +143,7 @@ def _hindsight(gain: pd.DataFrame, published: bool) -> Section:
         "Both choices are made with the test scores in view. They are upper bounds, and above "
         "zero even where no filter helps.",
         (7.0, 0.8 + 0.27 * gain["classifier"].nunique()),
-        BOXES,
+        f"Each classifier's gain with the filter that suits it best. {BOXES}",
         "Figure 4",
     )
 
@@ -206,7 +212,7 @@ def _balancing(gain: pd.DataFrame) -> list[Section]:
         boxes(ipf, "balancing", "{}", sides),
         "Under-sampling is ENN or RUS, and over-sampling is SMOTE. Bagging is left out.",
         (7.0, 2.1),
-        BOXES,
+        f"Scores with IPF and without. {BOXES}",
         "Figure 5",
     )
     return [section]
@@ -223,7 +229,9 @@ def _ideal(parts: dict[str, pd.DataFrame], published: bool) -> list[Section]:
         "The gain in MCC from deleting the majority class's mislabelled rows before random "
         f"under-sampling is {stated(gain.overall)}."
     )
-    return [Section("ideal-under-sampling", "Ideal against random under-sampling", sentence, table)]
+    title = "Ideal against random under-sampling"
+    caption = "The gain over the same models after random under-sampling (RUS) alone."
+    return [Section("ideal-under-sampling", title, sentence, table, caption=caption)]
 
 
 STUDY = Study("How much do filters win back?", _plan, _report, "filter")

@@ -1,6 +1,7 @@
 """The study `noise-impact`: what training on noisy labels costs (Table II, Figures 1 and 2)."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import TYPE_CHECKING
 
 import pandas as pd
@@ -10,7 +11,8 @@ from experiments.engine.study import Findings, Inputs, Plan, Results, Section, S
 from experiments.engine.treatments import scoring_units
 from experiments.models.measures import METRICS
 from experiments.reporting.figures import BLUE, GREY, RED
-from experiments.reporting.tables import listing, number
+from experiments.reporting.tables import counted, listing, number
+from experiments.reporting.terms import methods
 from experiments.settings import Settings
 from experiments.studies.noise import paper, sweeping
 from experiments.studies.noise.charts import BOXES, boxes
@@ -19,6 +21,7 @@ from experiments.studies.noise.compare import (
     Comparison,
     all_scores,
     compare,
+    judged,
     mishaps,
     pairs,
     scored_parts,
@@ -67,7 +70,7 @@ def _report(results: Results) -> Findings:
     both = pd.concat(parts[side].assign(labels=side) for side in ("noisy", "clean"))
     ranking = _ranking(parts, own)
     without = [parts.get(side + WITHOUT) for side in _SIDES]
-    swept = sweeping.beside(results, loss, without, "loss")
+    swept = sweeping.beside(results, loss, without, "loss", partial(_without_sweeping, loss))
     sections = [
         _loss(loss, results.published),
         each_release(loss, "loss", [loss.overall["classifier"], *own * (len(loss.mcc) > 1)]),
@@ -83,7 +86,9 @@ def _report(results: Results) -> Findings:
     else:
         notes.append(_NO_CONTROLS)
     answer = [_answer(loss), *(s.sentence for s in [*swept, *[ranking] * bool(own)])]
-    return Findings(loss.summary, scores, sections, notes, " ".join(answer))
+    return Findings(
+        loss.summary, scores, sections, notes, " ".join(answer), methods(loss.mcc.index)
+    )
 
 
 def _answer(loss: Comparison) -> str:
@@ -94,14 +99,25 @@ def _answer(loss: Comparison) -> str:
         verdict = "training on noisy labels clearly gives worse models"
     else:
         verdict = "training on noisy labels clearly gives better models"
-    sentences = [f"On {loss.scope}, {verdict}: the mean loss in MCC is {stated(overall)}."]
+    models = len(loss.pairs.drop_duplicates(["balancer", "classifier"]))
+    sentences = [
+        f"On {loss.scope}, {verdict}: over {counted(models, 'model')}, the mean loss in MCC is "
+        f"{stated(overall)}."
+    ]
     if len(loss.mcc) > 1:
         sentences += [
             text.format(names)
-            for text, sign in (("The loss is clear for {}.", 1), ("Noise clearly helps {}.", -1))
+            for text, sign in (
+                ("Classifier by classifier, the loss is clear for {}.", 1),
+                ("Noise clearly helps {}.", -1),
+            )
             if (names := loss.clear(sign))
         ]
     return " ".join(sentences)
+
+
+def _without_sweeping(whole: Comparison, rest: Comparison) -> str:
+    return f"the mean loss goes from {number(whole.overall['delta'])} to {judged(rest.overall)}"
 
 
 def _loss(loss: Comparison, published: bool) -> Section:

@@ -73,6 +73,7 @@ def _report(results: Results) -> Findings:
             f"{scores.set_index('dataset')['NL(%)'].idxmax()} is the noisiest, with "
             f"{table['max']['NL(%)']}% of its files mislabelled.",
             scores,
+            caption=f"Size is the number of files. {caption}",
         ),
     ]
     commits = sweeping.commits_section(results)

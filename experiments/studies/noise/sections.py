@@ -47,6 +47,15 @@ def basis(comparison: Comparison) -> str:
 def each_release(comparison: Comparison, word: str, names: list[str]) -> Section:
     """The releases' own MCC deltas, for these values of what was compared."""
     by, releases = comparison.by, comparison.releases.query("metric == 'mcc'")
+    basis_of_intervals = (
+        "Each interval stands alone, so about one in twenty misses. It comes from the release's "
+        "folds, or from its test files where there is one fold."
+    )
+    if releases["dataset"].nunique() == 1:  # the same comparison keeps the same interval
+        releases = comparison.table.query("metric == 'mcc'").assign(
+            dataset=releases["dataset"].iloc[0]
+        )
+        basis_of_intervals = "With one release, these are the figures of the first table."
     first = releases[releases[by] == names[0]].set_index("dataset")
     deltas, what = first["delta"], f"{by}s" * (names[0] == ALL)
     sentence = f"The {word} in MCC is {number(deltas.min())} in {deltas.idxmin()}"
@@ -59,8 +68,7 @@ def each_release(comparison: Comparison, word: str, names: list[str]) -> Section
         f"{sentence}, for {f'all {what} together' if what else names[0]}.",
         table[["dataset", by, "delta", "low", "high"]].rename(columns={"delta": word}),
         charts.intervals(first, f"{word.capitalize()} in MCC: {names[0]}"),
-        f"The {word} in MCC. Each interval stands alone, so about one in twenty misses. It comes "
-        "from the release's folds, or from its test files where there is one fold.",
+        f"The {word} in MCC. {basis_of_intervals}",
         (7.0, 0.8 + 0.17 * len(first)),
         f"Each release's {word}, with its 95% interval where there is one.",
     )

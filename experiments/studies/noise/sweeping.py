@@ -1,6 +1,6 @@
 """One commit can be the finding: each release's largest, and the results without such commits."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -13,7 +13,7 @@ from experiments.engine.folds import make_folds
 from experiments.engine.study import Inputs, Results, Section, Skipped
 from experiments.engine.treatments import scoring_units
 from experiments.engine.units import Unit
-from experiments.reporting.tables import counted, listing, number
+from experiments.reporting.tables import counted, listing
 from experiments.studies.noise.compare import ALL, WITHOUT, Comparison, compare
 
 _SIDES = ("noisy", "clean")
@@ -80,7 +80,8 @@ def commits_section(results: Results) -> list[Section]:
     top = rows.iloc[int(np.argmax(rows["marks"]))]
     sentence = (
         f"{counted(swept['dataset'].nunique(), 'release')} of {table['dataset'].nunique()} "
-        f"{'has' if swept['dataset'].nunique() == 1 else 'have'} a sweeping commit."
+        f"{'has' if swept['dataset'].nunique() == 1 else 'have'} a sweeping commit, which "
+        "marks many files at once."
         if len(swept)
         else "No commit is sweeping."
     )
@@ -93,9 +94,16 @@ def commits_section(results: Results) -> list[Section]:
 
 
 def beside(
-    results: Results, whole: Comparison, scores: Sequence[pd.DataFrame | None], word: str
+    results: Results,
+    whole: Comparison,
+    scores: Sequence[pd.DataFrame | None],
+    word: str,
+    verdict: Callable[[Comparison], str],
 ) -> list[Section]:
-    """`whole` beside the same comparison of `scores`, which come from `parts`."""
+    """`whole` beside the same comparison of `scores`, which come from `parts`.
+
+    `verdict` words the second comparison, as the end of a sentence.
+    """
     first, second = scores
     title, by = "Without sweeping commits", whole.by
     if first is None or second is None:
@@ -104,24 +112,23 @@ def beside(
         sentence = "Without its sweeping commits, no release has enough defective files to test."
         return [Section("without-sweeping", title, sentence)]
     rest, keys = compare(first, second, by), ["dataset", by]
+    names = set(whole.pairs["dataset"])
     before, after = (
-        pd.concat([c.table.assign(dataset=ALL), c.releases])
+        pd.concat([c.table.assign(dataset=ALL), *[c.releases] * (len(names) > 1)])
         .query("metric == 'mcc'")
         .set_index(keys)
         for c in (whole, rest)
     )
-    table = pd.DataFrame({word: before["delta"]}).join(after[["delta", "low", "high"]])
+    table = pd.DataFrame({word: before["delta"]}).join(after[["delta", "low", "high", "clear"]])
     table = table.rename(columns={"delta": f"{word} without"}).reset_index()
     changed = table.loc[table[word] != table[f"{word} without"], "dataset"]
     table = pd.concat(table[table["dataset"] == name] for name in dict.fromkeys([ALL, *changed]))
-    sentence = (
-        f"Without sweeping commits, the mean {word} goes from {number(whole.overall['delta'])} to "
-        f"{number(rest.overall['delta'])}"
-    )
-    if lost := sorted(set(whole.pairs["dataset"]) - set(rest.pairs["dataset"])):
-        sentence += f", leaving out {listing(lost, 3)} for too few defective files"
+    sentence = f"Without sweeping commits, which mark many files at once, {verdict(rest)}"
+    if lost := sorted(names - set(rest.pairs["dataset"])):
+        sentence += f". That leaves out {listing(lost, 3)}, for too few defective files"
     caption = (
         f"The {word} in MCC over all releases, then in each that changes. A file that another "
-        "commit also marks stays defective. The interval is that of the result without them."
+        "commit also marks stays defective. The interval and verdict are those without "
+        "sweeping commits."
     )
     return [Section("without-sweeping", title, f"{sentence}.", table, caption=caption)]

@@ -9,7 +9,7 @@ from experiments.filters import FILTERS
 from experiments.models.measures import EFFORT, METRICS, with_aprc
 from experiments.reporting.tables import counted, listing, number
 from experiments.studies.noise import charts
-from experiments.studies.noise.compare import Comparison, compare, mishaps, stated
+from experiments.studies.noise.compare import Comparison, compare, judged, mishaps
 from experiments.studies.noise.sections import basis, each_release
 from experiments.studies.remedies.comparison import (
     ALONE,
@@ -24,11 +24,16 @@ from experiments.studies.remedies.comparison import (
     choose,
     ranked,
 )
+from experiments.studies.remedies.meanings import PRESET_FILTER, meanings
 from experiments.studies.statistics import by_project, trimmed_mean
 
 _FOLD = ["method", "project", "dataset", "repeat", "fold"]
 _APART = [CEILING, *HINDSIGHT]  # no predictor that a team with noisy labels could have
 _OWN_CUT = "mcc_own_cut"
+_ONE_MODEL = (
+    "These compare one model with another. The answers on noise and filters average over many "
+    "models, so their figures and verdicts can differ."
+)
 
 
 def report(results: Results) -> Findings:
@@ -42,18 +47,21 @@ def report(results: Results) -> Findings:
         measure: pd.concat(choose(rows, _columns(rows, measure)) for rows in parts.values())
         for measure in (*METRICS, _OWN_CUT)
     }
+    scores = pd.concat(parts.values(), ignore_index=True)
+    is_lone = scores["family"].nunique() == 1
+    names = {FILTERED: PRESET_FILTER} if is_lone else {}  # as the report shows them
+    parts = {names.get(method, method): rows for method, rows in parts.items()}
+    chosen = {measure: rows.replace({"method": names}) for measure, rows in chosen.items()}
     # Each method as one model, which is what the filter paper's comparison pairs.
     folds = pd.concat({m: rows.set_index(_FOLD)["value"] for m, rows in chosen.items()}, axis=1)
     folds = folds.reset_index().assign(balancer="none", classifier="")
     gains = _against(folds, UNTREATED)
     summary = _summary(folds, gains).loc[list(parts)]
     best = str(summary["mcc"].drop([UNTREATED, *_APART], errors="ignore").idxmax())
-    rivals = _against(folds[~folds["method"].isin(_APART)], best)
+    # The gain over no treatment has its interval in the first table, and no second one here.
+    remedies = folds[~folds["method"].isin([UNTREATED, *_APART])]
 
-    scores = pd.concat(parts.values(), ignore_index=True)
     notes = mishaps(scores)
-    if scores["family"].nunique() == 1:
-        notes.append("With one project, no other can choose variants and cuts, so they are fixed.")
     if not scores.columns.isin(CUTS).any():
         notes.append("This run stored no rankings, so each method's MCC is at its own cut.")
     if alone := results.facts["alone"]:
@@ -63,17 +71,19 @@ def report(results: Results) -> Findings:
             f"Our estimator had no other project's data{where}. To give it some, mine a second "
             "project into the database and leave out --project, or give --data together with --db."
         )
+    recovery = _recovery(summary, gains, best, is_lone)
+    rivals = [_rivals(remedies, best)] if remedies["method"].nunique() > 1 else []
     sections = [
-        _recovery(summary, gains, best),
-        _rivals(folds, rivals, best),
+        recovery,
+        *rivals,
         *([_hindsight(summary)] if LABEL in parts else []),
         _projects(folds, list(parts)),
         each_release(gains, "gain", [best]),
-        _choices(parts, chosen),
+        _presets(chosen["mcc"]) if is_lone else _choices(parts, chosen),
     ]
-    answer = " ".join(section.sentence for section in sections[:2])
-    listed = summary.reset_index(names="method")
-    return Findings(listed, scores.drop(columns="family"), sections, notes, answer)
+    answer = " ".join([recovery.sentence, _ONE_MODEL, *(one.sentence for one in rivals)])
+    listed = summary.rename({PRESET_FILTER: FILTERED}).reset_index(names="method")
+    return Findings(listed, scores.drop(columns="family"), sections, notes, answer, meanings(parts))
 
 
 def _scores(method: str, stored: pd.DataFrame, results: Results) -> pd.DataFrame:
@@ -126,19 +136,22 @@ def _summary(folds: pd.DataFrame, gains: Comparison) -> pd.DataFrame:
     return summary.assign(note=["hindsight" * (method in HINDSIGHT) for method in summary.index])
 
 
-def _recovery(summary: pd.DataFrame, gains: Comparison, best: str) -> Section:
-    mcc, share, gain = summary["mcc"], summary["mcc_share"], gains.mcc.loc[best]
-    assert isinstance(gain, pd.Series)
+def _recovery(summary: pd.DataFrame, gains: Comparison, best: str, is_lone: bool) -> Section:
+    mcc, share = summary["mcc"], summary["mcc_share"]
+    gain, gap = gains.mcc.loc[best], gains.mcc.loc[CEILING]
+    assert isinstance(gain, pd.Series) and isinstance(gap, pd.Series)
+    remedies = gains.mcc.drop(_APART, errors="ignore")
+    helping = int((remedies["clear"] & (remedies["delta"] > 0)).sum())
+    verdict = f"the gain is clear for {helping} of {len(remedies)} remedies"
     sentence = (
-        f"On {gains.scope}, MCC is {number(mcc[UNTREATED])} with no treatment and "
-        f"{number(mcc[CEILING])} on clean labels. The best remedy is “{best}”, with "
-        f"{number(mcc[best])}. Its gain, release by release, is {stated(gain)}, which is "
-        f"{'' if gain['clear'] else 'not '}clear"
+        f"On {gains.scope}, {verdict if helping else 'no remedy clearly helps'}. The best remedy "
+        f"is “{best}”: its MCC is {number(mcc[best])}, against "
+        f"{number(mcc[UNTREATED])} with no treatment, a gain of {judged(gain)}. Training on clean "
+        f"labels gains {judged(gap)}."
     )
-    if pd.isna(share[best]):
-        sentence += ". Clean labels are not clearly better, so no share of the gap is given."
-    else:
-        sentence += f": {number(share[best], '.0%')} of the gap."
+    if pd.notna(share[best]):
+        sentence += f" So the remedy wins back {number(share[best], '.0%')} of the gap."
+    cut = "15% of its ranking" if is_lone else "share of its ranking that is best on other projects"
     names = {"mcc": "MCC", "mcc_gain": "gain", "mcc_gain_low": "low", "mcc_gain_high": "high"}
     names |= {"mcc_clear": "clear", "mcc_share": "of the gap", _OWN_CUT: "own cut", "aprc": "APRC"}
     shown = summary.drop(list(HINDSIGHT), errors="ignore")
@@ -153,16 +166,17 @@ def _recovery(summary: pd.DataFrame, gains: Comparison, best: str) -> Section:
             gains.mcc.drop(list(HINDSIGHT), errors="ignore"), "Gain in MCC over no treatment"
         ),
         "Trimmed means over datasets, so a gain need not be the difference of two MCCs. For MCC, "
-        "every method flags the top share of its ranking that serves it best on the other "
-        "projects. “Own cut” is MCC at each method's own threshold. The gap is the gain of clean "
-        "labels. " + basis(gains),
+        f"every method flags the top {cut}. “Own cut” is MCC at each method's own threshold. The "
+        "gap is the gain of clean labels; shares of it are given only if it is clear. "
+        + basis(gains),
         (7.0, 0.8 + 0.17 * len(shown)),
         "Each method's gain, with its 95% interval where there is one.",
     )
 
 
-def _rivals(folds: pd.DataFrame, rivals: Comparison, best: str) -> Section:
+def _rivals(folds: pd.DataFrame, best: str) -> Section:
     """The comparison holds each rival less the best, so its signs are turned."""
+    rivals = _against(folds, best)
     behind = rivals.mcc
     projects = _means(folds).pivot_table("mcc", "project", "method")
     table = pd.DataFrame(
@@ -175,15 +189,14 @@ def _rivals(folds: pd.DataFrame, rivals: Comparison, best: str) -> Section:
         }
     )
     level = table.index[~(table["clear"] & (table["lead"] > 0))]
-    sentence = "It is clearly ahead of every other remedy."
-    if len(level) == len(table):
-        sentence = "It is clearly ahead of no other method."
-    elif len(level):
-        sentence = f"It is not clearly ahead of {listing((f'“{m}”' for m in level), 5)}."
+    sentence = (
+        f"“{best}” is clearly ahead of {len(table) - len(level) or 'none'} of the "
+        f"{len(table)} other {'remedy' if len(table) == 1 else 'remedies'}."
+    )
     return Section(
         "rivals",
-        "The best remedy against each other method",
-        sentence.replace("It", f"“{best}”", 1),
+        "The best remedy against each other one",
+        sentence,
         table.reset_index(names="method"),
         caption=f"The lead of “{best}” in MCC, on {counted(len(projects), 'project')}. "
         + basis(rivals),
@@ -215,6 +228,18 @@ def _projects(folds: pd.DataFrame, methods: list[str]) -> Section:
     return Section("projects", "Each project", f"{sentence}.", table, caption=caption)
 
 
+def _presets(chosen: pd.DataFrame) -> Section:
+    picks = chosen.drop_duplicates("method")
+    return Section(
+        "choices",
+        "The variants behind each row",
+        "With one project, each method's variant is set in advance. To choose it by this "
+        "project's own scores would flatter the method.",
+        picks.loc[picks["variant"] != "", ["method", "variant"]].reset_index(drop=True),
+        caption="The model or setting that each method uses, where it has several.",
+    )
+
+
 def _choices(parts: dict[str, pd.DataFrame], chosen: dict[str, pd.DataFrame]) -> Section:
     def named(variant: str, column: str) -> str:
         return ", ".join(filter(None, (variant, CUTS.get(column))))
@@ -239,4 +264,6 @@ def _choices(parts: dict[str, pd.DataFrame], chosen: dict[str, pd.DataFrame]) ->
         "No variant or cut was chosen on the project that it is scored on. The last two columns "
         "show what choosing with every answer in view would give."
     )
-    return Section("choices", "The variants behind each row", sentence, pd.DataFrame(rows))
+    title = "The variants behind each row"
+    caption = "The model and the share of files flagged, with the number of projects that got each."
+    return Section("choices", title, sentence, pd.DataFrame(rows), caption=caption)

@@ -52,7 +52,7 @@ def plan(inputs: Inputs) -> Plan:
         parts["other projects"] = rivals
     else:
         notes.append(
-            "The rows of other projects are left out, as some release has none to learn from."
+            "Learning from other projects is left out, as some release has none to learn from."
         )
     alone = [target.name for target, others in lent.items() if not others]
     return Plan(parts, {"families": family, "alone": alone}, notes)
