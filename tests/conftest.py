@@ -58,6 +58,34 @@ def browser():
         yield playwright.chromium.launch(executable_path=program, args=no_network)
 
 
+@pytest.fixture(params=[1280, 400])
+def width(request):
+    """Of a desktop's window, and of a phone."""
+    return request.param
+
+
+@pytest.fixture
+def visit(browser):
+    """Open a page offline. It may load nothing, raise nothing, and be no wider than the window."""
+    requests, errors = set(), []
+    with browser.new_context(offline=True, has_touch=True) as context:
+        page = context.new_page()
+        page.set_default_timeout(15_000)
+        page.on("request", lambda request: requests.add(request.url))
+        page.on("pageerror", lambda error: errors.append(error))
+        page.on("dialog", lambda dialog: errors.append(dialog))
+
+        def open_page(path, view="", width=1280):
+            page.set_viewport_size({"width": width, "height": 720})
+            page.goto("about:blank")
+            page.goto(path.as_uri() + view)
+            return page
+
+        yield open_page
+        assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+    assert (len(requests), errors) == (1, [])
+
+
 @pytest.fixture
 def story(tmp_path):
     from fixtures.story import Story

@@ -8,15 +8,21 @@ from experiments.engine.storage import Record
 from experiments.engine.study import Findings, Study
 from experiments.reporting import tables
 from experiments.reporting.terms import PAPERS, named_methods, terms_in
+from labeling.trust.wording import MEANINGS
 from miner.common.pages import render_page
 
 _MINED = {"noisy": "heuristic", "clean": "affected"}
 
 
+def _labelings(run: Mapping[str, Any]) -> Mapping[str, str]:
+    """The labelings that are a run's noisy and clean labels. Empty if they came in files."""
+    is_mined = run.get("rules") or run.get("preset")  # format 1 has only the latter
+    return run.get("labels") or (_MINED if is_mined else {})
+
+
 def _labels_of(run: Mapping[str, Any]) -> str:
     """Which labels a run's datasets carry."""
-    rules = run.get("rules") or run.get("preset")  # format 1 has only the latter
-    names = run.get("labels") or (_MINED if rules else None)
+    names, rules = _labelings(run), run.get("rules") or run.get("preset")
     if not names:
         return "The noisy and the clean labels are those in the data files."
     under = f" Label rules: {rules}." if rules else ""
@@ -53,6 +59,8 @@ def render_report(
         studies=studies,
         findings=findings,
         labels=labels,
+        labelings=_labelings(latest),
+        meanings=MEANINGS,
         images=images,
         files=files,
         tables=tables,

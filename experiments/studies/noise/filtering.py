@@ -83,10 +83,8 @@ def _verdict(gain: Comparison) -> str:
     verdict = f"the gain is clear for {helpful}" if helpful else "no filter clearly helps"
     if harmful:
         verdict += f", and harm is clear for {harmful}"
-    return (
-        f"{verdict}. {gain.mcc.index[0]} comes first, with a gain in MCC of "
-        f"{stated(gain.mcc.iloc[0])}"
-    )
+    first = "It" if gain.mcc.index[0] == helpful and not harmful else gain.mcc.index[0]
+    return f"{verdict}. {first} comes first, with a gain in MCC of {stated(gain.mcc.iloc[0])}"
 
 
 def _answer(gain: Comparison, own: Sequence[str]) -> str:

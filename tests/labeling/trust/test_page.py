@@ -6,20 +6,11 @@ from pathlib import Path
 import pytest
 
 import labeling
+from fixtures.story import Story
 from labeling.trust.comparison import both_kinds, comparisons
 from labeling.trust.page import write
 
 MARKUP = "<img src=x onerror=alert(1)></script><b>"
-
-
-@pytest.fixture
-def visit(browser):
-    page, requests, errors = browser.new_context(offline=True).new_page(), [], []
-    page.on("request", lambda request: requests.append(request.url))
-    page.on("pageerror", lambda error: errors.append(error))
-    page.on("dialog", lambda dialog: errors.append(dialog))
-    yield lambda path, view="": page.goto(path.as_uri() + view) and page
-    assert (len(set(requests)), errors) == (1, [])
 
 
 @pytest.fixture(scope="module")
@@ -27,6 +18,35 @@ def causes_page(every_cause, cli, tmp_path_factory):
     path = tmp_path_factory.mktemp("page") / "diff.html"
     cli("labeling", "diff", "--db", every_cause.db, "--html", path)
     return path
+
+
+@pytest.fixture(scope="module")
+def traced(tmp_path_factory, cli):
+    """Commit 2 brings a bug that 1.0 and 1.1 hold, but whose report lists only 1.1."""
+    story = Story(tmp_path_factory.mktemp("traced"))
+    code = "class Cart {{\n int total() {{\n  return {};\n }}\n}}\n"
+    story.commit("Start", {"Cart.java": code.format("sum")}, add=["A.java", "B.java"])
+    story.commit("Round totals", {"Cart.java": code.format("floor(sum); // ask bo@corp.example")})
+    story.release("1.0")
+    story.commit("Tidy", edit=["A.java"])
+    story.release("1.1")
+    story.issue(1, "1.1", summary="Totals are low, says bo@corp.example")
+    message = "Fix P-1\n\nSigned-off-by: Bo Lind <bo@corp.example>"
+    story.commit(message, {"Cart.java": code.format("round(sum)")})
+    story.fetch()
+    story.page = story.folder / "diff.html"
+    cli("labeling", "diff", "--db", story.db, "--labels", "affected,traced", "--html", story.page)
+    return story
+
+
+def downloaded(page):
+    with page.expect_download() as download:
+        page.click("#download")
+    return list(csv.DictReader(Path(download.value.path()).read_text("utf-8").splitlines()))
+
+
+def is_on_screen(locator):
+    return 0 <= locator.bounding_box()["y"] < 720
 
 
 def column(page, number):
@@ -80,7 +100,7 @@ def test_the_view_is_kept_in_the_address_and_through_back(causes_page, every_cau
     assert sorted(everything) == sorted(files.sum())
     page.select_option("#side", label="Defective in heuristic only")
     assert column(page, 2) == files["heuristic"]
-    page.click('.causes [data-cause="no keyword"]')
+    page.click('#causes [data-cause="no keyword"]')
     page.locator("#text").press_sequentially("guard")
     page.click(".file button")
     page.reload()
@@ -99,6 +119,79 @@ def test_the_page_compares_traced_labels_too(every_cause, visit, cli, tmp_path):
     assert (column(page, 2), column(page, 4)) == (listed["path"].tolist(), listed["cause"].tolist())
 
 
+def test_a_traced_row_and_its_download_say_what_explain_prints(traced, visit, cli, width):
+    asked = "Cart.java", "--release", "1.0", "--labels", "traced", "--db", traced.db
+    printed = cli("labeling", "explain", *asked).stdout.replace("bo@corp.example", "someone")
+    lines = [line[13:] for line in printed.splitlines() if line.startswith("  ")]
+    assert len(lines) >= 6
+
+    page = visit(traced.page, width=width)
+    assert page.text_content("[data-column=commit]") == "Fix"
+    assert column(page, 5) == ["P-1affects: 1.1"]
+    assert traced.hash(4)[:10] in column(page, 7)[0]
+    assert traced.hash(2)[:10] in page.inner_text(".inducing")
+    assert page.inner_text(".inducing .note:last-child") in lines
+    page.tap(".file button")
+    assert page.locator(".marks dd").all_inner_texts()[: len(lines)] == lines
+    [row] = downloaded(page)
+    assert (row["inducing_commit"], row["inducing_subject"]) == (traced.hash(2), "Round totals")
+    assert row["affects"] == "1.1" and all(line in row["explanation"] for line in lines)
+
+
+def test_the_page_names_nobody_in_messages_summaries_or_code(traced):
+    text = traced.page.read_text("utf-8")
+    assert "Signed-off-by" in text and "floor(sum)" in text
+    assert "corp.example" not in text and "Lind" not in text
+
+
+def test_the_first_screen_says_what_the_labelings_are(traced, visit, width):
+    page = visit(traced.page, width=width)
+    assert page.locator("#labelings dt").all_inner_texts() == ["affected", "traced"]
+    meaning = page.locator("#labelings dd").last
+    assert "brought the bug" in meaning.inner_text() and is_on_screen(meaning)
+
+
+def test_a_shared_address_opens_at_its_rows(causes_page, visit, width):
+    page = visit(causes_page, "#release=P+1.0&cause=no+keyword", width)
+    assert column(page, 2) == ["no_keyword.java"] and is_on_screen(page.locator(".file"))
+    assert is_on_screen(visit(causes_page, "#open=10", width).locator(".marks"))
+    assert is_on_screen(visit(causes_page, "", width).locator("h1"))
+
+
+def test_an_address_with_an_unknown_release_says_so(causes_page, visit, width):
+    page = visit(causes_page, "#release=P+7.0", width)
+    assert "no release “P 7.0”" in page.inner_text("#unknown")
+    assert is_on_screen(page.locator("#unknown"))
+    page.select_option("#release", "P 1.0")
+    assert not page.is_visible("#unknown")
+
+
+@pytest.mark.parametrize("keys", [["Tab", "Enter"], ["Tab"] * 9])
+def test_the_filters_are_a_few_keys_away(causes_page, visit, width, keys):
+    page = visit(causes_page, width=width)
+    for key in keys:
+        page.keyboard.press(key)
+    assert page.evaluate("document.activeElement.id") == "text"
+
+
+def test_the_releases_can_be_sorted(traced, visit, width):
+    page = visit(traced.page, width=width)
+    for button, first in (("release", "P 1.1"), ("noise_level", "P 1.0"), ("noise_level", "P 1.1")):
+        page.click(f"[data-order={button}]")
+        assert page.locator("#releases tbody th button").first.inner_text() == first
+
+
+def test_each_cause_is_told_by_words_and_numbers(causes_page, every_cause, visit, width):
+    counts = labeling.diff_files(every_cause.db)["cause"].value_counts().to_dict()
+    page = visit(causes_page, width=width)
+    rows = [text.split("\t") for text in page.locator("#causes tbody tr").all_inner_texts()]
+    assert {row[0].strip(): int(row[1]) + int(row[2]) for row in rows} == counts
+    cells = page.locator("#releases td.whole").all()
+    by_cause = {cell.get_attribute("data-label"): int(cell.inner_text()) for cell in cells}
+    assert by_cause.pop("other causes") + sum(by_cause.values()) == sum(counts.values())
+    assert by_cause.items() <= counts.items()
+
+
 def test_a_mangled_address_shows_everything(causes_page, every_cause, visit):
     page = visit(causes_page, "#side=x&cause=<b>&page=-3&sort=marks&open=z&release=9")
     assert len(column(page, 2)) == len(labeling.diff_files(every_cause.db))
@@ -114,9 +207,7 @@ def test_the_download_holds_the_view_as_diff_files_lists_it(story, visit):
     story.fetch()
     labeling.write_page(story.folder / "diff.html", db=story.db)
     page = visit(story.folder / "diff.html", "#side=clean")
-    with page.expect_download() as download:
-        page.click("#download")
-    [row] = csv.DictReader(Path(download.value.path()).read_text("utf-8").splitlines())
+    [row] = downloaded(page)
     listed = labeling.diff_files(story.db).iloc[0].to_dict()
     assert {name: row[name] for name in listed} == listed | {"path": "'=A.java"}
     assert row["summary"] == """'=HYPERLINK("x"), é"""

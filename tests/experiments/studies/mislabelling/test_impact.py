@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 from experiments.studies.mislabelling import impact
-from experiments.studies.mislabelling.impact_report import rank_shifts, ratios, summarise
+from experiments.studies.mislabelling.impact_report import _verdict, rank_shifts, ratios, summarise
 from experiments.studies.mislabelling.releases import Release
 
 
@@ -115,3 +115,19 @@ def test_a_fall_from_first_to_third_is_minus_two():
         project="P", release="1", protocol="paper", tested_on="clean"
     )
     assert rank_shifts(scores).set_index("metric")["shift"].to_dict() == {"a": -2, "b": 0, "c": 2}
+
+
+@pytest.mark.parametrize(
+    ("low", "high", "samples", "verdict"),
+    [
+        (0.5, 0.9, 100, "they clearly lower recall in P"),
+        (1.1, 1.5, 100, "they clearly raise recall in P"),
+        (0.5, 1.1, 100, "they make no clear difference"),
+        (0.5, 0.9, 39, "there are too few samples"),
+    ],
+)
+def test_a_change_is_clear_when_enough_ratios_leave_out_one(low, high, samples, verdict):
+    pairs = pd.DataFrame({"ratio": np.linspace(low, high, samples)}).assign(
+        project="P", mislabelling="defect", noise="realistic", protocol="paper", measure="recall"
+    )
+    assert _verdict(summarise(pairs)).startswith(verdict)

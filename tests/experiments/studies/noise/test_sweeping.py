@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from experiments.datasets.dataset import Mark
-from experiments.studies.noise import impact, profile
+from experiments.studies.noise import filtering, impact, profile
 from experiments.studies.noise.sweeping import without_sweeping
 from tests.experiments.samples import simulated
 
@@ -48,6 +48,23 @@ def test_a_loss_that_one_commit_causes_goes_with_it_and_the_answer_says_so(findi
     assert set(tables["without-sweeping"]["loss without"]) == {0}
     assert "Without sweeping commits" in found.answer and "to 0.000" in found.answer
     assert "one commit marks 90 of" in findings(profile.STUDY, [swept()]).answer
+
+
+def test_the_answer_on_filters_has_the_winner_without_sweeping_commits_too(findings):
+    found = findings(filtering.STUDY, [swept()])
+    table = next(section.table for section in found.sections if section.name == "without-sweeping")
+    best = table[table["filter"] != "all together"].nlargest(1, "gain without").iloc[0]
+    said = found.answer.partition("Without sweeping commits")[2]
+    assert best["filter"] in said and f"{best['gain without']:.3f}".replace("-", "−") in said
+    assert ("no filter clearly helps" in said) != (best["clear"] and best["gain without"] > 0)
+
+
+def test_one_release_has_one_interval_for_each_comparison(findings):
+    found = findings(filtering.STUDY, [swept()])
+    tables = {section.name: section.table for section in found.sections}
+    whole = tables["table-3"].query("metric == 'MCC'").set_index("filter")["low"]
+    assert tables["releases"]["low"].tolist() == whole[tables["releases"]["filter"]].tolist()
+    assert tables["without-sweeping"]["filter"].is_unique
 
 
 def test_a_release_that_rests_on_one_commit_alone_is_said_to(findings):
