@@ -42,6 +42,23 @@ class Facts:
         self._shared: dict[object, object] = {}
         self.warn = cache(partial(log.warning, "%s"))  # however many judges share the facts, once
 
+    @property
+    def whole(self) -> "Facts":
+        """Everything that was mined. In a view of an earlier time, that is more than itself."""
+        return self
+
+    def knows(self, commit: int) -> bool:
+        """Whether the commit had been made. See `labeling.judging.as_of`."""
+        return True
+
+    def is_out(self, release: Release) -> bool:
+        """Whether the release had been made."""
+        return True
+
+    def is_new_copy(self, change: Change) -> bool:
+        """Whether the file is a copy that was not yet known to take its original's place."""
+        return False
+
     def rows(self, sql: str, *more: Any) -> list[Any]:
         """Run a query whose first parameter is the project."""
         return self.db.conn.execute(sql, [self.project.key, *more]).fetchall()
@@ -299,6 +316,11 @@ class Facts:
                 where project = ? and release = ? order by path"""
             self._files[release.name] = list(map(File._make, self.rows(query, release.name)))
         return self._files[release.name]
+
+    def add_files(self, release: Release, files: list[File]) -> None:
+        """Say what a release holds that is not studied, so that it can be judged."""
+        self._files[release.name] = files
+        self._paths.pop(release.name, None)
 
     def paths(self, release: Release) -> dict[int, list[str]]:
         """Where each file is in a release."""

@@ -5,7 +5,6 @@ from random import Random
 
 import pandas as pd
 
-from labeling.facts import Facts
 from labeling.judging.judge import Judge
 from labeling.judging.rules import Rules
 from labeling.selection import selection
@@ -46,15 +45,16 @@ def score_estimates(
     the bugs that never reached a release; `f1_listed` takes only the listed releases as true.
     """
 
-    def known(facts: Facts) -> list[str]:
-        timeline, judge = Timeline(facts), Judge(facts, Rules())
-        keys = sorted(k for k in facts.fixes if judge.is_fixed_bug(k) and timeline.listed(k))
-        return Random(seed).sample(keys, min(sample or len(keys), len(keys)))
-
     for method in methods:
         Rules(estimate=method)  # refuses an unknown one
+    rows = []
     with selection(db, project) as selected:
-        rows = [_score(Timeline(f), method, known(f)) for f, _ in selected for method in methods]
+        for facts, _ in selected:
+            judge = Judge(facts, Rules())
+            timeline = Timeline(facts, judge.inducing)
+            keys = sorted(k for k in facts.fixes if judge.is_fixed_bug(k) and timeline.listed(k))
+            drawn = Random(seed).sample(keys, min(sample or len(keys), len(keys)))
+            rows += [_score(timeline, method, drawn) for method in methods]
     return pd.DataFrame(rows)
 
 

@@ -105,8 +105,9 @@ def _traced(
 
 
 def _judged(selected: Selected, rules: Rules | None) -> Iterator[tuple[Facts, Iterator[Given]]]:
-    for facts, _ in selected:
-        fixes = Judge(facts, rules or Rules()).traced.to_trace()
+    for whole, _ in selected:
+        judge = Judge(whole, rules or Rules())
+        facts, fixes = judge.facts, judge.traced.to_trace()
         yield facts, (Given(facts, own, bug if bug in facts.issues else None) for bug, own in fixes)
 
 

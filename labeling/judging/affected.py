@@ -7,13 +7,13 @@ from labeling.facts import Facts
 from labeling.judging.bugs import Bugs
 from labeling.judging.causes import Cause
 from labeling.judging.rules import Rules
-from labeling.tracing.timeline import estimated_lines
+from labeling.tracing.timeline import Inducing, Timeline
 from miner.versions.releases import Place, Release
 
 
 class Affected:
-    def __init__(self, facts: Facts, rules: Rules, bugs: Bugs) -> None:
-        self._facts, self._rules, self._bugs = facts, rules, bugs
+    def __init__(self, facts: Facts, rules: Rules, bugs: Bugs, inducing: Inducing) -> None:
+        self._facts, self._rules, self._bugs, self._inducing = facts, rules, bugs, inducing
 
     def keys(self, commit: int) -> Sequence[str | None]:
         return self._bugs.named_by(commit)
@@ -36,7 +36,8 @@ class Affected:
         """The estimated release lines of each bug that lists no usable version."""
         if self._rules.estimate == "none":
             return {}
-        return estimated_lines(self._facts, self._rules.estimate, self.unversioned_bugs())
+        timeline = Timeline(self._facts, self._inducing)
+        return timeline.estimated_lines(self._rules.estimate, self.unversioned_bugs())
 
     def unversioned_bugs(self) -> list[str]:
         """The fixed, linked bugs that list no usable version."""

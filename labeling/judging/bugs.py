@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, cached_property
 
 from labeling.facts import Facts
+from labeling.judging.as_of import closed
 from labeling.judging.causes import Cause
 from labeling.judging.rules import Rules
 from miner.common.errors import InputError
@@ -49,14 +50,11 @@ class Bugs:
 
     def against_commit(self, commit: int, bug: str) -> Cause | None:
         """Why this commit is not that bug's fix, as far as the tracker knows."""
-        if cause := self._routes(commit).get(bug, Cause.NO_ISSUE):
-            return cause
-        return None if self._is_known(bug) else Cause.NOT_KNOWN_YET
+        return self._routes(commit).get(bug, Cause.NO_ISSUE)
 
     def closed(self, key: str) -> str:
         """When the issue's outcome was known, as nearly as the tracker says."""
-        issue = self._facts.issues[key]
-        return issue.resolved or (None if issue.resolution else issue.updated) or issue.created
+        return closed(self._facts.issues[key])
 
     def listed(self, bug: str) -> list[Place] | None:
         """Its usable versions, oldest first. None if it lists none, usable or not."""
@@ -81,10 +79,10 @@ class Bugs:
             others += [parent] if self._is_bug(parent) else []
         if duplicates:
             others += _reachable(bug, self._copies)
-        return [bug, *filter(self._is_known, dict.fromkeys(others))]
+        return [bug, *(key for key in dict.fromkeys(others) if key in self._facts.issues)]
 
     def _known_types(self) -> Mapping[str, bool]:
-        facts, name = self._facts, self._facts.project.key
+        facts, name = self._facts.whole, self._facts.project.key
         if self._rules.types == "reported":
             return {}
         if self._rules.types == "predicted":
@@ -108,7 +106,7 @@ class Bugs:
 
     def _against_issue(self, key: str) -> Cause | None:
         if not (issue := self._facts.issues.get(key)):
-            return Cause.UNKNOWN_ISSUE
+            return Cause.NOT_KNOWN_YET if key in self._facts.whole.issues else Cause.UNKNOWN_ISSUE
         if not self._is_bug(key):
             return Cause.NOT_A_BUG
         if key in self._facts.fixed:
@@ -116,9 +114,6 @@ class Bugs:
         if issue.resolution or not issue.done:
             return Cause.NOT_FIXED
         return None if self._rules.count_done else Cause.NO_RESOLUTION
-
-    def _is_known(self, key: str) -> bool:
-        return self._rules.knows(self.closed(key))
 
     def _routes(self, commit: int) -> dict[str, Cause | None]:
         """Each issue that the commit leads to, with the rule that bars the way, if one does."""

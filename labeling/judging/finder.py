@@ -58,7 +58,7 @@ class FixFinder:
 
     def is_fix(self, commit: int) -> bool:
         """Whether the commit repairs the product, for whichever bug."""
-        return self._rules.knows(self._facts.commits[commit].committed) and any(
+        return self._facts.knows(commit) and any(
             not self.objection(commit, key) and self._fixes.is_fix(commit, key)
             for key in self.keys(commit)
         )
@@ -75,7 +75,7 @@ class FixFinder:
             return max(map(self._predicted, self.made_for[bug]))
         if bug in self._facts.oracle:
             return float(self._facts.oracle[bug])
-        return self._facts.shared(bug_probabilities).get(bug, 1.0)
+        return self._facts.whole.shared(bug_probabilities).get(bug, 1.0)
 
     def bug(self, commit: int, key: str | None) -> str:
         """The name of the bug that a commit fixes. A backport fixes that of its source."""
@@ -87,15 +87,15 @@ class FixFinder:
 
     @cached_property
     def made_for(self) -> dict[str, list[int]]:
-        """The commits that were made for each bug by the cut-off date, whatever they change."""
+        """The commits that were made for each bug, whatever they change."""
         facts, found = self._facts, defaultdict(list)
         if self.by_issues:
             made = [(bug, c) for bug, commits in self._bugs.commits.items() for c in commits]
         else:
-            commits = filter(self.reads_as_fix, range(len(facts.commits)))
+            commits = filter(self.reads_as_fix, filter(facts.knows, range(len(facts.commits))))
             made = [(self.bug(commit, None), commit) for commit in commits]
         for bug, commit in made:
-            if self._rules.knows(facts.commits[commit].committed) and commit not in facts.unmerged:
+            if commit not in facts.unmerged:
                 found[bug].append(commit)
         return dict(found)
 
@@ -117,5 +117,5 @@ class FixFinder:
 
     def _predicted(self, commit: int) -> float:
         """A backport is as likely a fix as what it repeats, whatever it says itself."""
-        chances = self._facts.shared(fix_probabilities)
+        chances = self._facts.whole.shared(fix_probabilities)
         return max(chances[commit], chances[self._facts.original(commit)])

@@ -89,7 +89,7 @@ class Fixes:
 
     @cached_property
     def _shipping(self) -> Shipping:
-        return Shipping(self._facts, [r for r in self._facts.reverts if self._is_known(r.commit)])
+        return Shipping(self._facts, self._facts.reverts)
 
     def _is_product(self, change: Change) -> bool:
         """Tests and auxiliary files count only if the rules label them."""
@@ -136,9 +136,6 @@ class Fixes:
         keys = (key,) if key else tuple(facts.keys.get(commit, ()))
         if keys not in self._works:
             made = {c for one in keys for c in linked.get(one) or facts.commits_of.get(one, [])}
-            commits = sorted(filter(self._is_known, made))
+            commits = sorted(made)
             self._works[keys] = _Work(commits, not all(map(facts.graph.on_mainline, commits)))
         return self._works[keys]
-
-    def _is_known(self, commit: int) -> bool:
-        return self._rules.knows(self._facts.commits[commit].committed)

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
+from functools import cache
 
 from dateutil.relativedelta import relativedelta
 
@@ -18,7 +19,7 @@ from miner.versions.releases import Release
 class Heuristic:
     def __init__(self, facts: Facts, rules: Rules) -> None:
         self._facts, self._rules = facts, rules
-        self.windows = {release: self._window(release) for release in facts.releases}
+        self.window = cache(self._window)
         self._keyword = keyword_pattern(rules)
 
     def has_keyword(self, commit: int) -> bool:
@@ -29,13 +30,13 @@ class Heuristic:
         return self._facts.cited.get(commit) or (None,)
 
     def candidates(self, release: Release) -> Iterator[tuple[int, str | None]]:
-        dated = self._facts.shared(_by_date)
-        first, stop = (bisect_left(dated, (moment,)) for moment in self.windows[release])
+        dated = self._facts.whole.shared(_by_date)
+        first, stop = (bisect_left(dated, (moment,)) for moment in self.window(release))
         for at in sorted(at for _, at in dated[first:stop]):
             yield from ((at, key) for key in self.keys(at))
 
     def objection(self, release: Release, commit: int, key: str | None) -> Cause | None:
-        facts, (start, end) = self._facts, self.windows[release]
+        facts, (start, end) = self._facts, self.window(release)
         if facts.commits[commit].committed < start:
             return Cause.BEFORE_WINDOW
         if facts.commits[commit].committed >= end:

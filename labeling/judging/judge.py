@@ -1,10 +1,13 @@
 """Building, explaining and finding causes all ask this one judge."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
+from dataclasses import replace
+from functools import cached_property
 from typing import NamedTuple, Protocol
 
 from labeling.facts import Facts
 from labeling.judging.affected import Affected
+from labeling.judging.as_of import at_commit, on_day
 from labeling.judging.bugs import Bugs
 from labeling.judging.causes import Cause
 from labeling.judging.finder import FixFinder
@@ -42,13 +45,23 @@ class _Kind(Protocol):
 
 class Judge:
     def __init__(self, facts: Facts, rules: Rules) -> None:
+        facts = on_day(facts, rules.known_by) if rules.known_by else facts
         self.facts, self.rules = facts, rules
         self.bugs = Bugs(facts, rules)
         self._fixes = Fixes(facts, rules, self.bugs)
         self._heuristic = Heuristic(facts, rules)
-        self._affected = Affected(facts, rules, self.bugs)
+        self._affected = Affected(facts, rules, self.bugs, self.inducing)
         self.finder = FixFinder(facts, rules, self.bugs, self._fixes, self._heuristic)
         self.traced = Traced(facts, rules, self.bugs, self._fixes, self.finder)
+
+    def at(self, commit: int, moment: str | None = None) -> "Judge":
+        """The judge who knows only what was known at a commit, or with it at a later moment."""
+        return Judge(at_commit(self.facts, commit, moment), self.rules)
+
+    def with_fixes_by(self, method: str) -> "Judge":
+        """The judge of the same facts who finds fixes in this way."""
+        rules = replace(self.rules, fixes_by=method)
+        return self if rules == self.rules else Judge(self.facts, rules)
 
     def kinds(self, asked: str | Sequence[str] = ()) -> tuple[str, ...]:
         """The labelings that were asked for, or else the papers' two, as far as they can be had."""
@@ -75,7 +88,7 @@ class Judge:
 
     def incompleteness(self, release: Release) -> str:
         """Why the mined data is too short to label this release in full, if it is."""
-        return self.facts.coverage.gap(release.date, self._heuristic.windows[release][1])
+        return self.facts.coverage.gap(release.date, self._heuristic.window(release)[1])
 
     def is_incomplete(self, release: Release) -> bool:
         return bool(self.incompleteness(release))
@@ -87,7 +100,8 @@ class Judge:
     def evidence(self, kind: str, release: Release) -> Iterator[Evidence]:
         """Everything that makes a file of this release defective."""
         labeling = self._kind(kind)
-        fixes = (f for f in labeling.candidates(release) if not labeling.objection(release, *f))
+        candidates = labeling.candidates(release) if self.facts.is_out(release) else ()
+        fixes = (f for f in candidates if not labeling.objection(release, *f))
         return self.changed_files(release, fixes, kind)
 
     def labels(self, kind: str, release: Release) -> dict[str, list[Evidence]]:
@@ -114,6 +128,8 @@ class Judge:
 
     def objection(self, kind: str, release: Release, seen: Evidence) -> Cause | None:
         """The first rule by which this change does not make the file defective, if there is one."""
+        if not (self.facts.knows(seen.commit) and self.facts.is_out(release)):
+            return Cause.NOT_KNOWN_YET
         keys = self.keys(kind, seen.commit)
         # Another labeling may have taken the commit for a sub-task's, or for no issue's.
         meant = seen.key and (seen.key if kind == "heuristic" else self.bugs.meant_by(seen.key))
@@ -154,6 +170,15 @@ class Judge:
         if commit in self.facts.unmerged:
             return False
         return self.rules.commits == "all" or self.facts.graph.on_default_branch(commit)
+
+    def inducing(self, key: str) -> Sequence[int]:
+        """The commits that `trace` names for an issue."""
+        judge = self._by_issues
+        return judge.traced.trace(key).inducing if judge.finder.fix(key) else ()
+
+    @cached_property
+    def _by_issues(self) -> "Judge":
+        return self.with_fixes_by("issues")
 
     def holds(self, bug: str, release: Release) -> bool:
         """Whether the release has this bug, by the traced labeling."""
@@ -214,7 +239,7 @@ class Judge:
         self, kind: str, release: Release, commit: int, key: str | None
     ) -> Cause | None:
         facts, rules = self.facts, self.rules
-        if not rules.knows(facts.commits[commit].committed):
+        if not facts.knows(commit):
             return Cause.NOT_KNOWN_YET
         if commit in facts.unmerged:
             return Cause.UNMERGED
@@ -229,7 +254,7 @@ class Judge:
     def _paths(self, release: Release, change: Change) -> list[str]:
         """What the changed file is called in the release."""
         named = [path for path in (change.path, change.renamed_from) if path]
-        if not self.rules.follow_renames:
+        if not self.rules.follow_renames or self.facts.is_new_copy(change):
             return named
         # Two branches can leave one file under two paths; then the path decides.
         paths = self.facts.paths(release).get(change.file_id, [])

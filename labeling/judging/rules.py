@@ -115,7 +115,7 @@ class Rules:
     )
     follow_renames: bool = rule(True, "Follow a fix back to the release's path.", Part.RELEASES)
     count_moves: bool = rule(False, "Count a change of name or mode alone.", Part.FIXES)
-    keep_tests: bool = rule(False, "Label tests too.", Part.FILES)
+    keep_tests: bool = rule(False, "Label tests too.", Part.FILES, Part.FIXES)
     keep_excluded: bool = rule(False, "Label the project's excluded paths too.", Part.FILES)
     known_by: str = rule(
         "", "Use only what was known before that day.", Part.FIXES, metavar="YYYY-MM-DD"
@@ -164,7 +164,11 @@ class Rules:
         True, "Count a bug that is done but has no resolution.", Part.FIXES, unstated=False
     )
     keep_auxiliary: bool = rule(
-        False, "Label generated, vendored and sample code too.", Part.FILES, unstated=True
+        False,
+        "Label generated, vendored and sample code too.",
+        Part.FILES,
+        Part.FIXES,
+        unstated=True,
     )
     every_language: bool = rule(
         True, "Label scripts and less common languages too.", Part.FILES, unstated=False
@@ -193,10 +197,6 @@ class Rules:
 
     def to_json(self) -> str:
         return json.dumps(asdict(self), sort_keys=True)
-
-    def knows(self, moment: str) -> bool:
-        """Whether something that happened then may be used."""
-        return not self.known_by or moment < self.known_by
 
     @property
     def name(self) -> str:

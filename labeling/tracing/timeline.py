@@ -11,18 +11,18 @@ from itertools import accumulate
 from math import ceil
 
 from labeling.facts import Facts
-from labeling.tracing.tracer import Tracer
 from miner.store.rows import add_rows
 from miner.versions.releases import Release
 
 _LEAST_TO_LEARN_FROM = 5
+Inducing = Callable[[str], Sequence[int]]  # the commits that brought an issue's bug
 
 
 class Timeline:
     """Where each bug's report, listed versions and fix fall among the releases."""
 
-    def __init__(self, facts: Facts) -> None:
-        self.facts = facts
+    def __init__(self, facts: Facts, inducing: Inducing) -> None:
+        self.facts, self._inducing = facts, inducing
         self.releases: list[Release] = [r for r in facts.releases if r.opens_line]
         self._dates = [release.date for release in self.releases]
         self._of_line = {release.line: index for index, release in enumerate(self.releases)}
@@ -72,8 +72,17 @@ class Timeline:
 
     def szz(self, key: str) -> int | None:
         """The first release to hold the inducing commit."""
-        inducing = Tracer.of(self.facts).trace(self.facts.fixes[key], key).inducing
-        return min((i for i in map(self.first_holding, inducing) if i is not None), default=None)
+        firsts = map(self.first_holding, self._inducing(key))
+        return min((first for first in firsts if first is not None), default=None)
+
+    def estimated_lines(self, method: str, keys: Iterable[str]) -> dict[str, set[str]]:
+        """The release lines that each bug affected, but for those that the method cannot place."""
+        firsts = {key: METHODS[method](self, key) for key in keys}
+        return {
+            key: {self.releases[index].line for index in self.affected(key, first)}
+            for key, first in firsts.items()
+            if first is not None
+        }
 
     @cached_property
     def _proportions(self) -> list[float]:
@@ -99,17 +108,6 @@ METHODS: Mapping[str, Callable[[Timeline, str], int | None]] = {
     "proportion": Timeline.proportion,
     "szz": Timeline.szz,
 }
-
-
-def estimated_lines(facts: Facts, method: str, keys: Iterable[str]) -> dict[str, set[str]]:
-    """The release lines that each bug affected. A bug that the method cannot place is left out."""
-    timeline = Timeline(facts)
-    firsts = {key: METHODS[method](timeline, key) for key in keys}
-    return {
-        key: {timeline.releases[index].line for index in timeline.affected(key, first)}
-        for key, first in firsts.items()
-        if first is not None
-    }
 
 
 def store_estimates(

@@ -14,6 +14,12 @@ class Graph:
             self.parents.append([self.position[parent] for parent in parents])
         self.head = self.position[head]
 
+    def with_head(self, head: int) -> "Graph":
+        """The same commits, as if the default branch ended at this one."""
+        graph = Graph.__new__(Graph)
+        graph.position, graph.parents, graph.head = self.position, self.parents, head
+        return graph
+
     def containment(self, tips: Sequence[str]) -> list[int]:
         """For each commit, a number whose bit i is set when tip i contains it."""
         masks = [0] * len(self.parents)

@@ -78,7 +78,7 @@ def _compared(
     ours: Judge, kind: str, release: Release, theirs: set[str], listed: set[str], title: str
 ) -> Iterator[str]:
     """Their rules are unknown, so the published datasets' rules stand in for them."""
-    usual = Judge(ours.facts, Rules.preset("yatish"))
+    usual = Judge(ours.facts.whole, Rules.preset("yatish"))
     by_us, by_usual = (_by_path(judge, kind, release, listed) for judge in (ours, usual))
     agree, total = len(theirs & by_us.keys()), len(theirs) + len(by_us)
     yield (

@@ -17,7 +17,7 @@ HIDDEN = "traced, messages hidden"
 
 
 def score_commits(rows: Sequence[Row], judge: Judge, *, pydriller: bool) -> Iterator[Outcome]:
-    facts, found = judge.facts, []
+    facts, found = judge.facts.whole, []
     for row in rows:
         given, inducing = find_fix(row, facts), row.hashes("inducingcommit")
         if not given.commits:
@@ -78,7 +78,7 @@ def _score_releases(row: Row, judge: Judge, given: Given, inducing: set[Hashable
     facts, commits, key = given
     if key is None or key not in facts.issues:
         return Unscored(row, PAIRS, NO_ISSUE)
-    timeline = Timeline(facts)
+    timeline = Timeline(facts, judge.inducing)
     before = timeline.releases[: timeline.fixing_by(commits)]
     holding = (facts.shipped_in[commit] for commit in inducing if isinstance(commit, int))
     true = {release.name for bits in holding for release in before if bits & release.bit}

@@ -37,7 +37,7 @@ def guessed_releases(
 
 def score_bugs(rows: Sequence[Row], judge: Judge) -> Iterator[Outcome]:
     """Without labels the rows are all that is true, and each line's first release is judged too."""
-    facts = judge.facts
+    facts = judge.facts.whole
     for row in rows:
         if (key := issue_of(row)) is None or key not in facts.issues:
             yield Unscored(row, PAIRS, NO_ISSUE)
@@ -51,7 +51,7 @@ def score_bugs(rows: Sequence[Row], judge: Judge) -> Iterator[Outcome]:
 
 def score_files(rows: Sequence[Row], judge: Judge) -> Iterator[Outcome]:
     """A file's releases are resampled together, since one bug labels it in many."""
-    facts, kinds = judge.facts, ("traced", *judge.kinds())
+    facts, kinds = judge.facts.whole, ("traced", *judge.kinds())
     find = cache(partial(_release, facts))
 
     @cache

@@ -74,9 +74,7 @@ def test_trace_reads_only_the_rules_that_its_help_shows(mined, cli):
     read.clear()
     assert len(labeling.trace(mined.db, rules=rules)) == 1
     shown = cli("labeling", "trace", "--help").stdout
-    # The judge sets up the heuristic's windows whether or not it is asked about them.
-    unshown = {name for name in read & RULES.keys() if RULES[name].option not in shown}
-    assert unshown <= {"window", "window_start"}
+    assert [name for name in read & RULES.keys() if RULES[name].option not in shown] == []
     assert "--window" not in shown
     assert "--release " not in shown
 
