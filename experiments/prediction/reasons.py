@@ -48,7 +48,7 @@ def _changes(row: Row) -> str:
 def _size(row: Row) -> str:
     parts = (
         _count(row["code"], "line of code", "lines of code"),
-        _count(row["branches"], "branch", "branches"),
+        _count(row["branches"], "condition or loop", "conditions and loops"),
     )
     return " with ".join(filter(None, parts))
 

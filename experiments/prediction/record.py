@@ -21,8 +21,8 @@ RECORD_COLUMNS = (
     *("ranking", "top_10", "average_precision", "recall_20"),
 )
 RANKINGS = {
-    "risk": "Risk",
-    "five_logs": "The sum of five logs",
+    "risk": "This ranking",
+    "five_logs": "Size, changes and fixes",
     "fixes": "Earlier fixes alone",
     "size": "Size alone",
 }
@@ -69,8 +69,8 @@ def sentence(rows: pd.DataFrame) -> str:
     return (
         f"In {count} earlier {'ranking' if count == 1 else 'rankings'}, the top 10% held "
         f"{top['risk']:.0%} of the files later found defective. By size alone they held "
-        f"{top['size']:.0%}, by earlier fixes {top['fixes']:.0%}, and by a sum of five logs "
-        f"{top['five_logs']:.0%}."
+        f"{top['size']:.0%}, by earlier fixes {top['fixes']:.0%}, and by a plain sum of "
+        f"size, recent changes and fixes {top['five_logs']:.0%}."
     )
 
 
