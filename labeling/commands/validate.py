@@ -11,6 +11,7 @@ from labeling.judging.rules import Rules
 from labeling.selection import Selected, selection
 from labeling.tracing.given import Row, by_project, read_rows
 from labeling.trust.validation.commits import INDUCING, score_commits
+from labeling.trust.validation.fixes import FIXES, score_messages, score_mined_fixes
 from labeling.trust.validation.lines import LINES, score_lines
 from labeling.trust.validation.releases import FILES, PAIRS, score_bugs, score_files
 from labeling.trust.validation.scores import Outcome, Unscored, answers_of, summarised
@@ -31,11 +32,13 @@ _KINDS = (
     (FILES, {"release", "path", "defective"}),
     (PAIRS, {"issue", "release"}),
     (TYPES, {"title", "isbug"}),
+    (FIXES, {"message", "isfix"}),
+    (FIXES, {"commit", "isfix"}),
 )
-_LABELS = {LINES: "isfix", FILES: "defective", PAIRS: "affected", TYPES: "isbug"}
+_LABELS = {LINES: "isfix", FILES: "defective", PAIRS: "affected", TYPES: "isbug", FIXES: "isfix"}
 _EXPECTED = (
     "one of these sets of columns: fix_commit,inducing_commit; fix_commit,path,line,is_fix; "
-    "release,path,defective; issue,release; title,is_bug"
+    "release,path,defective; issue,release; title,is_bug; message,is_fix; commit,is_fix"
 )
 
 
@@ -91,8 +94,16 @@ def _outcomes(
         raise InputError("There are no answers to score. Give one or more files.")
     # Every file is read before any is scored, so that a faulty one is refused at once.
     tables = list(map(_read, sources))
-    outcomes = [o for kind, rows in tables if kind == TYPES for o in score_titles(rows)]
-    if mined := [(kind, rows) for kind, rows in tables if kind != TYPES]:
+    outcomes: list[Outcome] = []
+    mined = []
+    for kind, rows in tables:
+        if kind == TYPES:
+            outcomes += score_titles(rows)
+        elif kind == FIXES and "message" in rows[0].cells:
+            outcomes += score_messages(rows, rules or Rules())
+        else:
+            mined.append((kind, rows))
+    if mined:
         with selection(db, project) as selected:
             for kind, rows in mined:
                 outcomes += _score(kind, rows, selected, rules or Rules(), pydriller)
@@ -113,10 +124,14 @@ def _read(source: Input) -> tuple[str, list[Row]]:
 def _score(
     kind: str, rows: list[Row], selected: Selected, rules: Rules, pydriller: bool
 ) -> Iterator[Outcome]:
+    if kind == FIXES:
+        rows = [row._replace(cells=row.cells | {"fixcommit": row.cells["commit"]}) for row in rows]
     held, lacking = by_project(rows, selected)
     for facts, own in held:
         if kind == INDUCING:
             yield from score_commits(own, Judge(facts, rules), pydriller=pydriller)
+        elif kind == FIXES:
+            yield from score_mined_fixes(own, Judge(facts, rules))
         elif kind == LINES:
             yield from score_lines(own, facts)
         else:

@@ -18,10 +18,11 @@ from miner.history.people import Identity, Person, identify
 from miner.lines.changes import HeldChanges
 from miner.lines.hunks import Counts
 from miner.lines.texts import LineHistory
-from miner.links.backports import Backport, find_backports
+from miner.links.backports import SQUASH, Backport, find_backports
 from miner.links.keys import Link, Linker
 from miner.links.references import References
 from miner.links.reverts import Revert, find_reverts
+from miner.links.squashes import find_squashes
 from miner.project import Project
 from miner.trackers import Harvest
 
@@ -128,9 +129,11 @@ class Assembly:
         own, brought, merges = completed(own), completed(brought), completed(merges)
         diffs = Diffs(own | brought, merges)
         changes = [own.get(commit.hash, []) for commit in commits]
-        held = HeldChanges(lambda: [own.get(c.hash) or merges.get(c.hash, []) for c in commits])
-        lines = LineHistory(graph, patches, held)
+        with_merges = [own.get(c.hash) or merges.get(c.hash, []) for c in commits]
+        lines = LineHistory(graph, patches, HeldChanges(lambda: with_merges))
         backports = self._backports(changes, settled)
+        backports += self._squashes(with_merges, backports, settled)
+        copies = [backport for backport in backports if backport.evidence != SQUASH]
         carried = [diffs.changes.get(commit.hash, []) for commit in commits]
         facts = commits, graph, self._references
         return History(
@@ -148,7 +151,7 @@ class Assembly:
             lineage=lineage,
             lines=lines,
             backports=backports,
-            reverts=find_reverts(*facts, carried, self._links, backports, lines.hunks, settled),
+            reverts=find_reverts(*facts, carried, self._links, copies, lines.hunks, settled),
         )
 
     def _path_rules(self, *found: Changes) -> PathRules:
@@ -179,6 +182,14 @@ class Assembly:
         if unsure := [commit for commit, source, _ in found + stored if commit < settled <= source]:
             raise _UnsettledError(min(unsure))
         return [b for b in stored if b.commit < settled] + [b for b in found if b.commit >= settled]
+
+    def _squashes(
+        self, changes: Sequence[list[Change]], known: list[Backport], settled: int
+    ) -> list[Backport]:
+        repository, graph, hunks = self._repository, self._graph, self._earlier.patches.hunks
+        tips = {repository.head, *repository.development, *repository.maintenance}
+        kept = graph.behind(tips & graph.position.keys())
+        return find_squashes(self._commits, graph, changes, hunks, known, kept, settled)
 
 
 def _each(*found: Changes) -> Iterable[Change]:

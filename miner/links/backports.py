@@ -10,6 +10,7 @@ from miner.common.times import seconds
 from miner.git.graph import Graph
 from miner.git.log import Commit, own_words
 from miner.links.references import References
+from miner.links.subjects import bare_subject, own_pulls, ported_pulls, subject_of
 
 # For each commit that edits source files: their identities, with the lines added and deleted.
 Footprints = Mapping[int, Mapping[int, tuple[int, int]]]
@@ -17,6 +18,9 @@ Footprints = Mapping[int, Mapping[int, tuple[int, int]]]
 _PICKED = re.compile(r"(?:cherry.?pick|back.?port)\w*(?: \w+){0,2}?:? ([0-9a-f]{7,64})\b", re.I)
 _MERGING = re.compile(r"\b(?:merg(?:e|ed|es|ing)|(?:back.?)?port(?:ed|ing|s)?)\b", re.I)
 _UNDOING = re.compile(r"\W*(?:\S+: )?(?:revert|undo|back(?:ing|ed)? out|roll)", re.I)
+_TELLING_WORDS = 4  # a shorter subject, such as "Fix tests", is often used again
+
+SQUASH = "squash"  # the evidence of a commit that holds others, and is no copy of any one
 
 
 class Backport(NamedTuple):
@@ -45,6 +49,9 @@ def find_backports(
         and _apart(graph, backport.commit, backport.source)
     ]
 
+    settled = {backport.commit for backport in found}
+    found += (b for b in _by_pull(commits, graph, footprints) if b.commit not in settled)
+
     def pairs(mark: Callable[[int], Hashable], among: Iterable[int]) -> Iterator[tuple[int, int]]:
         settled = {backport.commit for backport in found}
         return _alike(graph, mark, (commit for commit in among if commit not in settled))
@@ -60,7 +67,7 @@ def find_backports(
             nearest.setdefault(commit, source)
         found.extend(Backport(commit, source, evidence) for commit, source in nearest.items())
 
-    subjects = {c: own_words(commits[c].message).strip().partition("\n")[0] for c in footprints}
+    subjects = {c: subject_of(commits[c].message) for c in footprints}
     sizes = {commit: frozenset(footprint.items()) for commit, footprint in footprints.items()}
     titled = [commit for commit, subject in subjects.items() if subject]
     # Most pairs of one size share their subject too, which spares reading their patches.
@@ -70,7 +77,52 @@ def find_backports(
     keep_nearest(
         pairs(lambda c: (subjects[c], frozenset(footprints[c])), titled), "subject and paths"
     )
+    # One that was adapted may change other files too, and say more in its subject.
+    if not all(map(graph.on_mainline, titled)):
+        bare = {commit: bare_subject(subjects[commit]) for commit in titled}
+        telling = [commit for commit in titled if len(bare[commit].split()) >= _TELLING_WORDS]
+        keep_nearest(_only_source(pairs(bare.get, telling), graph, footprints), "subject")
     return sorted(found)
+
+
+def _only_source(
+    pairs: Iterable[tuple[int, int]], graph: Graph, footprints: Footprints
+) -> Iterator[tuple[int, int]]:
+    """Those where a side branch's commit shares a file with just one of the default branch's."""
+    sources, on_default = defaultdict(list), graph.on_default_branch
+    for commit, source in pairs:
+        shares = footprints[commit].keys() & footprints[source].keys()
+        if shares and on_default(source) and not on_default(commit):
+            sources[commit].append(source)
+    return ((commit, own[0]) for commit, own in sources.items() if len(own) == 1)
+
+
+def _by_pull(commits: Sequence[Commit], graph: Graph, footprints: Footprints) -> Iterator[Backport]:
+    """A backport names its source's pull request, or keeps that number in its subject."""
+    pulls = defaultdict(list)
+    for position, commit in enumerate(commits):
+        for pull in () if _UNDOING.match(commit.message) else own_pulls(commit.message):
+            pulls[pull].append(position)
+    for position in footprints:
+        message = commits[position].message
+        ported = ported_pulls(message)
+        kept = [] if graph.on_default_branch(position) else own_pulls(message)
+        if not (ported or kept) or _UNDOING.match(message):
+            continue
+        sources = set()
+        for pull in ported or kept:
+            others = [other for other in pulls.get(pull, ()) if other != position]
+            # The default branch has the original, or else the oldest is.
+            for first in [c for c in others if graph.on_default_branch(c)][:1] or others[:1]:
+                if first > position and not graph.on_default_branch(first):
+                    continue
+                is_merge, files = len(commits[first].parents) > 1, footprints[position].keys()
+                made = graph.merged_by(first) if is_merge else [first]
+                sources |= {c for c in made if files & footprints.get(c, {}).keys()}
+                if ported and not is_merge:
+                    sources.add(first)  # its code may have moved since the branch was cut
+        apart = (source for source in sorted(sources) if _apart(graph, position, source))
+        yield from (Backport(position, source, "pull request") for source in apart)
 
 
 def _alike(

@@ -2,7 +2,8 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from miner.common.times import seconds
@@ -10,6 +11,8 @@ from miner.git.graph import Graph
 from miner.git.log import Commit, own_words
 from miner.links.landings import landed_pulls
 from miner.links.mentions import Claim, claims
+from miner.links.quotations import Quotations, is_counter
+from miner.links.subjects import is_release, own_pulls, subject_of
 from miner.project import Project
 from miner.trackers.github.references import repository_of
 from miner.trackers.model import Issue, Landing, aliases_of
@@ -20,9 +23,6 @@ _YEAR = 365 * 86400
 _END = r"(?![^\W_]|\.\d|\.x\b|_\d)"
 # "Merge branch 'main' into P-1" brings other people's work to that branch, not P-1's change.
 _MERGED_INTO = re.compile(r"\A(Merge .*(?:branch|tag|commit|main|master|trunk)\b.*) into \S+")
-# How a subject names its own pull request: "Title (#1)", "Merge pull request #1", "Merge #1: ".
-_OWN_PULL = re.compile(r"(?<=\()#\d+(?=\)(?: *\(#\d+\))*\.? *$)")
-_MERGED_PULL = re.compile(r"Merged? (?:pull request |PR |[\w.-]+/[\w.-]+)?(#\d+)\b")
 
 
 class Link(NamedTuple):
@@ -41,6 +41,7 @@ class _Cited(NamedTuple):
 
 
 _Matches = dict[str, list[re.Match[str]]]
+_Quoted = Callable[[str, dict[int, str]], set[int]]
 
 
 class Linker:
@@ -107,9 +108,13 @@ class Linker:
 
     def _numbered(self, message: str) -> list[tuple[str, re.Match[str]]]:
         matches = self._numbers.finditer(message) if self._has_numbers else ()
-        return [(f"#{match[1]}", match) for match in matches]
+        return [
+            (f"#{match[1]}", match) for match in matches if not is_counter(message, match.start())
+        ]
 
-    def _cited(self, message: str, committed: str, landed: str | None) -> dict[str, _Cited]:
+    def _cited(
+        self, message: str, committed: str, landed: str | None, quoted: _Quoted
+    ) -> dict[str, _Cited]:
         """The keys in a message, and the issues that its pull request closes.
 
         `landed` is the pull request that the tracker says the commit came from.
@@ -117,7 +122,7 @@ class Linker:
         named = self._matches(message, committed)
         pulls = [(key, match) for key, match in self._numbered(message) if key in self._closes]
         placed = [*pulls, *((key, match) for key in named for match in named[key])]
-        own = _own_pulls(message) if self._has_numbers else []
+        own = own_pulls(message) if self._has_numbers else []
         # A commit's own pull request says nothing of how it speaks of the other keys.
         spans = sorted({match.span() for key, match in placed if key not in own})
         said = claims(message, spans) if spans else []
@@ -127,13 +132,18 @@ class Linker:
             is_body = key.startswith("#") and "\n" in message[: match.start()].lstrip()
             if is_body and claimed.get(match.span(), Claim.FIRM) is not Claim.FIRM:
                 claimed[match.span()] = min(claimed[match.span()], Claim.PASSING)
+        in_quotes = quoted(message, {m.start(): key for key, m in placed}) if spans else set()
+        claimed |= {span: Claim.MENTION for span in spans if span[0] in in_quotes}
 
         def claim(matches: Iterable[re.Match[str]]) -> Claim:
             return max(claimed.get(match.span(), Claim.FIRM) for match in matches)
 
         found = {key: _Cited(matches[0][0], claim(matches)) for key, matches in named.items()}
         closing = [pull for pull, match in pulls if claim([match]) is Claim.FIRM]
-        if landed and landed not in own:
+        # A release's pull request repeats "Fixes #1", since only there does that close the issue.
+        if is_release(subject_of(message)) and not message.startswith("Merge "):
+            own, closing = [], []
+        elif landed and not own:
             closing.append(landed)
             if landed in self._issues:  # it is labelled a bug, and stands for one
                 found[landed] = _Cited(landed, Claim.FIRM)
@@ -162,17 +172,17 @@ class Linker:
     def links(self, commits: Sequence[Commit], graph: Graph) -> Iterator[Link]:
         cited: list[dict[str, _Cited]] = []
         passed_on: set[tuple[int, str]] = set()  # the merges that are not their key's change
-        landed = landed_pulls(self._landings, commits, graph)
+        landed, quotations = landed_pulls(self._landings, commits, graph), Quotations(graph)
         for position, commit in enumerate(commits):
             is_merge = len(commit.parents) > 1
             message = _MERGED_INTO.sub(r"\1", commit.message) if is_merge else commit.message
-            keys = self._cited(own_words(message), commit.committed, landed.get(position))
+            quoted = partial(quotations.quoted, position)
+            keys = self._cited(own_words(message), commit.committed, landed.get(position), quoted)
             cited.append(keys)
-            merged = graph.merged_by(position) if is_merge and keys else []
-            for key, link in keys.items() if merged else ():
-                carried = [cited[other][key].claim for other in merged if key in cited[other]]
-                if _is_carried(link, carried, len(merged)) or _catches_up(graph, position):
-                    passed_on.add((position, key))
+            if is_merge and keys:
+                passed_on |= {
+                    (position, key) for key in _passed_on(position, commits, graph, cited)
+                }
 
         sure = {
             (position, key)
@@ -198,19 +208,28 @@ class Linker:
         return claim is not Claim.MENTION
 
 
-def _is_carried(link: _Cited, said: Sequence[Claim], merged: int) -> bool:
-    """Whether a merge's commits stand for its key. All of a pull request closes its issue."""
-    if link.claim < Claim.POINTER:
-        return bool(said)
-    own = sum(claim >= Claim.POINTER for claim in said)
-    return own == merged if link.is_pull else own > 0
+def _passed_on(
+    merge: int, commits: Sequence[Commit], graph: Graph, cited: Sequence[dict[str, _Cited]]
+) -> Iterator[str]:
+    """The keys of a merge that are not for all that it brings.
 
-
-def _own_pulls(message: str) -> list[str]:
-    """A revert's subject quotes another commit's pull request, which is not its own."""
-    subject = message.strip().partition("\n")[0]
-    merged = _MERGED_PULL.match(subject)
-    return [merged[1]] if merged else _OWN_PULL.findall(subject)
+    All of a pull request closes its issue, unless it is a release or gathers other pull requests.
+    """
+    merged, message = graph.merged_by(merge), commits[merge].message
+    gathered = {pull for other in merged for pull in own_pulls(commits[other].message)}
+    gathered -= set(own_pulls(message))
+    is_one_change = not gathered and not is_release(subject_of(message))
+    for key, link in cited[merge].items() if merged else ():
+        said = [cited[other][key].claim for other in merged if key in cited[other]]
+        own = sum(claim >= Claim.POINTER for claim in said)
+        if link.claim < Claim.POINTER:
+            is_theirs = bool(said)
+        elif link.is_pull and is_one_change:
+            is_theirs = own == len(merged)
+        else:
+            is_theirs = own > 0 or len(gathered) > 1
+        if is_theirs or _catches_up(graph, merge):
+            yield key
 
 
 def _catches_up(graph: Graph, merge: int) -> bool:
