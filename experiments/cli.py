@@ -75,6 +75,7 @@ def main() -> None:
 @option_under(
     _DESIGN, "--balancers", metavar="NAME,...|none", help="Such as RUS,SMOTE.  [default: all]"
 )
+@click.option("--resume", is_flag=True, help="Reuse the last run's work on your unchanged models.")
 @_out_option
 @click.option("--predictions", is_flag=True, help="Also write each file's prediction.")
 @option_under(

@@ -13,9 +13,9 @@ from experiments.commands.report import stacked, stored_studies
 from experiments.datasets import Columns, Dataset, is_published, mined_datasets, read_datasets
 from experiments.engine.lineup import Lineup
 from experiments.engine.runner import compute
-from experiments.engine.storage import Record, open_storage
+from experiments.engine.storage import FILE_NAME, Record, open_storage
 from experiments.engine.study import Inputs, Plan, Skipped
-from experiments.engine.supplied import Given
+from experiments.engine.supplied import Given, new_stamp
 from experiments.engine.units import versions
 from experiments.reporting.folder import check_out, write_folder
 from experiments.reporting.tables import listing
@@ -48,6 +48,7 @@ def run(
     baselines: str | Sequence[str] | None = None,
     balancers: str | Sequence[str] | None = None,
     out: StrPath = DEFAULT_OUT,
+    resume: bool = False,
     paper: bool = False,
     repeats: int | None = None,
     bootstraps: int | None = None,
@@ -61,6 +62,7 @@ def run(
 
     The data is that of `db` (by default, defects.db), that of `data`, or both if both are given.
     `models` and `filters` map names to scikit-learn classifiers and imbalanced-learn samplers.
+    They are trained anew in each run, unless `resume` says that they are as in the last one.
     `others` are the remaining fields of `Settings`, such as seed and validation.
     """
     chosen = {name: registry.load(name) for name in several(studies) or registry.STUDIES}
@@ -78,7 +80,8 @@ def run(
         raise InputError("Give `preset` or `rules`, not both.")
     rules, sources = rules or Rules.preset(preset or "default"), several(data)
     database = None if sources and db is None else Path(DEFAULT_DB if db is None else db)
-    lineup = Lineup.of(models, filters, baselines, balancers)
+    stamp = (resume and _last_stamp(Path(out))) or new_stamp()
+    lineup = Lineup.of(models, filters, baselines, balancers, stamp)
     read = [*sources, *lineup.files]
     check_out(Path(out), chosen, read)
     asked = Inputs((), settings, database, project, tuple(several(releases)), rules, lineup)
@@ -97,6 +100,8 @@ def run(
     _announce(inputs, plans, skipped, left_out)
 
     with open_storage(Path(out)) as storage:
+        if models or filters:
+            storage.save_stamp(stamp)
         units = (unit for plan in plans.values() for part in plan.parts.values() for unit in part)
         workers = compute(units, storage, jobs, scheduler)
         for name in chosen:
@@ -106,6 +111,13 @@ def run(
             storage.save_study(Record(name, description, parts, facts, notes, skipped.get(name)))
         found = write_folder(storage, Path(out), stored_studies(storage), None, workers, read)
     return stacked({name: found[name] for name in plans})
+
+
+def _last_stamp(out: Path) -> str | None:
+    if not (out / FILE_NAME).is_file():
+        return None
+    with open_storage(out) as storage:
+        return storage.stamp()
 
 
 def _with_datasets(

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Self
 
-from experiments.engine.supplied import Given, Supplied, supplied
+from experiments.engine.supplied import Given, Supplied, new_stamp, supplied
 from experiments.filters import BALANCERS, FILTERS, Filter
 from experiments.hashing import digest
 from experiments.models.classifiers import CLASSIFIERS, Maker
@@ -28,16 +28,18 @@ class Lineup:
         filters: Given = (),
         baselines: str | Sequence[str] | None = None,
         balancers: str | Sequence[str] | None = None,
+        stamp: str | None = None,
     ) -> Self:
         """The user's own, beside the built-in ones that `baselines` names (by default, all).
 
-        Where that would leave no classifier, or no filter, all the built-in ones run.
+        Where that would leave no classifier, or no filter, all the built-in ones run. `stamp`
+        is that of `Supplied`.
         """
         known = [*CLASSIFIERS, *FILTERS]
         named = _names("--baselines", baselines, ["none", *known])
         chosen: list[dict[str, Any]] = []
         for role, given, table in (("model", models, CLASSIFIERS), ("filter", filters, FILTERS)):
-            own = supplied(role, given)
+            own = supplied(role, given, stamp or new_stamp())
             if taken := own.keys() & {*table, "", "noisy", "clean"}:
                 raise InputError(
                     f"The {role} name {taken.pop()!r} is taken. Give another, as in "
@@ -63,7 +65,7 @@ class Lineup:
         return digest([list(t.items()) for t in (self.classifiers, self.filters, self.balancers)])
 
     def parts(self, *, filtered: bool) -> Iterator[Self]:
-        """The built-in ones apart from each of the user's, so that an edit repeats only its own."""
+        """The built-in ones apart from each of the user's, so that their stored work is reused."""
         for classifiers in _apart(self.classifiers):
             for filters in _apart(self.filters) if filtered else [{}]:
                 yield replace(self, classifiers=classifiers, filters=filters)

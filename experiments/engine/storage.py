@@ -20,6 +20,7 @@ _MODEL = (
     *("project", "dataset", "repeat", "fold"),
     *("method", "treatment", "share", "balancer", "classifier", "variant"),
 )
+_STAMP = "stamp"  # a key of `units`, whose value is the latest stamp of the user's models
 _FORMAT = 2  # format 1 has the same tables, and no number
 _SCHEMA = f"""
 pragma journal_mode = truncate;
@@ -52,6 +53,13 @@ class Storage:
 
     def save_unit(self, key: str, rows: str) -> None:
         self._sql("insert or replace into units (key, rows) values (?, ?)", [key, rows])
+
+    def stamp(self) -> str | None:
+        found = self._sql("select rows from units where key = ?", [_STAMP]).fetchone()
+        return str(found[0]) if found else None
+
+    def save_stamp(self, stamp: str) -> None:
+        self.save_unit(_STAMP, stamp)
 
     def save_study(self, record: Record) -> None:
         text = to_json(vars(record))

@@ -4,6 +4,7 @@ import io
 import os
 import pickle
 import sys
+import sysconfig
 import traceback
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
@@ -14,31 +15,38 @@ from operator import attrgetter
 from pathlib import Path
 from types import ModuleType
 from typing import Any, Self
+from uuid import uuid4
 
 import cloudpickle
 import numpy as np
 from sklearn.base import clone
 
-from experiments.hashing import Walk, digest, is_installed, is_loose
+from experiments.hashing import digest
 from miner.common.errors import DefectlabError, InputError
 from miner.common.locations import several
 
 Given = Mapping[str, Any] | Sequence[str] | str
 _NEEDS = {"model": ("fit", "predict"), "filter": ("fit_resample",)}
+_OURS = ("experiments", "labeling", "miner")
+_PYTHON = sysconfig.get_path("stdlib")
 
 
 @dataclass(frozen=True)
 class Supplied:
-    """An unfitted estimator or sampler, with the code that defines it."""
+    """An unfitted estimator or sampler, with the code that defines it.
+
+    It may read any file, so nothing shows that it is unchanged since an earlier run. Its stored
+    work goes under its name and a `stamp`, which is new in each run unless the user resumes one.
+    """
 
     role: str  # model or filter
     name: str
     packed: bytes
-    content: str  # a hash of its parameters and its code
-    files: tuple[str, ...]  # that it came from
+    files: tuple[str, ...]  # the user's, among which are those that it came from
+    stamp: str
 
     @classmethod
-    def of(cls, role: str, name: str, given: Any) -> Self:
+    def of(cls, role: str, name: str, given: Any, stamp: str) -> Self:
         """`given` is the object, or a class or function that makes it from no arguments."""
         with _blamed(role, name):
             is_ready = not isinstance(given, type) and hasattr(given, _NEEDS[role][0])
@@ -46,20 +54,19 @@ class Supplied:
             if missing := [method for method in _NEEDS[role] if not hasattr(ready, method)]:
                 kind = "scikit-learn classifier" if role == "model" else "imbalanced-learn sampler"
                 raise InputError(f"The {role} {name} has no method {missing[0]}. Give a {kind}.")
-            ready, walk = clone(ready, safe=False), Walk()
-            content = digest(walk.describe(ready))
+            ready, modules = clone(ready, safe=False), _users_modules()
             with ExitStack() as stack:
                 already = cloudpickle.list_registry_pickle_by_value()
-                for module in (m for m in walk.loose if m.__name__ not in already):
+                for module in (m for name, m in modules.items() if name not in already):
                     cloudpickle.register_pickle_by_value(module)
                     stack.callback(cloudpickle.unregister_pickle_by_value, module)
                 _Packer(packed := io.BytesIO()).dump(ready)
-        files = tuple(str(module.__file__) for module in walk.loose)
-        return cls(role, name, packed.getvalue(), content, files)
+        files = tuple(str(module.__file__) for module in modules.values())
+        return cls(role, name, packed.getvalue(), files, stamp)
 
     @cached_property
     def digest(self) -> str:
-        return digest(self.content, Supplied)
+        return digest(self.role, self.name, self.stamp)
 
     @contextmanager
     def fresh(self, seed: int) -> Iterator[Any]:
@@ -89,10 +96,14 @@ class _Packer(cloudpickle.Pickler):  # type: ignore[misc]
         return super().reducer_override(value)
 
 
-def supplied(role: str, given: Given) -> dict[str, Supplied]:
+def new_stamp() -> str:
+    return uuid4().hex
+
+
+def supplied(role: str, given: Given, stamp: str) -> dict[str, Supplied]:
     """From objects by name, or from texts such as `NAME=FILE.py:OBJECT` and `MODULE:OBJECT`."""
     if isinstance(given, Mapping):
-        return {name: Supplied.of(role, name, value) for name, value in given.items()}
+        return {name: Supplied.of(role, name, value, stamp) for name, value in given.items()}
     found: dict[str, Supplied] = {}
     for text in several(given):
         name, _, address = text.partition("=") if "=" in text else ("", "", text)
@@ -109,7 +120,7 @@ def supplied(role: str, given: Given) -> dict[str, Supplied]:
                 value = attrgetter(attribute)(module)
             except AttributeError:
                 raise InputError(f"{source} defines no {attribute}. Check --{role}.") from None
-            found[name] = Supplied.of(role, name, value)
+            found[name] = Supplied.of(role, name, value, stamp)
     return found
 
 
@@ -134,9 +145,24 @@ def _loaded(source: str) -> Iterator[ModuleType]:
         yield module
     finally:
         sys.path[:], sys.dont_write_bytecode = saved
-        for name in set(sys.modules) - before:
-            if isinstance(sys.modules[name], ModuleType) and is_loose(sys.modules[name]):
-                del sys.modules[name]
+        for name in _users_modules().keys() - before:
+            del sys.modules[name]
+
+
+def _users_modules() -> dict[str, ModuleType]:
+    """The loaded modules that are neither ours nor an installed library's."""
+    found = {}
+    for name, module in list(sys.modules.items()):
+        if type(module) is ModuleType and module.__name__ == name:
+            path = vars(module).get("__file__") or ""
+            if path.endswith(".py") and not (name.split(".")[0] in _OURS or _is_installed(path)):
+                found[name] = module
+    return found
+
+
+def _is_installed(path: str) -> bool:
+    """Whether a file belongs to Python or to an installed library, in any environment."""
+    return path.startswith(_PYTHON) or "site-packages" in path or "dist-packages" in path
 
 
 @contextmanager
@@ -149,10 +175,10 @@ def _blamed(role: str, name: str) -> Iterator[None]:
         frames = traceback.extract_tb(error.__traceback__)
         ours = (f"{Path(__file__).parents[1]}{os.sep}", "<")
         theirs = [
-            f for f in frames if not (f.filename.startswith(ours) or is_installed(f.filename))
+            f for f in frames if not (f.filename.startswith(ours) or _is_installed(f.filename))
         ]
         place = f" at {theirs[-1].filename}, line {theirs[-1].lineno}" if theirs else ""
         raise InputError(
             f"The {role} {name} failed{place}: {type(error).__name__}: {str(error).rstrip('.')}. "
-            "Mend it and run again; finished work is kept."
+            "Mend it and run again; the built-in ones' work is kept."
         ) from error

@@ -13,8 +13,6 @@ from imblearn import FunctionSampler
 from imblearn.under_sampling import EditedNearestNeighbours
 from sklearn.ensemble import ExtraTreesClassifier
 from sklearn.linear_model import LogisticRegression
-from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import FunctionTransformer
 
 import experiments
 from experiments.engine import runner
@@ -22,7 +20,6 @@ from experiments.engine.folds import make_folds
 from experiments.engine.lineup import Lineup
 from experiments.engine.storage import open_storage
 from experiments.engine.study import Inputs
-from experiments.engine.supplied import supplied
 from experiments.engine.treatments import scoring_units
 from experiments.filters import FILTERS
 from experiments.settings import Settings
@@ -67,11 +64,6 @@ def folder(tmp_path):
     return tmp_path
 
 
-def edit(path, old, new):
-    assert old in path.read_text()
-    path.write_text(path.read_text().replace(old, new))
-
-
 def units_of(treatment, **given):
     folds = make_folds([simulated()], Settings())[0][:2]
     return scoring_units(folds, treatment, Inputs([], lineup=Lineup.of(**given)))
@@ -82,43 +74,37 @@ def scores(treatment, **given):
     return pd.DataFrame(row for unit in units for row in unit.function(*unit.arguments))
 
 
-@pytest.mark.parametrize(
-    ("file", "old", "new", "matters"),
-    [
-        ("model.py", "CUT = 3.0", "CUT = 2.0", True),
-        ("model.py", "Large(shift=0)", "Large(shift=1)", True),
-        ("model.py", "+ self.shift >", "+ self.shift <", True),
-        ("helper.py", "return 0", "return 1", True),
-        ("model.py", "Flags large files.", "Flags\n    big ones.", False),
-    ],
-)
-def test_stored_work_follows_parameters_and_code(folder, file, old, new, matters):
-    def keys():
-        return [u.key for u in units_of("noisy", models=f"{folder}/model.py:large")[:2]]
-
-    built_in, own = keys()
-    edit(folder / file, old, new)
-    assert keys()[0] == built_in and (keys()[1] != own) == matters
-
-
-def test_objects_are_keyed_by_their_nested_parameters_and_closures():
-    def content(power, strength):
-        steps = FunctionTransformer(lambda X: X**power), LogisticRegression(C=strength)
-        return supplied("model", {"m": make_pipeline(*steps)})["m"].digest
-
-    assert len({content(1, 1), content(1, 1), content(2, 1), content(1, 2)}) == 3
-
-
-def test_keys_are_the_same_in_every_process_and_installation(folder):
-    shutil.copytree(experiments.__path__[0], folder / "copy/experiments")
-    code = (
-        f"import sys; sys.path.insert(0, {str(folder / 'copy')!r})\n"
-        "from tests.experiments.engine.test_supplied import units_of\n"
-        f"print([u.key for u in units_of('filters', models={f'{folder}/model.py:Large'!r})])"
+def test_own_models_are_trained_anew_unless_the_run_is_resumed(folder):
+    (folder / "helper.py").write_text(
+        f"def column(): return len(open({str(folder / 'n')!r}).read())"
     )
-    environment = os.environ | {"PYTHONHASHSEED": "7"}
-    theirs = subprocess.check_output([sys.executable, "-c", code], env=environment, text=True)
-    assert theirs == f"{[u.key for u in units_of('filters', models=f'{folder}/model.py:Large')]}\n"
+    options = {"data": write(simulated(), folder), "out": folder / "out", "jobs": 1}
+    options |= {"models": f"{folder}/model.py:large", "baselines": "none", "balancers": "none"}
+
+    def mcc(setting, **more):
+        (folder / "n").write_text(setting)
+        experiments.run("noise-impact", **options, **more)
+        return pd.read_csv(folder / "out/noise-impact/scores.csv")["mcc"].sum()
+
+    assert mcc("") != mcc("x") == mcc("", resume=True)
+
+
+def test_built_in_work_is_reused_by_any_installation_of_the_same_code(folder):
+    def keys():
+        code = (
+            f"import sys; sys.path.insert(0, {str(folder / 'copy')!r})\n"
+            "from tests.experiments.engine.test_supplied import units_of\n"
+            "print(*[unit.key for unit in units_of('filters')])"
+        )
+        environment = os.environ | {"PYTHONHASHSEED": "7"}
+        return subprocess.check_output([sys.executable, "-c", code], env=environment).split()
+
+    shutil.copytree(experiments.__path__[0], folder / "copy/experiments")
+    ours = [unit.key.encode() for unit in units_of("filters", models=f"{folder}/model.py:Large")]
+    assert set(keys()) < set(ours)
+    with (folder / "copy/experiments/filters/enn.py").open("a") as source:
+        source.write("EDITED = True\n")
+    assert set(keys()).isdisjoint(ours)
 
 
 @pytest.mark.parametrize(
