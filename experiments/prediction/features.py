@@ -1,13 +1,12 @@
 """What a ranking knows of each file of a commit. docs/predict.md gives the definitions."""
 
 from collections.abc import Iterable, Sequence
-from functools import cache
-from posixpath import commonprefix, dirname
+from posixpath import commonprefix, dirname, splitext
 
 import numpy as np
 import pandas as pd
 
-from experiments.prediction.code import Shape, edited_code, shape
+from experiments.prediction.code import Shape, shape
 from experiments.prediction.points import HORIZON, Point
 from labeling.datasets.history import history_metrics
 from labeling.datasets.past import Known, Past
@@ -16,7 +15,7 @@ from miner.git.contents import read_blobs
 from miner.git.repository import Repository
 from miner.history.paths import PathRules
 from miner.history.snapshots import File, list_files
-from miner.lines.hunks import Patches
+from miner.lines.edited import edited_code
 
 _EVEN = 3  # fixes that pull a folder's rate towards the project's
 
@@ -29,18 +28,12 @@ class CodePast(Past):
         is_test = events["path"].map(facts.path_rules.is_test).to_numpy(bool)
         is_ranked = self.judge.rules.keep_tests | ~is_test
         wanted = events["is_edit"] & is_ranked
-        patches = Patches(facts.db, facts.project.key)
-
-        @cache
-        def edited(old_blob: str, blob: str) -> tuple[float, float]:
-            hunks = patches.hunks(old_blob, blob)
-            return (np.nan, np.nan) if hunks is None else edited_code(hunks)
-
         counts = np.full((len(events), 2), np.nan)
         # New files hold most of the lines, and are code whatever else they have.
         read = wanted & (events["kind"] != "A")
-        pairs = stored.loc[read, ["old_blob", "blob"]].to_numpy().tolist()
-        counts[read] = np.reshape([edited(*pair) for pair in pairs], (-1, 2))
+        edits = stored.loc[read, ["path", "commit", "old_blob", "blob"]].to_numpy().tolist()
+        edited = {tuple(edit): self._edited(*edit) for edit in sorted(edits)}  # file by file
+        counts[read] = np.reshape([edited[tuple(edit)] for edit in edits], (-1, 2))
         events = events.assign(
             is_edit=wanted & (counts.sum(axis=1) != 0),
             added=np.where(np.isnan(counts[:, 0]), events["added"], counts[:, 0]),
@@ -48,6 +41,20 @@ class CodePast(Past):
         )
         # The others still tell which file is at a path.
         return events[events["is_edit"] | (is_ranked & (events["kind"] != "M"))]
+
+    def _edited(self, path: str, commit: int, old_blob: str, blob: str) -> list[float]:
+        """How many lines of code a change adds and deletes, if its lines are stored."""
+        lines, tests = self.facts.lines, self.judge.rules.keep_tests
+
+        def count() -> list[float]:
+            change = next((c for c in lines.changes(commit) if c.path == path), None)
+            if not change or not lines.hunks(change):
+                return [np.nan, np.nan]
+            deleted, added = edited_code(lines, commit, change, tests=tests)
+            return [len(added), len(deleted)]
+
+        key = f"{old_blob} {blob} {splitext(path)[1]} {tests}"
+        return lines.cache.recall("edited code", key, count)
 
 
 class Features:
@@ -68,9 +75,10 @@ class Features:
         versions = set()
         for commit, files in listed.items():
             self._files[commit] = [file for file in files if not judge.leaves_out(file)]
-            versions |= {(file.path.rpartition("/")[2], file.blob) for file in self._files[commit]}
-        unknown = (blob for _, blob in sorted(versions) if blob not in self._shapes)
-        self._shapes |= {b: shape(content) for b, content in read_blobs(self.repository, unknown)}
+            versions |= {(file.path.rpartition("/")[2], file) for file in self._files[commit]}
+        endings = {f.blob: f.extension for _, f in sorted(versions) if f.blob not in self._shapes}
+        for blob, content in read_blobs(self.repository, endings):
+            self._shapes[blob] = shape(content, endings[blob])
 
     def files(self, commit: str) -> list[File]:
         """Those that are ranked."""

@@ -3,7 +3,9 @@
 from collections.abc import Iterable
 
 from labeling.facts import Facts
+from miner.code.tokens import read
 from miner.history.snapshots import File
+from miner.lines.edited import bare_code
 from miner.versions.releases import Release
 
 _LEAST_MOVED = 20  # characters: well under what the line history takes for a move
@@ -13,7 +15,10 @@ def heirs(facts: Facts, release: Release, file: File) -> set[int]:
     """Those to which a later commit added lines of it that the same commit deleted, and so on."""
     lines = facts.lines
     text = lines.at(facts.graph.position[release.commit], file.path, file.blob)
-    wanted, found, stack = _bare(text.lines), {file.file_id}, [file.file_id]
+    # Imports and comments move with any change, and are no bug's lines.
+    code = bare_code(read(text.lines, text.ending))
+    wanted = {*code.values()} | _bare(text.lines[number - 1] for number in code)
+    found, stack = {file.file_id}, [file.file_id]
     while stack:
         for commit, change in lines.edits(stack.pop()):
             if not change.deleted or facts.ancestor_of[commit] & release.bit:
@@ -30,6 +35,4 @@ def heirs(facts: Facts, release: Release, file: File) -> set[int]:
 
 
 def _bare(lines: Iterable[bytes]) -> set[bytes]:
-    """Imports and comments move with any change, and are no bug's lines."""
-    bare = (b"".join(line.split()) for line in lines)
-    return {line for line in bare if not line.startswith((b"import", b"*", b"/*", b"//"))}
+    return {b"".join(line.split()) for line in lines}

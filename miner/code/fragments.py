@@ -4,7 +4,7 @@ They may start inside a comment, so this is a good guess. Where the file is at h
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from miner.code.syntaxes import PYTHON, SYNTAXES
 from miner.code.tokens import Source
@@ -27,6 +27,7 @@ _PROSE = re.compile(rb"""(?:[^"'`#/]*? )?%b %b %b\b""" % (_PLAIN_WORD, _PLAIN_WO
 _STARRED = re.compile(rb"\s*+\*++(?:\s*+$|\s(?!.*[;{]\s*$))")
 _CLOSES_COMMENT = re.compile(rb"""(?:^|[\s*.])\*/(?!["'`/\w*])""")
 _LONG_QUOTE = re.compile(rb"""\"{3}|'{3}""")
+_MAY_SPAN_LINES = re.compile(rb"""/\*|\*/|\"\"\"|'''|`|<<|\[\[|\{-|\(\*|=begin|\\(?:\r?\n|\Z)""")
 _OPENS_STRING = re.compile(rb"(?:[=(,\[{+%:]|\breturn)\s*[a-zA-Z]{0,2}\Z")
 
 
@@ -41,6 +42,19 @@ def fragment(lines: Sequence[bytes], ending: str) -> Source:
         if is_prose and not (b"*/" in line or _LONG_QUOTE.search(line) or b"`" in line):
             own[at] = b""
     return Source(own, ending, midway=True)
+
+
+def fragments(runs: Iterable[Sequence[bytes]], ending: str) -> Iterator[Source]:
+    """Readers of the distinct lines of several runs, in no order. For speed, the runs that open
+    and close nothing share one."""
+    plain: set[bytes] = set()
+    for run in runs:
+        if _MAY_SPAN_LINES.search(b"\n".join(run)):
+            yield fragment(run, ending)
+        else:
+            plain.update(map(bytes.strip, run))
+    if plain:
+        yield fragment(sorted(plain), ending)
 
 
 def _after_comment(lines: Sequence[bytes]) -> list[bytes]:

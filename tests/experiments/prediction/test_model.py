@@ -3,9 +3,8 @@ import pandas as pd
 import pytest
 from scipy.special import expit
 
-from experiments.prediction.code import Shape, edited_code, shape
+from experiments.prediction.code import Shape, shape
 from experiments.prediction.model import FEATURES, learn
-from miner.code.edits import Hunk
 
 
 def simulated(seed):
@@ -25,21 +24,14 @@ def test_enough_labels_overrule_the_rule_and_calibrate_it():
 
 
 @pytest.mark.parametrize(
-    ("source", "expected"),
+    ("ending", "source", "expected"),
     [
-        (b"", Shape(0, 0, 0, 0)),
-        (
-            b"import a.B;\r\n/* if\r\n * for */\r\nif (x) {\r\n} else if (y) {\r\n}",
-            Shape(6, 3, 2, 1),
-        ),
-        (b"from a import b\n\n# if\nif x:\n    format(x)\nelif y:\n    pass\n", Shape(7, 4, 2, 1)),
+        (".c", b"", Shape(0, 0, 0, 0)),
+        (".c", b"// a\r#include <b>\r#define C\r*d = 1;\r", Shape(4, 2, 0, 1)),
+        (".java", b"import a.B;\r\n/*\nif */\nif (x) {\n} else if (y) {\n}", Shape(6, 3, 2, 1)),
+        (".py", b'"""\nif so\n"""\nfrom a import (\n b)\nif x:\n  f()\n', Shape(7, 2, 1, 2)),
+        (".rs", b"fn a() {}\n#[test]\nfn b() {\nif c {}\n}\n", Shape(5, 1, 0, 0)),
     ],
 )
-def test_shape_counts_by_how_lines_begin(source, expected):
-    assert shape(source) == expected
-
-
-def test_spacing_comments_and_moves_edit_no_code():
-    deleted, added = [b"a=1;", b"b();", b"c();"], [b"  a = 1;", b"// why", b"import x;", b"d();"]
-    hunks = [Hunk(range(0), range(0), deleted, added), Hunk(range(0), range(0), [], [b"b();"])]
-    assert edited_code(hunks) == (1, 1)
+def test_shape_counts_code_alone(ending, source, expected):
+    assert shape(source, ending) == expected

@@ -1,0 +1,74 @@
+"""The code that a change deletes and adds, and how much of it is only moved."""
+
+from collections.abc import Iterable, Sequence
+from posixpath import splitext
+
+from miner.code.fragments import fragments
+from miner.code.imports import is_import
+from miner.code.inline_tests import inline_test_lines
+from miner.code.moves import Run, moved_lines
+from miner.code.syntaxes import PYTHON
+from miner.code.tokens import Source, read
+from miner.git.diffs import Change
+from miner.lines.texts import LineHistory, Text
+
+# A hunk alone does not show that it lies in a docstring, or in a module of tests. Nor does it
+# show the language of a script with no ending.
+_READ_WHOLE = (*PYTHON, ".rs", "")
+_SPACE = b" \t\r\f\v"
+
+
+def bare_code(source: Source, numbers: range | None = None) -> Run:
+    """Those of these lines that are code and no import, without comments and space."""
+    lines = enumerate(source.uncommented(numbers), numbers.start if numbers else 1)
+    return {
+        number: code.translate(None, _SPACE)
+        for number, code in lines
+        if code and not is_import(code, source.ending)
+    }
+
+
+def edited_code(
+    lines: LineHistory, commit: int, change: Change, *, tests: bool = False
+) -> tuple[set[bytes], set[bytes]]:
+    """The distinct lines of code that a change deletes and adds, but for those on both sides.
+
+    Comments, imports and space count for nothing, and nor do the file's own `tests` unless asked.
+    """
+    hunks, ending = lines.hunks(change), splitext(change.path)[1].lower()
+    if ending in _READ_WHOLE:
+        old = _product(lines.before(commit, change), [hunk.old for hunk in hunks], tests)
+        new = _product(lines.after(commit, change), [hunk.new for hunk in hunks], tests)
+    else:
+        old = _detached((hunk.deleted for hunk in hunks), ending)
+        new = _detached((hunk.added for hunk in hunks), ending)
+    return old - new, new - old
+
+
+def _product(text: Text, spans: Sequence[range], tests: bool) -> set[bytes]:
+    left_out = inline_test_lines(text.lines, text.ending) if any(spans) and not tests else ()
+    runs = _runs(text, spans)
+    return {code for run in runs for number, code in run.items() if number not in left_out}
+
+
+def _detached(runs: Iterable[Sequence[bytes]], ending: str) -> set[bytes]:
+    return {code for source in fragments(runs, ending) for code in bare_code(source).values()}
+
+
+def _runs(text: Text, spans: Iterable[range]) -> list[Run]:
+    return [bare_code(read(text.lines, text.ending), span) for span in spans if span]
+
+
+def only_moved(lines: LineHistory, commit: int, change: Change) -> set[int]:
+    """The numbers of the deleted lines that the commit adds again, in this file or another."""
+    before = lines.before(commit, change)
+    whole = [range(1, len(before.lines) + 1)]
+    deleted = _runs(before, [hunk.old for hunk in lines.hunks(change)] if change.blob else whole)
+    wanted = {code for run in deleted for code in run.values()}
+    added: list[Run] = []
+    for other in lines.changes(commit) if wanted else ():
+        hunks = lines.hunks(other)
+        come = (b"".join(line.split()) for hunk in hunks for line in hunk.added)
+        if other == change or not wanted.isdisjoint(come):
+            added += _runs(lines.after(commit, other), [hunk.new for hunk in hunks])
+    return moved_lines(deleted, added)
