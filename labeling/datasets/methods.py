@@ -1,7 +1,7 @@
 """The method level: each method's code metrics, changes and bug counts."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -9,12 +9,14 @@ import pandas as pd
 
 from labeling.datasets.fixed import Fixed, fixed_by, numbers
 from labeling.datasets.past import Past, evening
+from labeling.facts import Facts
 from labeling.judging.judge import Evidence
 from labeling.judging.rules import ALL_KINDS
+from labeling.workers import work_ahead
 from miner.code import METHOD_COLUMNS, Method
 from miner.common.progress import counted, log, tracked
 from miner.history.snapshots import File
-from miner.lines.methods import methods_of
+from miner.lines.methods import methods_at, methods_before
 from miner.lines.spans import Spans, Touch
 from miner.lines.texts import Text
 from miner.versions.releases import Release
@@ -43,6 +45,8 @@ class MethodLevel:
         commit, files = facts.graph.position[release.commit], judge.files(release)
         labels = [judge.labels(kind, release) for kind in kinds]
         measured, rows = {}, []
+        unread = [(commit, file.path, file.blob) for file in files if file not in self._last]
+        work_ahead(facts, f"Parsing the files of {release.name}", unread, _parser(facts), _parser)
         for file in tracked(f"Reading the methods of {release.name}", files):
             measured[file] = methods, touches = self._last.get(file) or self._read(commit, file)
             bugs = [self._bugs(commit, file, methods, own.get(file.path, ())) for own in labels]
@@ -60,7 +64,7 @@ class MethodLevel:
         )
 
     def _read(self, commit: int, file: File) -> tuple[list[Method], list[list[Touch]]]:
-        methods = methods_of(self._facts.lines.at(commit, file.path, file.blob))
+        methods = methods_at(self._facts.lines, commit, file.path, file.blob)
         spans = [range(method.first, method.last + 1) for method in methods]
         held = self._past.behind(commit)
         return methods, self._spans.touches(file.file_id, file.blob, spans, held.__getitem__)
@@ -99,7 +103,7 @@ class MethodLevel:
         return [
             (method.signature, _ids(fix.before, method))
             for fix in fixed_by(self._facts, seen)
-            for method in methods_of(fix.before)
+            for method in methods_before(self._facts.lines, fix.lines[0].commit, fix.change)
             if self._is_changed(method, fix)
         ]
 
@@ -109,6 +113,10 @@ class MethodLevel:
         gaps = (hunk.old.start for hunk in self._facts.lines.hunks(fix.change) if hunk.added)
         is_entered = bool(inside) and any(method.first < gap <= method.last for gap in gaps)
         return is_entered or any(line.is_deleted for line in inside)
+
+
+def _parser(facts: Facts) -> Callable[[tuple[int, str, str]], object]:
+    return lambda version: methods_at(facts.lines, *version)
 
 
 def _ids(text: Text, method: Method) -> Sequence[int]:

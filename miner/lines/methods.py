@@ -1,6 +1,7 @@
 """The methods of a file's version, and which of them a commit changed."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from posixpath import splitext
 
 from miner.code import Method, methods
 from miner.git.diffs import Change
@@ -9,6 +10,27 @@ from miner.lines.texts import LineHistory, Text
 
 def methods_of(text: Text) -> list[Method]:
     return methods(f"file{text.ending}", b"\n".join(text.lines)) if text.lines else []
+
+
+def methods_at(lines: LineHistory, commit: int, path: str, blob: str) -> list[Method]:
+    """Those of a file as a commit holds it. Each version is parsed once, and then cached."""
+    return _cached(lines, path, blob, lambda: lines.at(commit, path, blob))
+
+
+def methods_before(lines: LineHistory, commit: int, change: Change) -> list[Method]:
+    """Those of a file as it was before a change."""
+    path = change.renamed_from or change.path
+    return _cached(lines, path, change.old_blob, lambda: lines.before(commit, change))
+
+
+def _cached(lines: LineHistory, path: str, blob: str, read: Callable[[], Text]) -> list[Method]:
+    key = f"{blob} {splitext(path)[1]}"
+    if (rows := lines.cache.get("methods", key)) is not None:
+        return [method._replace(values=tuple(method.values)) for method in map(Method._make, rows)]
+    found = methods_of(text := read())
+    if text.lines:  # the same blob may have lines at another path
+        lines.cache.put("methods", key, found)
+    return found
 
 
 def method_at(methods: Sequence[Method], number: int) -> Method | None:

@@ -5,10 +5,11 @@ the code and the libraries. No failure here stops a command: the value is worked
 """
 
 import json
+import math
 import os
 import sqlite3
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import closing, suppress
 from hashlib import blake2b
 from pathlib import Path
@@ -23,6 +24,7 @@ from miner.common.locations import cache_dir
 from miner.common.progress import log
 
 T = TypeVar("T")
+Entry = tuple[str, str, bytes]  # its kind, its key, and its value as JSON
 
 _BUSY_SECONDS = 5
 _SECONDS_BETWEEN_SAVES = 10  # of work that a killed command loses
@@ -39,8 +41,9 @@ class Cache:
     def __init__(self, path: Path | None = None) -> None:
         self._path = path
         self._kinds: dict[str, dict[str, bytes]] = {}
-        self._unsaved: list[tuple[str, str, bytes, int]] = []
+        self._unsaved: list[Entry] = []
         self._saved_at = time.monotonic()
+        self.added = 0  # entries, since it was opened
 
     def get(self, kind: str, key: str) -> Any:
         """None if it is not there."""
@@ -48,11 +51,20 @@ class Cache:
         return None if value is None else json.loads(value)
 
     def put(self, kind: str, key: str, value: object) -> None:
-        packed = self._entries(kind)[key] = json.dumps(value, separators=(",", ":")).encode()
-        if self._path:
-            self._unsaved.append((kind, key, packed, _checksum(kind, key, packed)))
-            if time.monotonic() - self._saved_at > _SECONDS_BETWEEN_SAVES:
-                self.save()
+        self.add([(kind, key, json.dumps(value, separators=(",", ":")).encode())])
+
+    def add(self, entries: Sequence[Entry]) -> None:
+        for kind, key, value in entries:
+            self._entries(kind)[key] = value
+        self._unsaved += entries
+        self.added += len(entries)
+        if time.monotonic() - self._saved_at > _SECONDS_BETWEEN_SAVES:
+            self.save()
+
+    def hand_over(self) -> list[Entry]:
+        """What is new, for another process to `add`. From now on, this one saves nothing."""
+        entries, self._unsaved, self._saved_at = self._unsaved, [], math.inf
+        return entries
 
     def recall(self, kind: str, key: str, derive: Callable[[], T]) -> T:
         """The stored value, or else what `derive` gives. Both come back as JSON reads them."""
@@ -61,9 +73,10 @@ class Cache:
         return cast(T, self.get(kind, key))
 
     def save(self) -> None:
-        rows, self._unsaved, self._saved_at = self._unsaved, [], time.monotonic()
-        if not (self._path and rows) or installed.has_changed():
+        entries, self._unsaved, self._saved_at = self._unsaved, [], time.monotonic()
+        if not (self._path and entries) or installed.has_changed():
             return
+        rows = [(*entry, _checksum(*entry)) for entry in entries]
         try:
             if not self._path.exists():
                 _drop_unused(self._path.parent)
