@@ -1,5 +1,6 @@
 """`python -m benchmarks [NAME]...` runs each benchmark named, or all of them, and prints it."""
 
+import os
 from importlib import import_module
 from pathlib import Path
 from pkgutil import iter_modules
@@ -8,7 +9,7 @@ from tempfile import TemporaryDirectory
 import click
 
 NAMES = [module.name for module in iter_modules([str(Path(__file__).parent)])]
-NAMES = [name for name in NAMES if name not in ("__main__", "measure")]
+NAMES = [name for name in NAMES if name not in ("__main__", "measure", "peer", "released")]
 
 
 @click.command(epilog=f"Names: {', '.join(NAMES)}.")
@@ -19,6 +20,7 @@ def main(names: tuple[str, ...]) -> None:
 
     from miner.common.output import show
 
+    os.environ["DEFECTLAB_NO_CACHE"] = "1"  # each is a first run
     for name in names or NAMES:
         with TemporaryDirectory() as work:
             rows = import_module(f"benchmarks.{name}").run(Path(work))

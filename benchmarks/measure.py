@@ -6,7 +6,7 @@ import sys
 import tempfile
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -29,8 +29,17 @@ def timed(call: Callable[[], object]) -> float:
     return time.perf_counter() - start
 
 
-def command(program: str, *arguments: object, cwd: Path | None = None) -> Cost:
-    """Run a program of this environment. Memory is the peak sum over all its processes."""
+def command(
+    program: str,
+    *arguments: object,
+    cwd: Path | None = None,
+    env: Mapping[str, str] | None = None,
+    patience: float | None = None,
+) -> Cost:
+    """Run a program of this environment. Memory is the peak sum over all its processes.
+
+    `env` adds to the environment. After `patience` seconds, the program is stopped.
+    """
     line = [str(Path(sys.executable).with_name(program)), *map(str, arguments)]
     peak, ended = 0, threading.Event()
 
@@ -48,9 +57,15 @@ def command(program: str, *arguments: object, cwd: Path | None = None) -> Cost:
 
     with tempfile.TemporaryFile("w+") as out, tempfile.TemporaryFile("w+") as err:
         start, spent = time.perf_counter(), _spent()
-        process = subprocess.Popen(line, stdout=out, stderr=err, cwd=cwd)
+        added = {**os.environ, **(env or {})}
+        process = subprocess.Popen(line, stdout=out, stderr=err, cwd=cwd, env=added)
         threading.Thread(target=watch, args=[psutil.Process(process.pid)], daemon=True).start()
-        failed = process.wait()
+        try:
+            failed = process.wait(patience)
+        except subprocess.TimeoutExpired:
+            process.kill()
+            process.wait()
+            failed = 0
         seconds = time.perf_counter() - start
         ended.set()
         out.seek(0)
@@ -82,12 +97,17 @@ def _folder(variable: str) -> Path:
 
 
 def sources(key: str) -> dict[str, Path]:
-    """The local history and issues of a real project, as arguments of `miner.fetch`."""
+    """The local history and issues of a real project, as arguments of `miner.fetch`.
+
+    A project that has no issues here is mined from git alone.
+    """
     repo, issues = {
         "LUCENE": ("lucene.git", "LUCENE.xml"),
         "AMQ": ("activemq.git", "AMQ.jsonl"),
         "JCR": ("jackrabbit.git", "JCR.jsonl"),
     }.get(key, (f"commons-{key.lower()}.git", f"commons/{key}.jsonl"))
+    if not (repos() / repo).exists():
+        return {"repo": repos() / f"{key.lower()}.git", "issues": Path("none")}
     return {"repo": repos() / repo, "issues": data() / "issues" / issues}
 
 
