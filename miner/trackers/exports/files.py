@@ -16,9 +16,16 @@ _TABLES = (".csv", ".tsv", ".xlsx", ".xlsm")
 _SUFFIXES = (".json", ".jsonl", ".ndjson", ".xml", *_TABLES)
 # A file that starts with one of these is a damaged export if it cannot be read, not a side file.
 _MARKS = re.compile(
-    rb'"(?:issues|fields)"\s*:|"expand"\s*:|<build-info|<key id|(?:issue|work item) key|\APK\x03',
+    rb'"(?:issues|fields)"\s*:|"expand"\s*:|<build-info|<key id|(?:issue|work item) key|\APK\x03'
+    rb'|"number"\s*:\s*\d|"issue_url"\s*:',
     re.IGNORECASE,
 )
+_OTHER_TRACKERS = {
+    "GitLab": re.compile(rb'"iid"\s*:\s*\d|\A[^\n]*\bCreated At \(UTC\)'),
+    "Bugzilla": re.compile(
+        rb'<bugzilla\b|"bugs"\s*:\s*\[|"is_cc_accessible"|\A[^\n]*\b(?:Bug ID|bug_id)\b'
+    ),
+}
 _HEAD = 2**16
 
 
@@ -84,7 +91,20 @@ def _read_unless_side_file(source: Input, project: Project, found: Found) -> Inp
 
 
 def _read(source: Input, project: Project, found: Found) -> None:
-    head = _head(source)
+    head, before = _head(source), found.records
+    try:
+        _read_by_format(source, head, project, found)
+    except InputError as error:
+        for tracker, marks in _OTHER_TRACKERS.items():
+            if found.records == before and marks.search(head):
+                raise NoIssues(
+                    f"{source} is an export of {tracker}, which defectlab does not read. Give "
+                    "--issues none to mine git alone."
+                ) from error
+        raise
+
+
+def _read_by_format(source: Input, head: bytes, project: Project, found: Found) -> None:
     try:
         if head.startswith((b"{", b"[")) and source.name.suffix.lower() not in _TABLES:
             return jira_json.read(source, project, found)

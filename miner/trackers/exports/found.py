@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from miner.common.errors import InputError
 from miner.common.inputs import check_legible
 from miner.common.progress import log
+from miner.trackers.exports.github_json import SavedGitHub
 from miner.trackers.model import Issue, Version
 
 MAX_RECORD = 2**25  # characters of one issue in JSON, bytes in XML
@@ -42,6 +43,7 @@ class Found:
     last_pages: list[bool] = field(default_factory=list)  # for each page saved from Cloud
     partial_comments: int = 0
     faults: dict[str, str] = field(default_factory=dict)  # by key; a whole copy may follow
+    github: SavedGitHub = field(default_factory=SavedGitHub)
 
     def add(self, issue: Issue) -> None:
         check_count(len(self.issues))

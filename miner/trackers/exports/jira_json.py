@@ -1,4 +1,7 @@
-"""Saved REST answers: search pages, arrays, single issues, JSON Lines and version lists."""
+"""Saved JSON: Jira's search pages, arrays, single issues, JSON Lines and version lists.
+
+What is GitHub's is handed on to `github_json`.
+"""
 
 from collections.abc import Iterable
 from typing import Any
@@ -19,8 +22,8 @@ def read(source: Input, project: Project, found: Found) -> None:
         reader.take(Values(text, "issues"))
     if found.records == before:
         raise NoIssues(
-            "this JSON holds no Jira issues. Give answers of /rest/api/2/search or "
-            "/rest/api/2/issue, with their fields."
+            "this JSON holds no Jira or GitHub issues. Give answers of Jira's /rest/api/2/search, "
+            "with their fields, or what `gh issue list --json` saves."
         )
     if reader.others:
         log.warning("%s: left out %d values that are not issues.", source, reader.others)
@@ -47,9 +50,14 @@ class _Reader:
                     self.take(versions, key.upper())
                 case list(items) | {"versions": list(items)} | {"values": list(items)}:
                     self.take(items, owner)
+                case {"total_count": int(total), "items": list(items)}:  # GitHub's search
+                    found.totals[str(self._source)] = total
+                    self.take(items)
+                case _ if found.github.take(value):
+                    found.records += 1
                 case _:
                     self.others += 1
-            check_count(self.others + len(found.versions) + len(found.faults))
+            check_count(self.others + len(found.versions) + len(found.faults) + len(found.github))
 
     def _page(self, page: Json) -> None:
         totals, place = self._found.totals, str(self._source)

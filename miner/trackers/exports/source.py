@@ -41,7 +41,21 @@ def _contents(project: Project) -> Contents:
     for key, fault in found.faults.items():
         if key.rpartition("-")[0] == project.key:
             raise InputError(fault)
-    found.warn_of_gaps(len(everything) + len(found.faults))
+    found.warn_of_gaps(len(everything) + len(found.faults) + len(found.github))
+    if not found.github:
+        return _from_jira(everything, found, project)
+    github = found.github.contents(project)
+    if not everything:
+        return github
+    jira = _from_jira(everything, found, project)
+    return github._replace(
+        issues=[*jira.issues, *github.issues],
+        versions=merged_versions([*jira.versions, *github.versions]),
+        end=max(jira.end or "", github.end or ""),
+    )
+
+
+def _from_jira(everything: list[Issue], found: Found, project: Project) -> Contents:
     issues = _of_project(everything, project)
     names = {name for issue in issues for name in (*issue.affects, *issue.fixes)}
     versions = merged_versions([*found.own_versions(), *map(Version, names)])
