@@ -58,7 +58,9 @@ def fetch_corpus(
         with connect(db, create=True) as store:
             for key, written in listed.items():
                 try:
-                    projects.append(settings_for(store, key, written, given))
+                    projects.append(
+                        settings_for(store, key, written, given, replaying=bool(replay))
+                    )
                 except InputError as error:
                     note(Outcome(key, error=str(error)))
         finished = (

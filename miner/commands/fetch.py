@@ -96,7 +96,8 @@ def fetch(
     }
     key, written = Project.named(project).key, read_settings(Path(config)) if config else None
     with alone(db), connect(db, create=True) as store:
-        settings = settings_for(store, key, written, {k: v for k, v in given.items() if v})
+        named = {name: value for name, value in given.items() if value}
+        settings = settings_for(store, key, written, named, replaying=bool(replay))
         recording = Path(record) if record else None, Path(replay) if replay else None
         fetch_project(store, settings, *recording)
         return frame(store, SUMMARY, key)
