@@ -38,7 +38,7 @@ class _Policy(Retry):
         # The same page would take as long again, so the Jira client asks for a smaller one.
         too_large = too_slow and _PAGE_OF_SEVERAL.search(url or "")
         if too_large or (status == 403 and not wait) or wait > _LONGEST_WAIT:
-            raise MaxRetryError(kwargs.get("_pool"), "", error)  # type: ignore[arg-type]
+            raise MaxRetryError(None, "", error)  # type: ignore[arg-type]
         if wait >= 5:
             log.info("The server asks for a pause of %d seconds.", wait)
         return super().increment(method, url, *args, **kwargs)

@@ -1,11 +1,13 @@
 """Single questions to Jira, with the differences between Server and Cloud hidden."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from threading import Semaphore
 from typing import Any, cast
 
 from jira import JIRA
+from jira.resources import Resource
 
 from miner.common.errors import InputError
 from miner.common.progress import log
@@ -28,22 +30,6 @@ class Page:
     lost: bool = False  # the cursor led nowhere: its issue has gone, or the token has expired
 
 
-class _Library(JIRA):
-    """The `jira` package on our session, whose timeouts, retries and errors replace its own."""
-
-    def __init__(self, session: Session, *, cloud: bool) -> None:
-        super().__init__(session.site, get_server_info=False, logging=False)
-        self._session = cast(Any, session)  # the constructor takes none, so a subclass must
-        self.deploymentType = cast(Any, "Cloud" if cloud else "Server")
-
-    def fields(self) -> list[Json]:
-        """Only standard fields are asked for, so no search needs every field's name."""
-        return []
-
-    def close(self) -> None:
-        """The session belongs to the caller."""
-
-
 class Client:
     """One project of one Jira. Its methods may be called from several threads."""
 
@@ -59,15 +45,16 @@ class Client:
         )
         self.site, self.project, self.cloud = session.site, project, cloud
         self._size, self._answered = PAGE_SIZE, 0
-        self._session, self._jira = session, _Library(session, cloud=cloud)
+        self._session, self._api = session, f"{session.site}/rest/api/2"
+        self._options = JIRA.DEFAULT_OPTIONS | {"server": session.site}
         # Cloud's pages are a fifth the size, and it is not one team's own machine.
         self.turns = Semaphore(8 if cloud else 4)
 
     def info(self) -> Json:
-        return self._jira.server_info()
+        return self._get("serverInfo")
 
     def versions(self) -> list[Json]:
-        return list(self._get(f"project/{self.project}/versions"))
+        return list(self._session.get(f"{self._api}/project/{self.project}/versions").json())
 
     def first(self, order: str, clause: str = "") -> tuple[Json | None, int | None]:
         """The first issue in an order, with its times, and how many match if Jira tells."""
@@ -76,7 +63,8 @@ class Client:
 
     def estimate(self, clause: str = "") -> int:
         """Cloud's count of matching issues, which may be a little off."""
-        return int(cast(int, self._jira.approximate_issue_count(self._jql(clause))))
+        address, question = f"{self._api}/search/approximate-count", {"jql": self._jql(clause)}
+        return int(self._session.post(address, json=question).json().get("count", 0))
 
     def page(self, clause: str, cursor: str | None, *, ids_only: bool = False) -> Page:
         """The matching issues after a cursor.
@@ -128,9 +116,16 @@ class Client:
                     self._size = min(2 * size, PAGE_SIZE)
                 return answer
 
-    def _get(self, path: str, **parameters: Any) -> Any:
-        """An endpoint's raw answer: the package's objects leave out the totals."""
-        return self._session.get(f"{self.site}/rest/api/2/{path}", params=parameters).json()
+    def _get(self, path: str, **parameters: Any) -> Json:
+        """One answer, as Jira gave it.
+
+        The package's resources take our session, with its timeouts, retries and guards. Its `JIRA`
+        class makes a session of its own, and loses issues when it pages.
+        """
+        resource = Resource(path, self._options, cast(Any, self._session))
+        with suppress(NotImplementedError):  # its word for an empty answer
+            resource.find((), params=parameters)
+        return resource.raw or {}
 
     def _jql(self, clause: str) -> str:
         return f'project = "{self.project}"' + (clause and f" AND {clause}")
@@ -138,16 +133,15 @@ class Client:
     def _search(
         self, jql: str, fields: str, size: int, expand: str | None = None, token: str | None = None
     ) -> Json:
-        options: Json = {"maxResults": size, "fields": [fields], "expand": expand}
+        # A recording knows its requests by their text, so the parameters keep this order.
+        wanted = {"fields": fields, "expand": expand}
         if self.cloud:
-            answer = self._jira.enhanced_search_issues(jql, token, json_result=True, **options)
-        else:
-            # Unvalidated, a list of ids may name an issue that has just been deleted.
-            strict = " id in (" not in jql
-            answer = self._jira.search_issues(
-                jql, 0, validate_query=strict, json_result=True, **options
-            )
-        return cast(Json, answer)
+            return self._get("search/jql", jql=jql, **wanted, nextPageToken=token, maxResults=size)
+        # Unvalidated, a list of ids may name an issue that has just been deleted.
+        strict = " id in (" not in jql
+        return self._get(
+            "search", jql=jql, startAt=0, validateQuery=strict, **wanted, maxResults=size
+        )
 
     def _completed(self, raw: Json) -> bool:
         """Fetch what the search cut off. False if the issue was deleted meanwhile."""
