@@ -52,6 +52,7 @@ KEPT = {
     "issue_aliases": "project alias issue_key",
     "issue_versions": "project issue_key relation version",
     "issue_relations": "project issue_key relation other_key",
+    "pull_landings": "project pull_key commit_hash commits",
     "comments": "project issue_key position created",
     "versions": "project name released release_date",
     "labelings": "project name rules built_by kinds",
@@ -64,6 +65,7 @@ KEPT = {
 }
 
 SCRUBBED = {
+    "pull_landings": {"subjects": Scrub.TEXT},
     "projects": {"settings": Scrub.SETTINGS},
     "commits": {"author_name": Scrub.NAME, "author_email": Scrub.ADDRESS, "message": Scrub.TEXT},
     "people": {"name": Scrub.NAME, "email": Scrub.ADDRESS, "person": Scrub.PERSON},

@@ -17,7 +17,7 @@ from miner.common.errors import InputError, TrackerError
 from miner.trackers import retries
 from miner.trackers.addresses import new_home, origin
 from miner.trackers.model import Job
-from miner.trackers.recordings import Recording, recording
+from miner.trackers.recordings import Recording, answer_to, recording
 from miner.trackers.turns import turn_at
 
 _USER_AGENT = "defectlab (research tool for mining defect data)"
@@ -60,7 +60,9 @@ class _Site(HTTPAdapter):
             cause = _cause(error, self._name)
             raise RefusalError(0, f"No answer from {self._site}: {cause}. {GO_ON}") from None
         for secret in self._secrets:
-            response._content = response.content.replace(secret, b"***")
+            if secret in response.content:
+                body = response.content.replace(secret, b"***")
+                response = answer_to(request, response.status_code, response.headers, body)
             for name, value in response.headers.items():
                 response.headers[name] = value.replace(secret.decode(), "***")
         if self._tape:

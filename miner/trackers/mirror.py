@@ -16,9 +16,10 @@ class Mirror:
     """Records by kind and id, and a `state` that is saved with them in one transaction."""
 
     def __init__(self, job: Job, source: str) -> None:
-        self.source = source
+        # A recording may be old, or of another site, so it never replaces what was downloaded.
+        self.source = f"{source} replayed" if job.replay else source
         self.changes: Counter[str] = Counter()  # by kind
-        self._db, self._key = job.db, (job.project.key, source)
+        self._db, self._key = job.db, (job.project.key, self.source)
         row = self._db.execute(
             "select state from tracker_sources where project = ? and source = ?", self._key
         ).fetchone()

@@ -3,7 +3,7 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from hashlib import sha256
 from io import BytesIO
@@ -19,6 +19,7 @@ from miner.common.progress import log
 from miner.trackers.model import Job
 
 _HEADERS = ("Link", "Location")  # no cookie, and nothing about who asked
+_ADDRESS = re.compile(rb'("(?:emailAddress|email)"\s*:\s*)"[^"\\]*"')  # no reader needs it
 _SITE = "{site}"
 _LATER_FIELDS = ",parent,issuelinks"
 _PAGE_SIZE = re.compile(r"(expand=changelog.*&maxResults=)\d+")
@@ -29,7 +30,10 @@ class NotRecordedError(TrackerError):
 
 
 class Recording:
-    """One file for each answer, named for its request and how often that has been asked."""
+    """One file for each answer, named for its request and how often that has been asked.
+
+    Only their owner may read the files, as they hold the text of issues that may be private.
+    """
 
     def __init__(self, folder: Path, site: str, *, replaying: bool) -> None:
         self.replaying, self.lacks_fields = replaying, False
@@ -46,27 +50,24 @@ class Recording:
         }
         head = json.dumps({"request": question, "status": response.status_code, "headers": headers})
         try:
-            path.write_bytes(head.encode() + b"\n" + response.content)
+            path.touch(mode=0o600)
+            path.write_bytes(head.encode() + b"\n" + _ADDRESS.sub(rb'\1""', response.content))
         except OSError as error:
             raise _unwritable(self._folder.parent, error) from error
 
     def play(self, request: requests.PreparedRequest) -> requests.Response:
         question, path = self._place(request)
-        response = requests.Response()
         try:
             first_line, _, body = path.read_bytes().partition(b"\n")
             head = json.loads(first_line)
             self.lacks_fields |= _LATER_FIELDS in question and _LATER_FIELDS not in head["request"]
-            response.status_code = head["status"]
-            for name, value in head["headers"].items():
-                response.headers[name] = value.replace(_SITE, self._site)
+            headers = {n: value.replace(_SITE, self._site) for n, value in head["headers"].items()}
+            return answer_to(request, head["status"], headers, body)
         except (OSError, ValueError, KeyError, TypeError) as error:
             raise NotRecordedError(
                 f"{self._folder} holds no recorded answer to {question}. Record the fetch again "
                 "with --record."
             ) from error
-        response.raw, response.request, response.url = BytesIO(body), request, request.url or ""
-        return response
 
     def _place(self, request: requests.PreparedRequest) -> tuple[str, Path]:
         target = unquote_plus((request.url or "").removeprefix(self._site))
@@ -77,6 +78,17 @@ class Recording:
         with self._lock:
             self._asked[name] += 1
             return question, self._folder / f"{name}-{self._asked[name]}.txt"
+
+
+def answer_to(
+    request: requests.PreparedRequest, status: int, headers: Mapping[str, str], body: bytes
+) -> requests.Response:
+    """A response that comes from no connection."""
+    response = requests.Response()
+    response.status_code, response.raw = status, BytesIO(body)
+    response.request, response.url = request, request.url or ""
+    response.headers.update(headers)
+    return response
 
 
 def _general(question: str) -> str:
@@ -102,6 +114,7 @@ def recording(job: Job, name: str, site: str) -> Iterator[Recording | None]:
         with ExitStack() as stack:
             try:
                 draft = stack.enter_context(whole_folder(folder(job.record, job, name), _is_answer))
+                draft.chmod(0o700)
             except OSError as error:
                 raise _unwritable(job.record, error) from error
             yield Recording(draft, site, replaying=False)

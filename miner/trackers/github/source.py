@@ -38,9 +38,9 @@ def read(job: Job) -> Reading:
             tracker_session(job, "github", site, token) as session,
             expecting("GitHub", site),
         ):
-            # A replay may be of another site, so a live fetch never builds on it.
+            # Formats 1 and 2 kept a replay in the place of the live copy, and marked it so.
             if job.afresh or "replayed" in mirror.state:
-                mirror.restart({"replayed": True} if job.replay else {})
+                mirror.restart({})
             Sync(Client(session, found[1]), mirror).run()
     note = f"GITHUB_TOKEN is not set, so the GitHub issues of {found[1]} were not fetched"
     stamp = repr([mirror.state.get(name) for name in ("milestones", "end")])

@@ -76,8 +76,7 @@ def _fetch(job: Job, mirror: Mirror, site: str, token: str) -> list[Version]:
         usable = same_view and not (job.afresh or mirror.outdated)
         versions = _update(session, key, mirror, pool) if usable else None
         if versions is None:
-            # A replay may be of another site, so a live fetch never builds on it.
-            state = {"signed_in": None if job.replay else session.signed_in}
+            state = {"signed_in": session.signed_in}
             versions = _start_again(session, key, mirror, pool, state)
         if not mirror.count("issue"):
             raise TrackerError(

@@ -143,7 +143,7 @@ def test_only_a_web_address_is_kept_as_a_link(fetch, saved):
         (xml(1, 2)[:-40], "not valid XML"),
         ("<html><body>Log in</body></html>", "not Jira's XML"),
         (json.dumps(ONE) + "\n" + json.dumps(TWO)[:-9], "line 2 is not valid JSON"),
-        ('{"errorMessages": ["No"]}', "no Jira issues"),
+        ('{"errorMessages": ["No"]}', "no Jira or GitHub issues"),
         ('{"key": "P-1", "fields": {"summary": "Only this"}}', "P-1 has no 'issuetype'"),
         (json.dumps([issue("Q-1")]), "no issue of P, but 1 of Q"),
         ("[" * 100_000, "nested too deeply"),
@@ -228,6 +228,18 @@ def test_mining_git_alone_says_so_and_keeps_what_was_downloaded(fetch, caplog):
         assert fetch.sql("select count(*) from tracker_records") == [(2,)]
         fetch(jira)
     assert fetch.numbers() == [1, 2]
+
+
+@pytest.mark.parametrize("kind", ["server", "github"])
+def test_trying_a_small_export_keeps_what_was_downloaded(fetch, saved, kind, caplog):
+    with StandIn([ONE, TWO], kind=kind) as tracker:
+        fetch(tracker)
+        rows, copy = fetch.rows(), fetch.sql("select * from tracker_records")
+        fetch(issues=[saved([ONE])])
+        assert (fetch.numbers(), fetch.sql("select * from tracker_records")) == ([1], copy)
+        assert "name the tracker again" in caplog.text
+        fetch(tracker)
+    assert fetch.rows() == rows
 
 
 def test_a_real_csv_export_keeps_all_affected_versions(fetch, real_data):

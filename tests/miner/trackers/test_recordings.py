@@ -1,3 +1,5 @@
+import os
+
 import pytest
 
 from fixtures.standin import Reply, StandIn, issue
@@ -39,6 +41,29 @@ def test_a_recording_made_on_top_of_an_earlier_fetch_stands_alone(
         fetch(tracker, record=tmp_path)
     source = {"github": "team/product"} if kind == "github" else {"jira": tracker.url}
     assert fetch.afresh(replay=tmp_path, **source) == fetch.rows()
+
+
+def test_a_replay_leaves_what_was_downloaded(fetch, tmp_path):
+    with StandIn([issue("P-1")]) as jira:
+        fetch(jira, record=tmp_path)
+        jira.records.add(issue("P-2"))
+        fetch(jira)
+        copy = fetch.sql("select * from tracker_records")
+        fetch(jira, replay=tmp_path)
+    assert fetch.numbers() == [1]
+    assert set(copy) < set(fetch.sql("select * from tracker_records"))
+
+
+def test_a_recording_is_private_and_holds_no_reporters_address(fetch, tmp_path):
+    reporter = {"name": "ada", "emailAddress": "ada@example.invalid"}
+    with StandIn([issue("P-1", reporter=reporter)]) as jira:
+        fetch(jira, record=tmp_path)
+    files = list(tmp_path.glob("P-jira/*"))
+    text = "".join(file.read_text() for file in files)
+    assert '"ada"' in text
+    assert "ada@" not in text
+    if os.name == "posix":
+        assert {path.stat().st_mode & 0o077 for path in [tmp_path / "P-jira", *files]} == {0}
 
 
 def test_a_failed_recording_leaves_the_earlier_one_whole(fetch, tmp_path, monkeypatch):
