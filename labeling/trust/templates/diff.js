@@ -42,11 +42,7 @@ function link(parent, text, address) {
 function drawFile(body, file, isOpen) {
   const [mark] = file.marks;
   const row = add(body, "tr", "", "file");
-  const cell = (className, label = "", text = "") => {
-    const node = add(row, "td", text, className);
-    if (label) node.dataset.label = label;
-    return node;
-  };
+  const cell = (...given) => addCell(row, ...given);
   cell("short", "", releaseName(file));
   addPath(cell("path"), file.path);
   cell("short", "Defective in", data.sides[file.side]);

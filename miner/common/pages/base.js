@@ -12,6 +12,13 @@ function add(parent, tag, text = "", className = "") {
   return node;
 }
 
+// The label shows where the row is a card.
+function addCell(row, className, label = "", text = "") {
+  const cell = add(row, "td", text, className);
+  if (label) cell.dataset.label = label;
+  return cell;
+}
+
 // A path whose lines break after its slashes.
 function addPath(parent, path) {
   for (const part of path.split(/(?<=\/)/)) parent.append(part, document.createElement("wbr"));

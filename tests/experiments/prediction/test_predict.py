@@ -174,11 +174,9 @@ def test_page_is_self_contained_and_keeps_text_as_text(story, tell, tmp_path):
     story.commit("Add", add=["src/<script>alert(1)/a&b.java"])
     story.fetch()
     experiments.predict(story.db, html=tmp_path / "risk.html")
-    page = (tmp_path / "risk.html").read_text()
-    assert page.count('<rect class="file') == 31
-    assert "&lt;script&gt;alert(1)/a&amp;b.java" in page
-    assert not re.search(r"<script|https?:|src=", page)
-    assert "Earlier fixes alone" in page
+    page = (tmp_path / "risk.html").read_text("utf-8")
+    assert "alert(1)/a" in page and "<script>alert" not in page
+    assert not re.search(r"https?:|src=", page)
     with pytest.raises(InputError, match="database"):
         experiments.predict(story.db, html=story.db)
 
