@@ -81,7 +81,10 @@ class Cache:
             if not self._path.exists():
                 _drop_unused(self._path.parent)
                 self._path.touch(mode=0o600)
-            with closing(sqlite3.connect(self._path, _BUSY_SECONDS)) as connection, connection:
+            with (
+                closing(sqlite3.connect(self._path, timeout=_BUSY_SECONDS)) as connection,
+                connection,
+            ):
                 connection.execute("pragma synchronous = off")  # each row has its checksum
                 connection.execute(_TABLE)
                 connection.executemany("insert or replace into entries values (?, ?, ?, ?)", rows)
@@ -147,7 +150,7 @@ def _read(path: Path, kind: str) -> dict[str, bytes]:
             return {}
         with suppress(OSError):
             os.utime(path)
-        with closing(sqlite3.connect(path, _BUSY_SECONDS)) as connection:
+        with closing(sqlite3.connect(path, timeout=_BUSY_SECONDS)) as connection:
             query = "select key, value, checksum from entries where kind = ?"
             return {
                 key: value
