@@ -20,6 +20,7 @@ from miner.history.stored import CHANGE_COLUMNS, stored_commits, stored_lines
 from miner.lines.forms import Forms
 from miner.lines.origins import Origins
 from miner.lines.texts import LineHistory
+from miner.links.backports import SQUASH
 from miner.links.reverts import Revert
 from miner.project import Project
 from miner.trackers.model import Issue
@@ -175,9 +176,17 @@ class Facts:
     @cached_property
     def sources(self) -> dict[int, list[int]]:
         """What each backport repeats."""
+        return self._repeated("evidence != ?")
+
+    @cached_property
+    def squashed(self) -> dict[int, list[int]]:
+        """The commits of other branches that each squash holds. It may hold more besides."""
+        return self._repeated("evidence = ?")
+
+    def _repeated(self, condition: str) -> dict[int, list[int]]:
         found, position = defaultdict(list), self.graph.position
-        query = "select commit_hash, source_hash from backports where project = ?"
-        for commit, source in self.rows(query):
+        query = f"select commit_hash, source_hash from backports where project = ? and {condition}"
+        for commit, source in self.rows(query, SQUASH):
             found[position[commit]].append(position[source])
         return dict(found)
 
@@ -196,8 +205,12 @@ class Facts:
 
     @cached_property
     def ancestor_of(self) -> list[int]:
-        """For each commit, the bits of the releases that descend from it."""
-        return self.graph.containment([release.commit for release in self.releases])
+        """For each commit, the bits of the releases that descend from it, or from a squash."""
+        masks = self.graph.containment([release.commit for release in self.releases])
+        for squash in sorted(self.squashed, reverse=True):
+            for commit in self.squashed[squash]:
+                masks[commit] |= masks[squash]
+        return masks
 
     @cached_property
     def shipped_in(self) -> list[int]:

@@ -9,6 +9,7 @@ from labeling.classification.prefixes import read_prefix
 from labeling.facts import Facts
 from miner.git.diffs import Change
 from miner.git.log import own_words
+from miner.links.subjects import is_release
 from miner.store.cache import cache_of, digest
 
 
@@ -17,7 +18,7 @@ def fix_probability(
 ) -> float:
     """0 or 1 where the subject settles it. `paths` are the product's changed files, if known."""
     subject, body = split(own_words(message))
-    if is_chore(subject):
+    if is_chore(subject) or is_release(subject):
         return 0.0
     declared = read_prefix(subject, paths).is_fix
     if declared is not None:

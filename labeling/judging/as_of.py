@@ -82,6 +82,7 @@ class FactsAsOf(Facts):
     has_lines = _timeless("has_lines")
     has_tracker = _timeless("has_tracker")
     oracle = _timeless("oracle")
+    squashed = _timeless("squashed")
 
     def __init__(self, whole: Facts, before: str, head: int | None = None) -> None:
         """What came `before` a time: on every branch, or behind `head` and the releases."""

@@ -124,10 +124,16 @@ class Bugs:
         found: dict[str, Cause | None] = {}
         for key, role in self._facts.links.get(commit, {}).items():
             bug, unfollowed = self._stands_for(key)
+            said = "mention" if self._is_squashed_with_others(commit, key) else role
             for target, cause in {self.meant_by(key): None, bug: unfollowed}.items():
                 if found.get(target, True):
-                    found[target] = barred.get(role) or cause
+                    found[target] = barred.get(said) or cause
         return found
+
+    def _is_squashed_with_others(self, commit: int, key: str) -> bool:
+        """Whether the commit holds the issue's own commits, and others that are not for it."""
+        parts = self._facts.squashed.get(commit, ())
+        return {key in self._facts.keys.get(part, ()) for part in parts} == {True, False}
 
     def _stands_for(self, key: str) -> tuple[str, Cause | None]:
         return self._proxies.get(key, (key, None))

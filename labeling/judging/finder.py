@@ -13,6 +13,7 @@ from labeling.judging.causes import Cause
 from labeling.judging.fixes import Fixes
 from labeling.judging.heuristic import Heuristic
 from labeling.judging.rules import Rules
+from miner.links.subjects import is_release
 
 
 class FixFinder:
@@ -118,4 +119,13 @@ class FixFinder:
     def _predicted(self, commit: int) -> float:
         """A backport is as likely a fix as what it repeats, whatever it says itself."""
         chances = self._facts.whole.shared(fix_probabilities)
-        return max(chances[commit], chances[self._facts.original(commit)])
+        chance = max(chances[commit], chances[self._facts.original(commit)])
+        return 0.0 if chance and self._gathers_others(commit) else chance
+
+    def _gathers_others(self, commit: int) -> bool:
+        """A release, or a squash of commits that are judged themselves, fixes nothing new."""
+        facts = self._facts
+        parts = facts.squashed.get(commit) or facts.sources.get(commit, [])
+        if len(parts) > 1 and not facts.unmerged.issuperset(parts):
+            return True
+        return commit in facts.sources and is_release(facts.subject(commit))
