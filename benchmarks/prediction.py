@@ -48,15 +48,8 @@ def by_release(db: Path) -> pd.DataFrame:
         points = [point_at(facts, facts.graph.position[r.commit], r) for r in scored]
         ways = {
             name: Features(Judge(facts, labeling.Rules(fixes_by=by)), repository)
-            for name, by in {
-                "predict": "issues",
-                "git_alone": "keywords",
-                "hindsight": "issues",
-            }.items()
+            for name, by in {"predict": "issues", "git_alone": "predicted"}.items()
         }
-        # As if each bug's final resolution had been known from its first commit.
-        past = ways["hindsight"].past
-        past.linked_fixes["known"] = past.times[past.linked_fixes["commit"]]
         rows = {}
         for made in zip(*(forecasts(way, points) for way in ways.values()), strict=True):
             name, paths = made[0].point.name, made[0].table.index

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from dataclasses import fields
 
 import pandas as pd
 
@@ -12,21 +11,16 @@ from experiments.prediction.forecast import Forecast, forecasts
 from experiments.prediction.page import Section, render
 from experiments.prediction.points import Point, named_point, point_at
 from experiments.prediction.ranking import COLUMNS, on_branch, ranked
+from experiments.prediction.training import Snapshots
 from labeling.judging.judge import Judge
 from labeling.judging.rules import Rules
 from labeling.selection import only, selection
 from miner.common.destinations import HTML, check_file, write_file
 from miner.common.errors import GitError, InputError
 from miner.common.locations import DEFAULT_DB, Projects, StrPath
-from miner.common.progress import counted, log
+from miner.common.progress import log
 from miner.git.repository import Repository, open_repository
 from miner.project import Project
-
-_RULES_USED = (
-    *("keywords", "match", "fixes_by", "types", "count_mentions", "count_done", "every_language"),
-    *("follow_subtasks", "follow_duplicates", "follow_pulls"),
-    *("keep_tests", "keep_excluded", "keep_auxiliary"),
-)
 
 
 def predict(
@@ -48,11 +42,11 @@ def predict(
     """
     if html:
         check_file(html, HTML)
-    sections = []
+    sections, today = [], at is None and not len(releases)
     for features, now in _points(db, project, at, releases, rules):
-        forecast, past = _with_record(features, now, wanted=bool(html) or log_record)
+        forecast, past = _with_record(features, now, wanted=bool(html) or log_record, today=today)
         key = features.past.facts.project.key
-        if forecast.lessons:
+        if forecast.training:
             log.info("%s at %s: %s", key, now.name, forecast.explanation)
         else:
             log.warning("%s at %s: %s", key, now.name, forecast.explanation)
@@ -79,15 +73,20 @@ def prediction_record(
     rules: Rules | None = None,
 ) -> pd.DataFrame:
     """How `predict` and three simple rules did at each earlier release, as known `at` a commit."""
-    parts = []
+    parts, today = [], at is None and not len(releases)
     for features, now in _points(db, project, at, releases, rules):
-        parts.append(_with_record(features, now, wanted=True)[1])
+        parts.append(_with_record(features, now, wanted=True, today=today)[1])
         log.info("%s: %s", features.past.facts.project.key, record.sentence(parts[-1]))
     return pd.concat([part for part in parts if len(part)] or parts, ignore_index=True)
 
 
-def _with_record(features: Features, now: Point, *, wanted: bool) -> tuple[Forecast, pd.DataFrame]:
-    trials = record.trials(features.past, now) if wanted else []
+def _with_record(
+    features: Features, now: Point, *, wanted: bool, today: bool
+) -> tuple[Forecast, pd.DataFrame]:
+    """Today's record is scored on all that was mined, and an earlier one on what was known then."""
+    past = features.past
+    snapshots = Snapshots(past, now, past.judge) if today else Snapshots.known_at(past, now)
+    trials = record.trials(snapshots) if wanted else []
     made = {f.point: f for f in forecasts(features, [*(trial.point for trial in trials), now])}
     return made[now], record.record(features, trials, made)
 
@@ -99,15 +98,18 @@ def _points(
     if at is not None and len(releases):
         raise InputError("Give --at or --release, not both.")
     rules, is_any, bare = rules or Rules(), False, []
-    _warn_of_unused(rules)
     with selection(db, project, releases) as selected:
         name = only(selected)[1].tag if len(releases) else at
-        for facts, _ in selected:
+        for whole, _ in selected:
+            judge = Judge(whole, rules)
+            facts = judge.facts
             with _repository(facts.project) as repository:
                 now = (
                     point_at(facts, facts.graph.head) if name is None else named_point(facts, name)
                 )
-                features = Features(Judge(facts, rules), repository)
+                features = Features(judge, repository)
+                if now and not facts.knows(now.commit):
+                    raise InputError(f"{now.name} is not before {rules.known_by}. Drop --known-by.")
                 if now and features.files(facts.commits[now.commit].hash):
                     is_any = True
                     yield features, now
@@ -140,9 +142,3 @@ def _repository(project: Project) -> Iterator[Repository]:
                 f"again. {error}"
             ) from error
         yield opened
-
-
-def _warn_of_unused(rules: Rules) -> None:
-    names = (field.name for field in fields(rules) if field.name not in _RULES_USED)
-    if unused := [name for name in names if getattr(rules, name) != getattr(Rules(), name)]:
-        log.warning("These label rules do not bear on a prediction: %s.", counted(unused))

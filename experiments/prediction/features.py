@@ -86,17 +86,17 @@ class Features:
             self.read([commit])
         return self._files[commit]
 
-    def table(self, point: Point, *, keywords: bool) -> pd.DataFrame:
+    def table(self, point: Point, *, by_issues: bool) -> pd.DataFrame:
         """A row for each file, indexed by path."""
-        if (point, keywords) not in self._tables:
-            self._tables[point, keywords] = self.with_new(point, [], keywords=keywords)
-        return self._tables[point, keywords]
+        if (point, by_issues) not in self._tables:
+            self._tables[point, by_issues] = self.with_new(point, [], by_issues=by_issues)
+        return self._tables[point, by_issues]
 
-    def with_new(self, point: Point, new: Sequence[File], *, keywords: bool) -> pd.DataFrame:
+    def with_new(self, point: Point, new: Sequence[File], *, by_issues: bool) -> pd.DataFrame:
         """The same, as if a commit had just added these files too."""
         files = [*self.files(self.past.facts.commits[point.commit].hash), *new]
         paths = [file.path for file in files]
-        known = self.past.known(point.commit, point.moment, paths, keywords=keywords)
+        known = self.past.known(point.commit, point.moment, paths, by_issues=by_issues)
         shapes = [self._shapes.get(file.blob, (0, 0, 0, 0)) for file in files]
         table = pd.DataFrame(shapes, paths, Shape._fields, dtype=int).join(_history(known))
         fresh = table.index[len(files) - len(new) :]

@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from labeling.datasets.past import Past, days, evening
+from labeling.datasets.past import Past, days
 from labeling.facts import Facts
+from labeling.judging.as_of import finished
 from miner.git.names import find_commit
 from miner.versions.names import matching
 from miner.versions.releases import Release
 
 HORIZON = 182  # days that must pass before a commit's files can be called defective or not
-_MOVED_AFTER = 30  # days
 _VERSION = re.compile(r"\d+(\.\d+)+")
 
 
@@ -27,10 +27,7 @@ def point_at(facts: Facts, commit: int, release: Release | None = None) -> Point
     made = facts.commits[commit]
     if not release:
         return Point(commit, days(made.committed), made.hash[:10])
-    # A tag that was moved, as from Subversion, ends in an empty commit of a much later day.
-    is_moved = days(made.committed) > evening(release) + _MOVED_AFTER
-    moment = evening(release) if is_moved else days(made.committed)
-    return Point(commit, moment, release.name, release)
+    return Point(commit, days(finished(facts, release)), release.name, release)
 
 
 def named_point(facts: Facts, name: str) -> Point | None:
@@ -47,15 +44,11 @@ def named_point(facts: Facts, name: str) -> Point | None:
     return point_at(facts, position[commit]) if commit and commit in position else None
 
 
-def releases_before(past: Past, now: Point) -> list[Point]:
-    """The first release of each line that was out by then, oldest first."""
-    position = past.facts.graph.position
-    released = (
-        point_at(past.facts, position[release.commit], release)
-        for release in past.facts.releases
-        if release.opens_line and days(f"{release.date}T00:00Z") <= now.moment
-    )
-    return sorted((p for p in released if p.moment <= now.moment), key=lambda p: p.moment)
+def releases_before(facts: Facts, now: Point) -> list[Point]:
+    """The first release of each line that was made before a commit, oldest first."""
+    openers = (release for release in facts.releases if release.opens_line)
+    points = (point_at(facts, facts.graph.position[r.commit], r) for r in openers)
+    return sorted((p for p in points if p.moment <= now.moment), key=lambda p: p.moment)
 
 
 def half_years_before(past: Past, now: Point) -> list[Point]:
@@ -66,7 +59,7 @@ def half_years_before(past: Past, now: Point) -> list[Point]:
     line, parents = [now.commit], past.facts.graph.parents
     while parents[line[-1]]:
         line.append(parents[line[-1]][0])
-    # A commit is no younger than its child, whatever its clock said.
+    # Dates may be out of order by a day.
     periods = np.minimum.accumulate(past.times[line]) // HORIZON
     lasts = np.flatnonzero(periods[1:] < periods[:-1]) + 1
     return [

@@ -37,7 +37,7 @@ def on_branch(features: Features, forecast: Forecast, branch: str) -> pd.DataFra
     files = files[files["path"].isin(names)]
     parts = [files.assign(path=files["path"].map(names))]
     if new := [file for file in new if file.path not in forecast.table.index]:
-        table = features.with_new(point, new, keywords=forecast.by_keywords)
+        table = features.with_new(point, new, by_issues=forecast.by_issues)
         added = forecast._replace(table=table).files().tail(len(new))
         own = {change.path for change in changes if change.kind == "A"}
         why = {True: "new on the branch", False: f"new since {point.name}"}

@@ -10,9 +10,9 @@ from numpy.typing import ArrayLike
 from experiments.models.measures import effort, score
 from experiments.prediction.features import Features
 from experiments.prediction.forecast import Forecast
-from experiments.prediction.lessons import Hindsight, Lesson
 from experiments.prediction.model import standardised_logs
-from experiments.prediction.points import Point, half_years_before, releases_before
+from experiments.prediction.points import Point
+from experiments.prediction.training import Snapshot, Snapshots
 from labeling.datasets.past import Past
 from miner.common.times import from_epoch
 
@@ -29,21 +29,20 @@ RANKINGS = {
 _LEAST_RELEASES, _HALF_YEARS = 2, 10
 
 
-def trials(past: Past, now: Point) -> list[Lesson]:
+def trials(snapshots: Snapshots) -> list[Snapshot]:
     """The earlier releases whose outcome is known, or else recent half-years, with their labels."""
-    hindsight = Hindsight(past, now)
 
-    def decided(points: Sequence[Point]) -> list[Lesson]:
-        return [lesson for lesson in map(hindsight.best, points) if lesson and lesson.bugs]
+    def decided(points: Sequence[Point]) -> list[Snapshot]:
+        return [best for best in map(snapshots.best, points) if best and best.bugs]
 
-    releases = decided(releases_before(past, now))
+    releases = decided(snapshots.releases)
     if len(releases) >= _LEAST_RELEASES:
         return releases
-    return max(releases, decided(half_years_before(past, now)[-_HALF_YEARS:]), key=len)
+    return max(releases, decided(snapshots.half_years[-_HALF_YEARS:]), key=len)
 
 
 def record(
-    features: Features, outcomes: Sequence[Lesson], made: dict[Point, Forecast]
+    features: Features, outcomes: Sequence[Snapshot], made: dict[Point, Forecast]
 ) -> pd.DataFrame:
     """A row for each trial and ranking."""
     rows: list[dict[str, Any]] = []
@@ -75,23 +74,23 @@ def sentence(rows: pd.DataFrame) -> str:
 
 
 def _rows(
-    past: Past, forecast: Forecast, outcome: Lesson, before: Point | None
+    past: Past, forecast: Forecast, outcome: Snapshot, before: Point | None
 ) -> Iterator[dict[str, Any]]:
     table, point = forecast.table, forecast.point
-    defective, lines = np.isin(table["file"], outcome.defective), table["lines"].clip(lower=1)
+    defective, lines = table.index.isin(outcome.defective), table["lines"].clip(lower=1)
     if defective.all() or not defective.any():
         return
     changes = past.changes(point.commit)
     is_new = ~past.behind(before.commit)[changes["commit"]] if before else True
     recent = changes.loc[changes["is_edit"] & ~changes["is_merge"] & is_new, "file"].value_counts()
-    five = table[["lines", "changes_90", "changes_365", "fixes_365"]].assign(
+    counts = table[["lines", "changes_90", "changes_365", "fixes_365"]].assign(
         commits=table["file"].map(recent).fillna(0)
     )
-    risk, logs = forecast.model.risk(table), standardised_logs(five).sum(axis=1)
+    risk, baseline = forecast.model.risk(table), standardised_logs(counts).sum(axis=1)
     # Each ranking, and its counterpart for a reader who pays by the line.
     rankings = {
         "risk": (risk, risk / lines),
-        "five_logs": (logs, (logs - logs.min()) / lines),
+        "five_logs": (baseline, (baseline - baseline.min()) / lines),
         "fixes": (table["fixes_365"], table["fixes_365"] / lines),
         "size": (lines, -lines),
     }

@@ -63,8 +63,8 @@ def file_rows(past: Past, release: Release, kinds: Sequence[str]) -> pd.DataFram
         where project = ? and release = ? order by path""",
         *(facts.project.key, release.name),
     )
-    commit, keywords = facts.graph.position[release.commit], not judge.finder.by_issues
-    known = past.known(commit, evening(release), files["path"].tolist(), keywords=keywords)
+    commit, by_issues = facts.graph.position[release.commit], judge.finder.by_issues
+    known = past.known(commit, evening(release), files["path"].tolist(), by_issues=by_issues)
     files = files.join(history_metrics(known), on="path")
     if facts.has_lines:
         files["lines"] = [past.size(commit, f.path, f.blob) for f in facts.files(release)]

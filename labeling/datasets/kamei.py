@@ -90,7 +90,7 @@ def _diffusion(changes: Sequence[_Change]) -> tuple[int, int, int, float]:
 
 def _is_fix(past: Past, commit: int) -> bool:
     """By the reported types of the issues that it cites and that existed, or else by keywords."""
-    facts, made = past.facts, past.facts.commits[commit].committed
+    facts, made = past.facts.whole, past.facts.commits[commit].committed
     cited = [facts.issues[key] for key in facts.keys.get(commit, ()) if key in facts.issues]
     keys = {issue.key for issue in cited if issue.created <= made}
     if keys and past.judge.finder.by_issues:
@@ -105,8 +105,8 @@ class _FileHistory:
         self._rows = {file: rows.to_numpy() for file, rows in own.groupby("file").groups.items()}
         self._developers = pd.factorize(np.array(past.developers, object))[0]
         self._copies = defaultdict(list)
-        for copy in past.copies:
-            self._copies[copy.file].append(copy)
+        for copy, rows in past.copies:
+            self._copies[copy.file_id].append((copy, rows))
 
     def metrics(self, commit: int, own: Sequence[_Change], held: Held) -> tuple[int, float, int]:
         earlier = [found for change in own if len(found := self._earlier(change, held))]
@@ -119,9 +119,9 @@ class _FileHistory:
 
     def _earlier(self, change: _Change, held: Held) -> NDArray[np.intp]:
         rows = self._rows[change.file]
-        for copy in self._copies.get(change.file, ()):
+        for copy, own in self._copies.get(change.file, ()):
             if not held[copy.deleting].any():
-                rows = rows[np.isin(rows, copy.rows) == (change.row in copy.rows)]
+                rows = rows[np.isin(rows, own) == (change.row in own)]
         commits: NDArray[np.intp] = self._commits[rows]
         return commits[held[commits]]
 

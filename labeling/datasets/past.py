@@ -1,17 +1,18 @@
 """What had happened to a commit's files, as far as anyone could know at a given moment."""
 
-from collections import defaultdict
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cache, cached_property, lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
+from labeling.judging.copies import Copy, read_copies
 from labeling.judging.judge import Judge
-from miner.common.times import seconds
+from miner.common.times import from_epoch, seconds
 from miner.history.people import Person
+from miner.history.snapshots import File
 from miner.store.rows import frame
 from miner.versions.releases import Release
 
@@ -53,15 +54,6 @@ def evening(release: Release) -> float:
     return days(f"{release.date}T23:59:59Z")
 
 
-class Copy(NamedTuple):
-    """The first half of a move, until whose second half the copy is a new file with no past."""
-
-    file: int
-    commit: int
-    deleting: list[int]  # the commits that delete the original
-    rows: NDArray[np.intp]  # the copy's changes
-
-
 class Known(NamedTuple):
     """In both tables, `row` is a file's place in `paths`, and `age` is in days."""
 
@@ -79,15 +71,18 @@ class Known(NamedTuple):
 
 
 class Past:
-    """A project's changes and fixes as arrays, from which any commit's share is cut quickly.
+    """A project's changes as arrays, from which those of any commit's ancestors are taken quickly.
 
-    It leaves out what hindsight adds elsewhere: later reverts, backports and halves of moves.
+    Which of them were fixes is asked of the judge of that time.
     """
 
     def __init__(self, judge: Judge) -> None:
         self.judge, self.facts = judge, judge.facts
         self.times = np.array([days(commit.committed) for commit in self.facts.commits])
         self._behind: dict[int, NDArray[np.bool_]] = {}
+        self.judge_at = lru_cache(1)(self._judge_at)
+        self.fix_commits = cache(self._fix_commits)
+        self.as_release = cache(self._as_release)
 
     def behind(self, commit: int) -> NDArray[np.bool_]:
         """Which commits this one holds, itself included."""
@@ -118,22 +113,38 @@ class Past:
     def changes(self, commit: int) -> pd.DataFrame:
         """The changes that a commit holds, parents first."""
         held, files = self.behind(commit), self.stored["file"].to_numpy(copy=True)
-        for fresh, copy in enumerate(self.copies, files.max(initial=0) + 1):
-            if held[copy.commit] and not any(held[deleting] for deleting in copy.deleting):
-                files[copy.rows] = fresh
+        for fresh, (copy, rows) in enumerate(self.copies, files.max(initial=0) + 1):
+            if copy.is_unfinished(held.__getitem__):
+                files[rows] = fresh
         changes = self._events[held[self._events["commit"]]]
         return changes.assign(file=files[changes.index])
 
-    def fixes(self, changes: pd.DataFrame, moment: float, *, keywords: bool) -> pd.DataFrame:
-        """Those of the changes that were known to fix a file, once for each `bug`."""
-        commits = self.keyword_fixes if keywords else self.linked_fixes
-        commits = commits[commits["known"] <= moment]
-        is_fix = np.bincount(commits["commit"], minlength=len(self.times))[changes["commit"]] > 0
-        edits: pd.DataFrame = changes[is_fix & changes["is_edit"] & (changes["kind"] != "A")]
-        return edits.merge(commits, on="commit")
+    def _judge_at(self, commit: int, moment: float) -> Judge:
+        return self.judge.at(commit, from_epoch(round(moment * 86400)))
 
-    def known(self, commit: int, moment: float, paths: Sequence[str], *, keywords: bool) -> Known:
-        """The past of the files at these paths. `keywords` finds fixes by their messages."""
+    def _fix_commits(self, commit: int, moment: float, by_issues: bool) -> pd.DataFrame:
+        """A row for each `commit` and `bug` that it was known by then to be made for."""
+        judge = self.judge_at(commit, moment)
+        made_for = (judge if by_issues else judge.without_issues()).finder.made_for
+        rows = [(made, bug) for bug, commits in made_for.items() for made in commits]
+        fixes = pd.DataFrame(rows, columns=["commit", "bug"])
+        return fixes.astype({"commit": int, "bug": "category"})
+
+    def _as_release(self, commit: int, release: Release | None) -> Release:
+        """Any commit, in the form in which the judge can label its files."""
+        if release and release.studied:
+            return release
+        made = self.facts.commits[commit]
+        release = release or Release(made.hash, -1, "", "", made.hash, made.committed[:10], None)
+        changes = self._events[self.behind(commit)[self._events["commit"]]]
+        last = changes.drop_duplicates("path", keep="last").query("kind != 'D'")
+        pairs = zip(last["path"].tolist(), last["file"].tolist(), strict=True)
+        files = [File(path, file_id, "", "", False, False) for path, file_id in pairs]
+        self.facts.whole.add_files(release, files)
+        return release
+
+    def known(self, commit: int, moment: float, paths: Sequence[str], *, by_issues: bool) -> Known:
+        """The past of the files at these paths. Without `by_issues`, git alone tells the fixes."""
         changes = self.changes(commit)
         named = pd.Index(paths).get_indexer(changes["path"].cat.categories)
         own, ids = named[changes["path"].cat.codes], changes["file"].to_numpy()
@@ -146,8 +157,10 @@ class Past:
             age=np.maximum(moment - self.times[changes["commit"]], 0),
         )
         changes = changes[changes["row"] >= 0]
-        fixes = self.fixes(changes, moment, keywords=keywords)
-        fixes = fixes.drop_duplicates(["row", "bug"], keep="last")
+        commits = self.fix_commits(commit, moment, by_issues)
+        is_fix = np.bincount(commits["commit"], minlength=len(self.times))[changes["commit"]] > 0
+        edits = changes[is_fix & changes["is_edit"] & (changes["kind"] != "A")]
+        fixes = edits.merge(commits, on="commit").drop_duplicates(["row", "bug"], keep="last")
         return Known(paths, files[:-1], changes[~changes["is_merge"]], fixes)
 
     @cached_property
@@ -175,29 +188,6 @@ class Past:
         return sizes
 
     @cached_property
-    def linked_fixes(self) -> pd.DataFrame:
-        """The commits of fixed bugs, with when the tracker said so."""
-        facts, bugs, rows = self.facts, self.judge.bugs, []
-        for bug, commits in bugs.commits.items():
-            for commit in commits:
-                # A commit for a duplicate is the bug's only once the duplicate has been closed.
-                cited = (key for key in facts.links[commit] if bugs.meant_by(key) == bug)
-                linked = min(bugs.closed(key if key in facts.issues else bug) for key in cited)
-                rows.append((commit, bug, days(max(linked, bugs.closed(bug)))))
-        return _fixes(rows)
-
-    @cached_property
-    def keyword_fixes(self) -> pd.DataFrame:
-        """The commits whose messages call them fixes, each for a bug of its own."""
-        return _fixes(
-            [
-                (at, commit.hash, self.times[at])
-                for at, commit in enumerate(self.facts.commits)
-                if len(commit.parents) < 2 and self.judge.has_keyword(at)
-            ]
-        )
-
-    @cached_property
     def _events(self) -> pd.DataFrame:
         return self.events(self.stored)
 
@@ -206,23 +196,13 @@ class Past:
         return stored[_EVENT].fillna({"added": 0})
 
     @cached_property
-    def copies(self) -> list[Copy]:
-        changes = self.stored
-        added = changes[(changes["kind"] == "A") & changes["old_path"].notna()]
-        touching = changes[changes["file"].isin(added["file"])]
-        by_path = defaultdict(list)
-        for row, file, path in touching[["file", "path"]].itertuples(name=None):
-            by_path[file, path].append(row)
-        commits, is_deletion = changes["commit"].to_numpy(), (changes["kind"] == "D").to_numpy()
-        copies = []
-        for commit, file, path, old in added[["commit", "file", "path", "old_path"]].to_numpy():
-            originals, own = (np.array(by_path[file, p], int) for p in (old, path))
-            deleting = commits[originals[is_deletion[originals]]]
-            if (deleting > commit).any():
-                copies.append(Copy(file, commit, deleting.tolist(), own[commits[own] >= commit]))
-        return copies
-
-
-def _fixes(rows: list[tuple[int, str, float]]) -> pd.DataFrame:
-    fixes = pd.DataFrame(rows, columns=["commit", "bug", "known"])
-    return fixes.astype({"commit": int, "bug": "category", "known": float})
+    def copies(self) -> list[tuple[Copy, NDArray[np.intp]]]:
+        """The first half of each move in two steps, with the rows of the copy's own changes."""
+        copies, changes = self.facts.whole.shared(read_copies), self.stored
+        touching = changes[changes["file"].isin({copy.file_id for copy in copies})]
+        places = touching.groupby(["file", "path"], observed=True).indices
+        commits, found = changes["commit"].to_numpy(), []
+        for copy in copies:
+            rows = touching.index.to_numpy()[places[copy.file_id, copy.path]]
+            found.append((copy, rows[commits[rows] >= copy.commit]))
+        return found

@@ -63,6 +63,10 @@ class Judge:
         rules = replace(self.rules, fixes_by=method)
         return self if rules == self.rules else Judge(self.facts, rules)
 
+    def without_issues(self) -> "Judge":
+        """The judge of the same facts who finds fixes from git alone."""
+        return self.with_fixes_by("predicted") if self.finder.by_issues else self
+
     def kinds(self, asked: str | Sequence[str] = ()) -> tuple[str, ...]:
         """The labelings that were asked for, or else the papers' two, as far as they can be had."""
         kinds = kinds_named(asked) or (KINDS if self.facts.has_tracker else KINDS[:1])

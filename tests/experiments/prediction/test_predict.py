@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 import experiments
+from labeling import Rules
 from miner.common.errors import GitError, InputError
 
 
@@ -73,6 +74,44 @@ def test_record_is_the_same_procedure_scored_on_later_bugs(lived):
     assert "1.9" not in record.index
 
 
+def test_record_is_scored_on_the_labels_of_an_export(story, tell):
+    tell(story, 8)
+    paths = [f"src/util/util{number}.java" for number in range(10, 15)]
+    for number in (901, 902, 903, 904):
+        story.issue(number, "1.1")
+    story.commit("Fix P-901's comment", {paths[0]: f"// Note\n{story.text(paths[0])}"})
+    story.revert(story.commit("Fix P-902", edit=[paths[1]]))
+    story.branch("stable")
+    story.commit("Fix P-903 on a branch alone", edit=[paths[2]], on="stable")
+    story.release("1.7.1", on="stable")
+    story.commit("Fix P-904", edit=[paths[3]])
+    story.fetch()
+    exported = story.defective("1.1")
+    assert [path in exported for path in paths[:4]] == [False, False, True, True]
+    record = experiments.prediction_record(story.db)
+    assert set(record.loc[record["release"] == "1.1", "defective"]) == {len(exported)}
+
+    story.fetch(releases="1.7")  # the others are no longer studied, and have no stored files
+    pd.testing.assert_frame_equal(experiments.prediction_record(story.db), record)
+
+
+def test_known_by_ranks_the_tip_of_that_day(lived):
+    day = str(lived.time(91 * 8).date())
+    tip = lived.git("rev-list", "-1", f"--before={day}T00:00Z", "main").strip()
+    ranked = experiments.predict(lived.db, rules=Rules(known_by=day))
+    assert ranked.equals(experiments.predict(lived.db, at=tip))
+    with pytest.raises(InputError, match="is not before"):
+        experiments.predict(lived.db, at="1.9", rules=Rules(known_by=day))
+
+
+def test_a_commit_dated_1970_does_not_stop_learning(story, tell, cli):
+    tell(story, 6)
+    story.commit("Note", {"NOTES": "."}, day=-18262)
+    tell(story, 1, first=6)
+    story.fetch(issues="none")
+    assert "It is learnt from" in cli("experiments", "predict", "--db", story.db).stderr
+
+
 def test_git_alone_with_no_tag_is_enough(story, tell, fragile, cli):
     story.tag = lambda *_: None
     tell(story, 10)
@@ -80,7 +119,7 @@ def test_git_alone_with_no_tag_is_enough(story, tell, fragile, cli):
     done = cli("experiments", "predict", "--db", story.db, "--format", "csv", "--top", 3)
     assert set(printed(done)["path"]) == fragile
     assert "calls itself a fix" in done.stderr
-    assert set(experiments.prediction_record(story.db)["labels"]) == {"keywords"}
+    assert set(experiments.prediction_record(story.db)["labels"]) == {"predicted"}
 
 
 def test_tracker_that_went_out_of_use_is_not_learnt_from(story, tell, cli):
