@@ -9,6 +9,7 @@ from typing import Any
 
 import pandas as pd
 
+from experiments.commands.provenance import own_options, run_provenance
 from experiments.commands.report import stacked, stored_studies
 from experiments.datasets import Columns, Dataset, is_published, mined_datasets, read_datasets
 from experiments.engine.lineup import Lineup
@@ -88,7 +89,6 @@ def run(
     inputs, left_out = _with_datasets(asked, sources, columns)
     if database and chosen.keys() & {"randomness", "mislabel-impact"}:
         left_out += import_published(database, project)
-    description = _describe(inputs, columns, left_out)
 
     plans: dict[str, Plan] = {}
     skipped: dict[str, str] = {}
@@ -98,6 +98,9 @@ def run(
         except Skipped as reason:
             skipped[name] = str(reason)
     _announce(inputs, plans, skipped, left_out)
+    options = own_options(sources, columns, models, filters, baselines, balancers)
+    description = _describe(inputs, columns, left_out)
+    description["provenance"] = run_provenance(chosen, inputs, plans.values(), options)
 
     with open_storage(Path(out)) as storage:
         if models or filters:

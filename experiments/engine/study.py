@@ -42,6 +42,7 @@ class Plan:
     parts: Mapping[str, Sequence[Unit]]
     facts: Mapping[str, Any] = field(default_factory=dict)
     notes: Sequence[str] = ()  # what was left out and why; shown at once, and in the report
+    releases: Sequence[tuple[str, str]] = ()  # projects' releases that it chose for itself
 
 
 @dataclass(frozen=True)

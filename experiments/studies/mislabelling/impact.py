@@ -85,7 +85,8 @@ def _plan(inputs: Inputs) -> Plan:
     if not releases:
         raise Skipped(" ".join(notes))
     facts = {"releases": [_overview(release) for release in releases]}
-    return Plan(units(releases, inputs.settings), facts, notes)
+    used = [(release.project, release.name) for release in releases]
+    return Plan(units(releases, inputs.settings), facts, notes, used)
 
 
 def _releases(
