@@ -1,6 +1,7 @@
 """The manual's walk-throughs, run as they are written, on simulated projects."""
 
 import csv
+import json
 import re
 import shlex
 import subprocess
@@ -39,7 +40,7 @@ def follow(tmp_path, monkeypatch, cli):
     return run
 
 
-def test_researcher(follow):
+def test_researcher(follow, cli):
     follow("A researcher")
     datasets = sorted(Path("datasets").glob("*.csv"))
     assert {path.name.partition("-")[0] for path in datasets} == {"shop", "bank"}
@@ -49,6 +50,11 @@ def test_researcher(follow):
     summary = csv.DictReader(Path("results/noise-impact/summary.csv").read_text().splitlines())
     assert {"trees", "LR", "NB"} <= {row["classifier"] for row in summary}
     assert "trees" in Path("results/report.html").read_text()
+    package = json.loads(Path("datasets/datapackage.json").read_bytes())
+    for export in package["provenance"]:
+        cli(*shlex.split(export["command"]), "--db", "datasets/shared.db", "--out", "again")
+    for path in [*datasets, Path("datasets/datapackage.json")]:
+        assert Path("again", path.name).read_bytes() == path.read_bytes()
 
 
 def test_team(follow, story):

@@ -114,7 +114,7 @@ def test_methods_have_their_own_bugs_and_changes(shop):
 def test_each_level_has_files_of_its_own(shop, cli, tmp_path, level, names):
     command = "labeling", "export", "--db", shop.db, "--level", level
     assert [cli(*command, "--out", tmp_path).exit_code for _ in range(2)] == [0, 0]
-    assert sorted(path.name for path in tmp_path.iterdir()) == names
+    assert sorted(path.name for path in tmp_path.glob("*.csv")) == names
     printed = pd.read_csv(io.StringIO(cli(*command).stdout))
     assert sum(len(pd.read_csv(tmp_path / name)) for name in names) == len(printed)
 
