@@ -95,3 +95,10 @@ def test_a_lost_letter_never_decides_a_label(mined, tmp_path, cli, word, encodin
     (tmp_path / "t.toml").write_text(f'issues = "none"\nbug_types = ["{word}"]\n', encoding)
     words = "fetch", "--project", "P", "--db", mined.db, "--config", tmp_path / "t.toml"
     assert "not in UTF-8" in cli("miner", *words).stderr
+
+
+@pytest.mark.parametrize("word", ["Regression", "Fault", "corrective"])
+def test_an_unfamiliar_type_that_may_mean_a_bug_is_not_guessed(mined, tmp_path, word):
+    types = saved(tmp_path, [["key", "type"], ["P-1", "Spike"], ["P-2", word]])
+    with pytest.raises(InputError, match=f"line 3: cannot tell whether '{word}' means a bug"):
+        labeling.import_oracle(types, mined.db)

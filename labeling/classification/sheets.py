@@ -33,6 +33,18 @@ _NON_BUGS = (
     "nondefect notadefect"
 )
 
+_LIKE_BUGS = (
+    "fault",
+    "error",
+    "fail",
+    "crash",
+    "regress",
+    "incident",
+    "vulnerab",
+    "fix",
+    "correct",
+)
+
 
 @dataclass(frozen=True)
 class Verdict:
@@ -195,7 +207,7 @@ class _Types:
             not guess
             or name in _YES_OR_NO
             or name.isdecimal()
-            or any(bug in name for bug in self._bugs)
+            or any(word in name for word in (*self._bugs, *_LIKE_BUGS))
             or get_close_matches(name, self._bugs, cutoff=0.65)
         ):
             return None

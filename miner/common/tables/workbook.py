@@ -52,6 +52,11 @@ def read(source: Input, data: IO[bytes], is_header: IsHeader) -> Iterator[Stream
                     break
         if len(tables) > 1:
             first, *others = tables
+            if twins := [name for name in others if tables[name].header == tables[first].header]:
+                raise InputError(
+                    f"{source} has the same table on the sheets {first} and {twins[0]}. Put all "
+                    "its rows on one sheet, or hide or remove the others."
+                )
             log.warning("%s: read the sheet %s, and left out %s.", source, first, counted(others))
         yield next(iter(tables.values()), None)
 

@@ -130,6 +130,14 @@ def test_a_workbooks_values_read_as_a_csv_files_would(tmp_path):
     assert read.lines == [4, 5]
 
 
+def test_a_table_that_goes_on_in_another_sheet_is_refused(tmp_path):
+    book = openpyxl.load_workbook(io.BytesIO(as_xlsx([["P-1", "a", 1]])))
+    book.copy_worksheet(book["Issues"])
+    book.save(tmp_path / "t.xlsx")
+    with pytest.raises(InputError, match="sheets Issues and Issues Copy"):
+        table(tmp_path / "t.xlsx")
+
+
 def test_formatting_far_to_the_right_is_not_read(tmp_path):
     book = openpyxl.load_workbook(io.BytesIO(as_xlsx([["P-1", "a", 1]])))
     for row in range(1, 9):
