@@ -13,7 +13,7 @@ from miner.common.progress import log
 from miner.git.diffs import Change
 from miner.git.graph import Graph
 from miner.git.log import Commit, own_words
-from miner.history.anonymity import stored_anonymiser
+from miner.history.anonymity import anonymised
 from miner.history.paths import PathRules
 from miner.history.snapshots import File
 from miner.history.stored import CHANGE_COLUMNS, stored_commits, stored_lines
@@ -99,11 +99,8 @@ class Facts:
     def commits(self) -> list[Commit]:
         """Their messages name nobody, so that a shared copy gives the same results."""
         stored = stored_commits(self.db, self.project.key)
-        return [commit._replace(message=self._anonymised(commit.message)) for commit in stored]
-
-    @cached_property
-    def _anonymised(self) -> Callable[[str], str]:
-        return stored_anonymiser(self.db, self.project.key)
+        said = anonymised(self.db, self.project.key, "messages", [c.message for c in stored])
+        return [Commit(*commit[:-1], message) for commit, message in zip(stored, said, strict=True)]
 
     @cached_property
     def graph(self) -> Graph:
@@ -231,8 +228,9 @@ class Facts:
     @cached_property
     def issues(self) -> dict[str, Issue]:
         """Their summaries name nobody, as with messages."""
-        stored = stored_issues(self.db, self.project.key)
-        return {i.key: i._replace(summary=self._anonymised(i.summary)) for i in stored}
+        stored = list(stored_issues(self.db, self.project.key))
+        said = anonymised(self.db, self.project.key, "summaries", [i.summary for i in stored])
+        return {i.key: i._replace(summary=text) for i, text in zip(stored, said, strict=True)}
 
     @cached_property
     def reported_bugs(self) -> set[str]:

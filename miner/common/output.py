@@ -1,9 +1,12 @@
 """Writing a DataFrame as a table, CSV or JSON, with users' text kept as text."""
 
+import csv
 import io
 from collections.abc import Iterator
+from typing import Any, cast
 
 import click
+import numpy as np
 import pandas as pd
 from rich.cells import cell_len
 
@@ -33,10 +36,22 @@ def parquet_bytes(frame: pd.DataFrame) -> bytes:
 
 def _csv_pieces(frame: pd.DataFrame) -> Iterator[str]:
     for number, piece in enumerate(_pieces(frame)):
-        guarded = piece.copy()
-        for name in piece.select_dtypes(exclude=["number", "bool", "datetime", "datetimetz"]):
-            guarded[name] = piece[name].replace(_FORMULA, r"'\1", regex=True)
-        yield guarded.to_csv(index=False, header=not number, lineterminator="\n")
+        text = io.StringIO()
+        writer = csv.writer(text, lineterminator="\n")
+        if not number:
+            writer.writerow(piece.columns)
+        writer.writerows(zip(*(_csv_cells(column) for _, column in piece.items()), strict=True))
+        yield text.getvalue()
+
+
+def _csv_cells(column: "pd.Series[Any]") -> list[str]:
+    """As pandas writes them. A column of metrics has few distinct values, each spelled once."""
+    if column.dtype in (np.float64, np.int64):
+        codes, values = pd.factorize(column.to_numpy() + 0)  # without any -0.0
+        return cast(list[str], np.array([*map(str, values.tolist()), ""], object)[codes].tolist())
+    if column.dtype.kind not in "iufbmM":
+        column = column.astype(object).replace(_FORMULA, r"'\1", regex=True)
+    return column.astype(str).where(column.notna(), "").tolist()
 
 
 def _json_pieces(frame: pd.DataFrame) -> Iterator[str]:

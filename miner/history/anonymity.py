@@ -8,12 +8,13 @@ import re
 import string
 import unicodedata
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 
 from sqlite_utils import Database
 
 from miner.common.fixes import KEYWORDS
+from miner.store.cache import cache_of, digest
 
 SOMEONE = "someone"
 
@@ -110,6 +111,26 @@ def stored_anonymiser(db: Database, project: str) -> Callable[[str], str]:
     """One that knows the project's authors, and who reported or discussed its issues."""
     if is_shared(db, project):
         return str  # a second pass might take more out
+    return Anonymiser(*_stored_people(db, project))
+
+
+def anonymised(db: Database, project: str, kind: str, texts: Sequence[str]) -> list[str]:
+    """All of a project's texts of one kind, through `stored_anonymiser` or from the cache."""
+
+    def changed() -> list[tuple[int, str]]:
+        anonymiser = stored_anonymiser(db, project)
+        found = enumerate(map(anonymiser, texts))
+        return [(at, text) for at, text in found if text != texts[at]]
+
+    people = [sorted(found) for found in _stored_people(db, project)]
+    key, result = digest(is_shared(db, project), people, texts), list(texts)
+    for at, text in cache_of(db, project).recall_latest(f"anonymised {kind}", key, changed):
+        result[at] = text
+    return result
+
+
+def _stored_people(db: Database, project: str) -> tuple[set[str], set[str]]:
+    """Their names, and their addresses."""
     people = db.execute("select name, email, person from people where project = ?", [project])
     names, addresses = set(), set()
     for name, address, person in people:
@@ -120,7 +141,7 @@ def stored_anonymiser(db: Database, project: str) -> Callable[[str], str]:
         union select author from comments where project = ?1"""
     # An account such as `build-failure` may be ordinary words, so it takes a space to be a name.
     names |= {name for (name,) in db.execute(query, [project]) if name and " " in name}
-    return Anonymiser(names, addresses)
+    return names, addresses
 
 
 def _words(text: str) -> list[str]:

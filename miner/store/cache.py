@@ -72,6 +72,14 @@ class Cache:
             self.put(kind, key, derive())
         return cast(T, self.get(kind, key))
 
+    def recall_latest(self, kind: str, key: str, derive: Callable[[], T]) -> T:
+        """As `recall`, for a large value that each fetch outdates: only the last one is kept."""
+        stored = self.get(kind, "")
+        if stored is None or stored[0] != key:
+            self.put(kind, "", [key, derive()])
+            stored = self.get(kind, "")
+        return cast(T, stored[1])
+
     def save(self) -> None:
         entries, self._unsaved, self._saved_at = self._unsaved, [], time.monotonic()
         if not (self._path and entries) or installed.has_changed():
