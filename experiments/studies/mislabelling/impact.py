@@ -110,13 +110,11 @@ def _releases(
             "the oracle classifies under half of them. `labeling review` can classify more."
         )
     if len(names) > FIRST_LOOK and not (inputs.settings.paper or inputs.releases):
-        bugs = landed["true_bug"].eq(True).groupby(landed["release"]).sum()
-        most = bugs.loc[names].nlargest(FIRST_LOOK).index
         notes.append(
             f"{project}: mislabel-impact takes the {FIRST_LOOK} of {len(names)} releases that most "
             "true bugs followed."
         )
-        names = [name for name in names if name in most]
+        names = first_look(fixes, names)
     if not names:
         return
     chosen = landed[landed["release"].isin(names)]
@@ -135,6 +133,15 @@ def _releases(
         if outside := int((~own["path"].isin(dataset.ids)).sum()):
             notes.append(f"{dataset.name}: {outside} changes are to files outside its dataset.")
         yield Release.of(dataset, own[own["path"].isin(dataset.ids)])
+
+
+def first_look(fixes: pd.DataFrame, names: list[str]) -> list[str]:
+    """The releases that most true bugs followed. Those with too few defective files come last."""
+    counts = fixes[fixes["true_bug"].eq(True)].groupby("release")[["issue_key", "path"]].nunique()
+    counts = counts.reindex(names, fill_value=0)
+    counts["usable"] = counts["path"] >= FEWEST
+    chosen = counts.nlargest(FIRST_LOOK, ["usable", "issue_key"]).index
+    return [name for name in names if name in chosen]
 
 
 def _can_be_modelled(release: Release, notes: list[str]) -> bool:

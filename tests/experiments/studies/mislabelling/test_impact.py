@@ -131,3 +131,11 @@ def test_a_change_is_clear_when_enough_ratios_leave_out_one(low, high, samples, 
         project="P", mislabelling="defect", noise="realistic", protocol="paper", measure="recall"
     )
     assert _verdict(summarise(pairs)).startswith(verdict)
+
+
+def test_a_first_look_prefers_releases_that_can_be_modelled():
+    # Nine bugs in one file follow each of six releases, and one bug in five files the seventh.
+    rows = [(release, f"P-{n}", "A.java", True) for release in "abcdef" for n in range(9)]
+    rows += [("g", "P-9", f"F{n}.java", True) for n in range(5)]
+    fixes = pd.DataFrame(rows, columns=["release", "issue_key", "path", "true_bug"])
+    assert impact.first_look(fixes, list("abcdefg")) == list("abcdg")
