@@ -53,7 +53,12 @@ def main() -> None:
 @main.command(cls=Sectioned, epilog=f"\b\nStudies: {' '.join(STUDIES)}")
 @click.argument("studies", nargs=-1, type=click.Choice(list(STUDIES)), metavar="[STUDY]...")
 @_setting("noisy", "The labels of mined releases to train on.")
-@_setting("clean", "The labels of mined releases to test on.")
+@option_under(
+    _DESIGN,
+    "--clean",
+    type=click.Choice(CHOICES["clean"]),
+    help="The labels to test on.  [default: affected, or traced where no bug lists a version]",
+)
 @click.option(
     "--data",
     metavar="FILE|DIR|yatish",

@@ -2,7 +2,12 @@
 
 import re
 
-LABEL_PAIRS = (("heubug", "realbug"), ("heuristicbugs", "affectedbugs"))
+LABEL_PAIRS = (
+    ("heubug", "realbug"),
+    ("heuristicbugs", "affectedbugs"),
+    ("heubug", "tracedbug"),
+    ("heuristicbugs", "tracedbugs"),
+)
 _IDENTIFIERS = {
     "project": ("project",),
     "release": ("release", "version"),

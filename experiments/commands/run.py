@@ -24,6 +24,7 @@ from experiments.settings import DEFAULT_OUT, Settings, choose_backend
 from experiments.studies import registry
 from labeling import Rules
 from labeling.classification.truth import import_published
+from labeling.judging.kinds import default_pair
 from miner.common.errors import InputError
 from miner.common.locations import DEFAULT_DB, Projects, StrPath, several
 from miner.common.progress import log
@@ -67,12 +68,14 @@ def run(
     `others` are the remaining fields of `Settings`, such as seed and validation.
     """
     chosen = {name: registry.load(name) for name in several(studies) or registry.STUDIES}
+    clean = others.pop("clean", None)
     settings = Settings(
         repeats=(5 if paper else Settings.repeats) if repeats is None else repeats,
         bootstraps=(1000 if paper else Settings.bootstraps) if bootstraps is None else bootstraps,
         controls=True if paper and controls is None else controls,
         paper=paper,
         backend=choose_backend(backend),
+        clean=clean or Settings.clean,
         **others,
     )
     if jobs is not None and jobs < 1:
@@ -85,6 +88,8 @@ def run(
     lineup = Lineup.of(models, filters, baselines, balancers, stamp)
     read = [*sources, *lineup.files]
     check_out(Path(out), chosen, read)
+    if database and not clean:
+        settings = replace(settings, clean=default_pair(database, project, rules)[1])
     asked = Inputs((), settings, database, project, tuple(several(releases)), rules, lineup)
     inputs, left_out = _with_datasets(asked, sources, columns)
     if database and chosen.keys() & {"randomness", "mislabel-impact"}:

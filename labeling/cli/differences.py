@@ -78,12 +78,12 @@ def diff(
         raise click.UsageError("--between names both labelings. Leave out --oracle and --labels.")
     if oracle:
         reported, true = (replace(rules, types=types) for types in ("reported", "true"))
-        kind = ("affected", *labels)[-1]
+        kind = (labels or comparison.compared_kinds((), rules, where["db"], where["project"]))[-1]
         pairs = [(labeling.Labeling(kind, reported), labeling.Labeling(kind, true))]
     elif between:
         pairs = [(_labeling(between[0], rules, where), _labeling(between[1], rules, where))]
     else:
-        pairs = comparison.pairs_of(labels, rules)
+        pairs = comparison.pairs_of(labels, rules, where["db"], where["project"])
     compared = comparison.comparisons(pairs, **where, explained=bool(html))
     if html:
         page.write(html, [one for one in compared if one.noisy == pairs[0][0]])

@@ -21,7 +21,8 @@ labels_option = click.option(
     metavar="KIND,...",
     multiple=True,
     callback=lambda _context, _option, given: kinds_named(given),
-    help="Any of heuristic, affected and traced.  [default: heuristic,affected]",
+    help="Any of heuristic, affected and traced.  [default: heuristic,affected, or "
+    "heuristic,traced where no bug lists a version]",
 )
 _STARTING_POINTS = (
     option_under(

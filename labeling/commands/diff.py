@@ -46,7 +46,7 @@ def diff(
     labels: str | Sequence[str] = (),
 ) -> pd.DataFrame:
     """`compare` for each of `labels` against the last: by default, heuristic against affected."""
-    return summary_by_kind(comparisons(pairs_of(labels, rules), db, project, releases))
+    return summary_by_kind(comparisons(pairs_of(labels, rules, db, project), db, project, releases))
 
 
 def diff_files(
@@ -57,4 +57,4 @@ def diff_files(
     labels: str | Sequence[str] = (),
 ) -> pd.DataFrame:
     """`compare_files` for each of `labels` against the last."""
-    return listing(comparisons(pairs_of(labels, rules), db, project, releases))
+    return listing(comparisons(pairs_of(labels, rules, db, project), db, project, releases))

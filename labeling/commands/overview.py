@@ -10,13 +10,15 @@ from labeling.selection import selection
 from miner.common.locations import Projects, StrPath
 
 
-def overview(db: StrPath, project: Projects, releases: Sequence[str], rules: Rules) -> pd.DataFrame:
-    """A row for each release, oldest first. `bugs` counts those behind its affected labels."""
+def overview(
+    db: StrPath, project: Projects, releases: Sequence[str], rules: Rules, kind: str | None = None
+) -> pd.DataFrame:
+    """A row for each release, oldest first. `bugs` counts those behind a `kind` of labels."""
     rows = []
     with selection(db, project, releases) as selected:
         for facts, chosen in selected:
             judge = Judge(facts, rules)
             for r in chosen:
-                bugs = {judge.bug(e) for why in judge.labels("affected", r).values() for e in why}
+                bugs = set(map(judge.bug, judge.evidence(kind, r))) if kind else ()
                 rows.append((facts.project.key, r.name, r.date, len(bugs), judge.is_incomplete(r)))
     return pd.DataFrame(rows, columns=["project", "release", "date", "bugs", "incomplete"])

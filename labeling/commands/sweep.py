@@ -6,6 +6,7 @@ from dataclasses import replace
 import pandas as pd
 
 from labeling.judging.judge import Judge
+from labeling.judging.kinds import lists_versions, no_versions
 from labeling.judging.rules import CHOICES, Rules
 from labeling.selection import selection
 from labeling.tracing.timeline import METHODS
@@ -33,10 +34,12 @@ def sweep(
     releases whose window, under the variant, outlasts the mined data. The noise is that of the
     first of `labels` against the last.
     """
-    rows, kinds = [], compared_kinds(labels)
+    rows, kinds = [], compared_kinds(labels, rules or Rules(), db, project)
     with selection(db, project, releases) as selected:
         for facts, chosen in selected:
             base = Judge(facts, rules or Rules())
+            if "affected" in kinds and not lists_versions(facts, base.rules):
+                raise InputError(no_versions(facts))
             complete = [r for r in chosen if releases or not base.is_incomplete(r)]
             log.info(
                 "%s: pooling %d of %d releases.", facts.project.key, len(complete), len(chosen)

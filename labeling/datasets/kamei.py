@@ -89,13 +89,13 @@ def _diffusion(changes: Sequence[_Change]) -> tuple[int, int, int, float]:
 
 
 def _is_fix(past: Past, commit: int) -> bool:
-    """By the reported types of the issues that it cites and that existed, or else by keywords."""
+    """By the reported types of the issues that it cites and that existed, or else by its words."""
     facts, made = past.facts.whole, past.facts.commits[commit].committed
     cited = [facts.issues[key] for key in facts.keys.get(commit, ()) if key in facts.issues]
     keys = {issue.key for issue in cited if issue.created <= made}
     if keys and past.judge.finder.by_issues:
         return not keys.isdisjoint(facts.reported_bugs)
-    return past.judge.has_keyword(commit)
+    return past.judge.finder.reads_as_fix(commit)
 
 
 class _FileHistory:

@@ -13,7 +13,8 @@ from labeling.judging.causes import Cause
 from labeling.judging.finder import FixFinder
 from labeling.judging.fixes import Fixes
 from labeling.judging.heuristic import Heuristic
-from labeling.judging.rules import KINDS, Rules, kinds_named
+from labeling.judging.kinds import no_versions, usable_kinds
+from labeling.judging.rules import Rules
 from labeling.judging.traced import Traced
 from miner.common.errors import InputError
 from miner.git.diffs import Change
@@ -68,8 +69,8 @@ class Judge:
         return self.with_fixes_by("predicted") if self.finder.by_issues else self
 
     def kinds(self, asked: str | Sequence[str] = ()) -> tuple[str, ...]:
-        """The labelings that were asked for, or else the papers' two, as far as they can be had."""
-        kinds = kinds_named(asked) or (KINDS if self.facts.has_tracker else KINDS[:1])
+        """The labelings that were asked for, or else the default pair, as far as they exist."""
+        kinds = usable_kinds(self.facts, self.rules, asked)
         for kind in kinds:
             self._kind(kind)
         return kinds
@@ -188,9 +189,6 @@ class Judge:
         """Whether the release has this bug, by the traced labeling."""
         return self.traced.holds(bug, release)
 
-    def has_keyword(self, commit: int) -> bool:
-        return self._heuristic.has_keyword(commit)
-
     def is_fixed_bug(self, key: str) -> bool:
         return self.bugs.is_fixed_bug(key)
 
@@ -206,10 +204,7 @@ class Judge:
 
     def _kind(self, kind: str) -> _Kind:
         if kind == "affected" and not self.facts.has_tracker:
-            raise InputError(
-                f"Affected-version labels need issues, and {self.facts.project.key} was mined "
-                "without. Use --labels heuristic,traced, or fetch it with its issues."
-            )
+            raise InputError(no_versions(self.facts))
         if kind == "traced":
             self.facts.require_lines("The traced labeling")
         if kind == "affected" and not self.rules.count_cosmetic and not self.facts.has_lines:

@@ -10,8 +10,7 @@ from labeling.judging.rule import Part, Rule, rule
 from miner.common.errors import InputError
 from miner.common.fixes import KEYWORDS, MOST_FILES
 
-KINDS = ("heuristic", "affected")  # the papers' two, which are the default
-ALL_KINDS = (*KINDS, "traced")
+ALL_KINDS = ("heuristic", "affected", "traced")
 PRESETS: dict[str, dict[str, Any]] = {
     "default": {},
     # What the datasets of Yatish et al. (ICSE 2019) hold, as measured against git and Jira.

@@ -71,12 +71,9 @@ class Traced:
         return sizes[change.file_id] < min(max(sizes.values()), _MINOR_SHARE * sizes.total())
 
     def to_trace(self) -> Iterator[tuple[str, list[int]]]:
-        """The fix of each bug. Tracing each as it comes finds its files still at hand."""
-        for bug in tracked(
-            f"Tracing the fixes of {self._facts.project.key}", self._finder.made_for
-        ):
-            if fix := self._finder.fix(bug):
-                yield bug, fix
+        """The fix of each bug, with a progress bar."""
+        label = f"Tracing the bugs of {self._facts.project.key}"
+        yield from tracked(label, self._finder.fixes.items())
 
     def trace(self, bug: str) -> Trace:
         """The commit that brought a bug, and the lines that are its fix."""

@@ -10,7 +10,8 @@ import pandas as pd
 from labeling.facts import Facts
 from labeling.judging.causes import Cause
 from labeling.judging.judge import Evidence, Judge
-from labeling.judging.rules import ALL_KINDS, KINDS, Rules, kinds_named
+from labeling.judging.kinds import default_pair, lists_versions, no_versions
+from labeling.judging.rules import ALL_KINDS, Rules, kinds_named
 from labeling.selection import selection
 from labeling.trust.marks import Mark, Marker
 from labeling.trust.steps import Steps
@@ -84,22 +85,25 @@ def near_misses(
     return sorted(misses, key=lambda miss: (-miss[0].nearness, miss[1].commit, miss[1].key or ""))
 
 
-def both_kinds(rules: Rules | None) -> tuple[Labeling, Labeling]:
-    return pairs_of(KINDS, rules)[0]
-
-
-def pairs_of(labels: str | Sequence[str], rules: Rules | None) -> list[tuple[Labeling, Labeling]]:
+def pairs_of(
+    labels: str | Sequence[str], rules: Rules | None, db: StrPath, project: Projects
+) -> list[tuple[Labeling, Labeling]]:
     """Each labeling with the last, which is taken for the truth."""
-    *others, last = (Labeling(kind, rules or Rules()) for kind in compared_kinds(labels))
+    rules = rules or Rules()
+    *others, last = (Labeling(kind, rules) for kind in compared_kinds(labels, rules, db, project))
     return [(other, last) for other in others]
 
 
-def compared_kinds(labels: str | Sequence[str]) -> tuple[str, ...]:
+def compared_kinds(
+    labels: str | Sequence[str], rules: Rules, db: StrPath, project: Projects
+) -> tuple[str, ...]:
     """Two or more. One that is named alone is compared with the heuristic."""
     kinds = kinds_named(labels)
     if len(kinds) > 1:
         return kinds
-    return KINDS if set(kinds) <= set(KINDS) else (KINDS[0], *kinds)
+    return (
+        default_pair(db, project, rules) if kinds in ((), ("heuristic",)) else ("heuristic", *kinds)
+    )
 
 
 def comparisons(
@@ -125,6 +129,9 @@ def _of_project(
     explained: bool,
 ) -> list[Comparison]:
     judges = {side.rules: Judge(facts, side.rules) for pair in pairs for side in pair}
+    affected = [side for pair in pairs for side in pair if side.kind == "affected"]
+    if not all(lists_versions(facts, side.rules) for side in affected):
+        raise InputError(no_versions(facts))
     marker = Marker(facts)
     # Finding methods means parsing, which would take several times as long as the quick labelings.
     is_traced = any(side.kind == "traced" for pair in pairs for side in pair)

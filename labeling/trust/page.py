@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Hashable, Sequence
 from typing import Any
 
-from labeling.trust.comparison import SIDES, Comparison, Labeling, both_kinds, comparisons, summary
+from labeling.trust.comparison import SIDES, Comparison, Labeling, comparisons, pairs_of, summary
 from labeling.trust.marks import Mark
 from labeling.trust.wording import MEANINGS, affects, told
 from miner.common.destinations import HTML, check_file, write_file
@@ -33,8 +33,7 @@ def write_page(
 ) -> None:
     """Chart noise and causes per release, over a list of the files that differ."""
     check_file(path, HTML)
-    heuristic, affected = both_kinds(None)
-    pair = noisy or heuristic, clean or affected
+    pair = noisy or Labeling("heuristic"), clean or pairs_of((), None, db, project)[0][1]
     write(path, comparisons([pair], db, project, releases, explained=True))
 
 

@@ -11,6 +11,8 @@ from miner.commands.settings import settings_for
 from miner.common.errors import InputError
 from miner.common.locations import DEFAULT_DB, StrPath, as_paths
 from miner.common.progress import counted, log
+from miner.fitness.code import code_metrics
+from miner.fitness.subject import Subject
 from miner.git.repository import Repository, Tag, open_repository
 from miner.history.assembly import Assembly, History
 from miner.history.earlier import Earlier
@@ -58,12 +60,6 @@ _LEFT_OUT = (
     (
         "select name from releases where project = ? and strays order by position",
         "Releases whose tags end in later commits, which are left out: %s.",
-    ),
-    (
-        """select distinct path || ': ' || problem
-        from release_files join code_metrics using (project, blob, extension)
-        where project = ? and problem != ''""",
-        "Files that keep their rows but lack some code metrics: %s.",
     ),
 )
 
@@ -190,3 +186,6 @@ def _report(db: Database, project: Project) -> None:
     for query, message in _LEFT_OUT:
         if names := [name for (name,) in db.execute(query, [project.key])]:
             log.warning(message, counted(names))
+    measured = code_metrics(Subject(db, project))
+    if measured.problem:
+        log.warning("%s %s", measured.finding, measured.remedy)

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from miner.common.locations import DEFAULT_DB, Projects, StrPath
-from miner.fitness import fixes, people, releases, versions
+from miner.fitness import code, fixes, people, releases, versions
 from miner.fitness.subject import Finding, Subject
 from miner.store.connection import connect
 from miner.store.projects import projects
@@ -16,15 +16,14 @@ _OF_ISSUES = (
 )
 _OF_GIT = (
     *(releases.unmatched_tags, releases.tag_dates, releases.follow_up),
-    *(people.merged_identities, people.separate_identities),
+    *(people.merged_identities, people.separate_identities, code.code_metrics),
 )
 _NO_ISSUES = Finding(
     "no issues",
-    True,
-    "The project was mined from git alone. Affected-version labels, issue types and the checks of "
-    "links and versions need issues.",
-    "Fetch with --jira, --github or --issues. Without them, fixes are known by their keywords, or "
-    "given to `labeling trace --fixes FILE`.",
+    False,
+    "The project was mined from git alone, so a model finds its fixes. Affected-version labels "
+    "and issue types need a fetch with --jira, --github or --issues.",
+    "",
 )
 
 

@@ -80,9 +80,11 @@ def follow_up(subject: Subject) -> Finding:
     if start := subject.coverage.start:
         apart = abs((date.fromisoformat(issues[:10]) - date.fromisoformat(commits[:10])).days)
         text = f"The issues end on {issues[:10]} and start on {start[:10]}. {text}"
+    # With git alone there is no newer data to fetch: the latest releases are simply young.
+    is_short = bool(short) and (subject.project.has_tracker or not subject.complete)
     return Finding(
         "follow-up",
-        bool(short) or apart > 365,
+        is_short or apart > 365,
         f"{text} Studied releases that they do not cover for six months: {counted(short)}.",
         "Such releases are marked incomplete and kept out of studies, and those just before the "
         "end miss bugs that are yet to be found. Fetch all issues, and newer data.",

@@ -32,7 +32,7 @@ def against_ours(sheet: Sheet, selected: Selected, rules: Rules, named: bool) ->
         if unknown := int((~paths.isin(known)).sum()):
             yield f"{unknown} of {len(paths)} paths are not in {title}, and are left out."
         for column in _label_columns(sheet):
-            kind = "heuristic" if re.match("heu|noisy", plain(column)) else "affected"
+            kind = "heuristic" if re.match("heu|noisy", plain(column)) else ours.kinds()[-1]
             theirs = set(paths[sheet.labels[column][rows]]) & known
             yield from _compared(
                 ours, kind, release, theirs, set(paths), f"{column} against {title}'s {kind} labels"

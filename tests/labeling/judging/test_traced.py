@@ -154,4 +154,4 @@ def test_what_needs_issues_says_so(buggy):
     buggy.fetch(issues="none")
     assert labeling.build(buggy.db)["heuristic"].tolist() == [1, 1, 1]
     with pytest.raises(InputError, match=r"need issues.*--labels heuristic,traced"):
-        labeling.diff(buggy.db)
+        labeling.diff(buggy.db, labels="affected")

@@ -7,7 +7,7 @@ import pytest
 
 import labeling
 from fixtures.story import Story
-from labeling.trust.comparison import both_kinds, comparisons
+from labeling.trust.comparison import comparisons, pairs_of
 from labeling.trust.page import write
 
 MARKUP = "<img src=x onerror=alert(1)></script><b>"
@@ -223,7 +223,7 @@ def test_nothing_is_wider_than_the_screen_or_the_paper(causes_page, visit, media
 
 
 def test_fifty_thousand_files_sort_filter_and_print(every_cause, visit, tmp_path):
-    [one] = comparisons([both_kinds(None)], every_cause.db, None, ())
+    [one] = comparisons(pairs_of((), None, every_cause.db, None), every_cause.db, None, ())
     files = [one.disagreements[0]._replace(path=f"F{n}.java") for n in range(50_000)]
     write(tmp_path / "big.html", [one._replace(disagreements=files, files=60_000)])
     page = visit(tmp_path / "big.html")

@@ -94,7 +94,16 @@ def test_product_that_is_taken_for_a_sample_is_named(story):
 def test_git_alone_says_what_needs_issues(story):
     story.issue(1)
     story.commit("Start", add=["A.java"])
-    assert list(status(story, issues="none").index) == ["no issues", "unmatched tags"]
+    assert list(status(story, issues="none").index) == ["unmatched tags"]
+
+
+def test_a_healthy_project_without_issues_has_no_warning_and_no_problem(story, caplog):
+    story.commit("Start", {f"A{n}.java": f"class A{n} {{}}\n" for n in range(12)}, add=["ci.sh"])
+    story.release("1.0")
+    story.follow_up()
+    story.release("1.1")
+    assert status(story, issues="none", metrics="code").empty
+    assert [record for record in caplog.records if record.levelname == "WARNING"] == []
 
 
 def test_studied_releases_are_listed_first(story):

@@ -157,7 +157,7 @@ def test_files_that_cannot_be_measured_keep_their_rows(tmp_path, caplog):
         "Bad.java": -1,
         "Big.java": -1,
     }
-    assert "lack some code metrics: 2" in caplog.text
+    assert "2 of 3 (67%) of the product's files lack some code metrics" in caplog.text
 
 
 def test_unchanged_files_are_measured_once(tmp_path, monkeypatch, rows):
