@@ -33,16 +33,19 @@ def _rebased_before(
 ) -> Iterator[int]:
     """GitHub names only the last commit of a rebase.
 
-    The others are known by their subjects if the tracker gave those, and otherwise by having been
-    committed in the same moment.
+    The others are known by their subjects, or by the commit that they follow, if the tracker gave
+    either. Otherwise they are those that were committed in the same moment.
     """
     if landing.subjects and not _has_subject(commits[end], landing):
         return  # a squash
+    base = graph.position.get(landing.base or "")
     later, taken = end, 1
     while len(graph.parents[later]) == 1 and taken != landing.commits:
         [earlier] = graph.parents[later]
         if landing.subjects:
             belongs = _has_subject(commits[earlier], landing)
+        elif base is not None:
+            belongs = not graph.contains(base, earlier)
         else:
             belongs = _in_one_rebase(commits[earlier], commits[later])
         if not belongs or len(graph.parents[earlier]) != 1:

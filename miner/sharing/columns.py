@@ -52,7 +52,7 @@ KEPT = {
     "issue_aliases": "project alias issue_key",
     "issue_versions": "project issue_key relation version",
     "issue_relations": "project issue_key relation other_key",
-    "pull_landings": "project pull_key commit_hash commits",
+    "pull_landings": "project pull_key commit_hash commits base_hash",
     "comments": "project issue_key position created",
     "versions": "project name released release_date",
     "labelings": "project name rules built_by kinds",

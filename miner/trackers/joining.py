@@ -97,10 +97,11 @@ def _check_words(issues: list[Issue], project: Project) -> None:
         raise _unrecognised(
             "bug is fixed", "resolutions", found, "fixed_resolutions", project.fixed_resolutions
         )
-    if not any(bug.affects for bug in bugs):
+    # Few teams on GitHub name affected versions, but a Jira without any has lost a field.
+    if not any(bug.affects for bug in bugs) and any(bug.tracker == "jira" for bug in bugs):
         log.warning(
             "No bug of %s lists an affected version, so that labeling will find no defective "
-            "file. Check that an export has the field, or affects_labels for GitHub.",
+            "file. Check that an export has the field.",
             project.key,
         )
 

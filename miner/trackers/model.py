@@ -65,6 +65,7 @@ class Landing(NamedTuple):
     commit: str
     commits: int | None = None  # how many it had
     subjects: Sequence[str] = ()  # theirs
+    base: str | None = None  # the commit that they follow, if they were pushed as they stood
 
 
 ISSUE_COLUMNS = ", ".join(Issue._fields[:12])

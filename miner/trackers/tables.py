@@ -18,7 +18,7 @@ _LISTS = {
     "duplicates": "issue_key, other_key from issue_relations where relation = 'duplicates' and",
     "pulls": "issue_key, other_key from issue_relations where relation = 'pull' and",
 }
-_LANDING_COLUMNS = "pull_key, commit_hash, commits, subjects"
+_LANDING_COLUMNS = "pull_key, commit_hash, commits, subjects, base_hash"
 
 
 def write_issues(
@@ -42,15 +42,15 @@ def write_issues(
 
 
 def write_landings(db: Database, project: str, landings: Sequence[Landing]) -> None:
-    rows = ((*landing[:3], "\n".join(landing.subjects)) for landing in landings)
+    rows = ((*landing[:3], "\n".join(landing.subjects), landing.base) for landing in landings)
     replace_rows(db, "pull_landings", project, _LANDING_COLUMNS, rows)
 
 
 def stored_landings(db: Database, project: str) -> list[Landing]:
     query = f"select {_LANDING_COLUMNS} from pull_landings where project = ? order by pull_key"
     return [
-        Landing(pull, commit, count, subjects.split("\n") if subjects else ())
-        for pull, commit, count, subjects in db.execute(query, [project])
+        Landing(pull, commit, count, subjects.split("\n") if subjects else (), base)
+        for pull, commit, count, subjects, base in db.execute(query, [project])
     ]
 
 

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from datetime import date, timedelta
 from typing import NamedTuple
 
+from miner.common.progress import counted, log
 from miner.project import Project
 from miner.versions.names import Version, parse
 from miner.versions.packages import (
@@ -74,6 +75,13 @@ def own_tags(
         sure = [t for known in own for t in series[known]]
         if not is_part and not is_sibling and _takes_turns(series[words], sure, claims):
             own.add(words)
+    if not plain and (left_out := [series[w][0].prefix for w in others if w not in own]):
+        log.info(
+            "The releases are the tags that start with %s. The setting tag_prefixes can choose "
+            "among the others: %s.",
+            series[likeliest][0].prefix,
+            counted(left_out),
+        )
     return [found for found in tags if series_name(found.prefix) in own]
 
 

@@ -15,7 +15,7 @@ from miner.trackers.model import Contents, Json, Landing
 _SHARED = "number,title,state,author,labels,milestone,createdAt,updatedAt,closedAt,url,comments"
 _SAVE = "Save them with `gh {} list --state all --limit 100000 --json {},{}`."
 _SAVE_ISSUES = _SAVE.format("issue", _SHARED, "stateReason")
-_SAVE_PULLS = _SAVE.format("pr", _SHARED, "body,mergedAt,mergeCommit")
+_SAVE_PULLS = _SAVE.format("pr", _SHARED, "body,mergedAt,mergeCommit,baseRefOid,headRefOid")
 _ONLY_IN_PULLS = {
     *("pull_request", "merged_at", "merge_commit_sha", "head"),
     *("mergedAt", "mergeCommit", "baseRefName", "headRefName", "closingIssuesReferences"),
@@ -66,13 +66,15 @@ class SavedGitHub:
                     self._milestone(value)
                 case {"number": int()} if value.keys() & {"title", "state", *_ONLY_IN_PULLS}:
                     self._item(value)
+                case {"number": _, "createdAt": _} | {"number": _, "created_at": _}:
+                    self._item(value)  # another program has saved the number as text or as 12.0
                 case {"issue_url": str(address), "id": int(), "created_at": str()}:
                     remark = Remark.of(value)
                     self._comments[remark.number][remark.id] = remark
                     self._repositories.add(repository_of(address))
                 case _:
                     return False
-        except (KeyError, TypeError, AttributeError, ValueError) as error:
+        except (KeyError, TypeError, AttributeError, ValueError, OverflowError) as error:
             raise _unreadable(value, error) from error
         return True
 
@@ -163,6 +165,7 @@ def _is_pull(saved: Json) -> bool:
 def _in_rest_form(saved: Json) -> Json:
     """As the REST listing of issues has it, with what only `gh` or that of pulls can add."""
     raw = {_REST_NAMES.get(name, name): value for name, value in saved.items()}
+    raw["number"] = int(saved["number"])
     raw.setdefault("html_url", saved.get("url"))
     raw.setdefault("user", _user(saved.get("author")))
     raw["state_reason"] = (raw.get("state_reason") or "").lower() or None

@@ -94,7 +94,15 @@ def landing(raw: Json) -> Landing | None:
         subjects = [rest.storable(c.get("messageHeadline") or "").strip() for c in commits]
         commits = len(commits)
     key, commit = f"#{int(raw['number'])}", str(raw["merge_commit_sha"])
-    return Landing(key, commit, int(commits) if commits else None, list(filter(None, subjects)))
+    head = raw.get("headRefOid") or (raw.get("head") or {}).get("sha")
+    base = raw.get("baseRefOid") or (raw.get("base") or {}).get("sha")
+    return Landing(
+        pull=key,
+        commit=commit,
+        commits=int(commits) if commits else None,
+        subjects=list(filter(None, subjects)),
+        base=str(base) if base and head == commit else None,
+    )
 
 
 def _linked(references: list[Json] | None, home: str) -> list[str]:

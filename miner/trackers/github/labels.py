@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from functools import lru_cache
+from unicodedata import normalize
 
 from miner.common.tables import plain
 
@@ -62,7 +63,7 @@ def _says_bug(label: str) -> bool:
 
 
 def _words(label: str) -> list[str]:
-    return re.findall(r"[^\W_]+", _EMOJI_NAME.sub(" ", label.casefold()))
+    return re.findall(r"[^\W_]+", _EMOJI_NAME.sub(" ", normalize("NFKC", label).casefold()))
 
 
 def _without_group(label: str) -> list[str]:

@@ -26,6 +26,9 @@ _GATEWAY = "https://api.atlassian.com"
 def read(job: Job) -> Reading:
     site = site_address(job.project.jira, "--jira")
     mirror, token = Mirror(job, f"jira {site}"), token_for(site)
+    if mirror.state.get("signed_in") and not token:
+        # A visitor may see less, and a forgotten token must not cost what was downloaded with it.
+        mirror = Mirror(job, f"jira {site} anonymous")
     try:
         known = _fetch(job, mirror, site, token)
     except LoginError:

@@ -334,3 +334,16 @@ def test_real_issues_give_the_same_rows_served_as_imported(fetch, kind, real_dat
     assert len(served["issues"]) == 4649
     assert [row[:12] for row in served.pop("issues")] == [r[:12] for r in imported.pop("issues")]
     assert served == imported
+
+
+def test_a_forgotten_token_costs_nothing_that_was_downloaded(fetch, monkeypatch, caplog):
+    with StandIn([issue("P-1"), issue("P-2")]) as jira:
+        with monkeypatch.context() as patch:
+            patch.setenv("JIRA_TOKEN", "a-jira-token")
+            fetch(jira)
+        copy = fetch.sql("select * from tracker_records")
+        jira.records.delete("P-2")  # a visitor cannot see it
+        fetch(jira)
+    assert fetch.numbers() == [1]
+    assert set(copy) < set(fetch.sql("select * from tracker_records"))
+    assert "set aside" in caplog.text

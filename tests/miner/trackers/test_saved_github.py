@@ -83,6 +83,11 @@ def test_links_made_in_the_sidebar_count_within_the_repository(fetch, saved):
     assert fetch.numbers() == [1, 2, 3]
 
 
+def test_a_number_that_another_program_respelled_is_read(fetch, saved):
+    fetch(issues=[saved([listed(1, "bug") | {"number": "1"}, listed(2) | {"number": 2.0}])])
+    assert fetch.numbers() == [1, 2]
+
+
 def test_the_latest_copy_of_an_issue_stands(fetch, saved):
     old = listed(1, "bug", state="OPEN", updatedAt=OPENED)
     fetch(issues=[saved([listed(1, "bug", updatedAt=CLOSED), old])])
@@ -100,6 +105,7 @@ def test_saved_pull_requests_close_exported_jira_issues(fetch, saved):
     [
         ([{"number": 1, "title": "It breaks", "state": "CLOSED"}], "#1 has no createdAt.*--json"),
         ([listed(1, "bug", createdAt=7)], "#1 is not as GitHub gives it"),
+        ([listed(1, "bug"), listed(2) | {"number": None}], "is not as GitHub gives it"),
         ([listed(1, "bug", state="OPEN")], "is open.*--state all"),
         ([listed(1, "bug"), listed(2, url="https://github.com/a/b/issues/2")], "a/b and team/"),
     ],
@@ -179,6 +185,16 @@ def test_subjects_tell_a_rebase_from_a_squash(story, labelled, subjects, files):
     last = story.commit("Round D", edit=["D.java"])
     commits = [{"oid": "gone", "messageHeadline": subject} for subject in subjects]
     assert labelled(merged(3, story.hash(last), body="Fixes #1", commits=commits)) == files
+
+
+def test_a_pull_request_that_was_pushed_as_it_stood_follows_its_base(story, labelled):
+    base = story.commit("Tune B", edit=["B.java"])
+    story.commit("Prepare C", edit=["C.java"])
+    last = story.hash(story.commit("Round D", edit=["D.java"]))
+    ends = {"baseRefOid": story.hash(base), "headRefOid": last}
+    assert labelled(merged(3, last, body="Fixes #1", **ends)) == "CD"
+    story.commit("Notes", {"NOTES": "The links are made again, from the stored issues.\n"})
+    assert labelled(merged(3, last, body="Fixes #1", **ends)) == "CD"
 
 
 def test_a_merge_with_its_own_wording_brings_its_pull_request(story, labelled):
