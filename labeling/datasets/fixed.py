@@ -1,32 +1,118 @@
 """What a fix changes, found again in a release that lacks it."""
 
-from collections.abc import Iterator, Mapping, Sequence
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from labeling.facts import Facts
 from labeling.judging.judge import Evidence
 from labeling.tracing.tracer import FixLine, Tracer
+from miner.code import Method
+from miner.code.cosmetics import is_same_code
+from miner.code.inline_tests import inline_test_lines
 from miner.git.diffs import Change
+from miner.lines.edited import edited_code, only_moved
+from miner.lines.methods import methods_at, methods_before
 from miner.lines.texts import Text
 
 
 class Fixed(NamedTuple):
     """One commit's part of a fix in one file."""
 
+    commit: int
     change: Change
     before: Text
     lines: Sequence[FixLine]
 
 
-def fixed_by(facts: Facts, seen: Evidence) -> Iterator[Fixed]:
-    """A merge that alone cites the bug gives one for each commit that it brings."""
+def fixed_by(facts: Facts, seen: Evidence, *, tests: bool) -> Iterator[Fixed]:
+    """A merge that alone cites the bug gives one for each commit that it brings.
+
+    The lines of tests within the file are left out, unless `tests` are wanted.
+    """
     changed = next(c for c in facts.changes(seen.commit) if c.path == seen.changed_path)
     lines = Tracer.of(facts).trace([seen.commit]).lines
     lines = [line for line in lines if line.file_id == changed.file_id]
     for commit, path in dict.fromkeys((line.commit, line.path) for line in lines):
         change = next(c for c in facts.changes(commit) if (c.renamed_from or c.path) == path)
+        before = facts.lines.before(commit, change)
+        left_out = () if tests else inline_test_lines(before.lines, before.ending)
         own = [line for line in lines if (line.commit, line.path) == (commit, path)]
-        yield Fixed(change, facts.lines.before(commit, change), own)
+        yield Fixed(commit, change, before, [line for line in own if line.number not in left_out])
+
+
+def faulty_lines(facts: Facts, fix: Fixed) -> list[int]:
+    """The numbers of the lines that a fix deletes or rewrites, and does not just move.
+
+    If the commit does nothing but put lines in another order, their order was the fault.
+    """
+    deleted = [line.number for line in fix.lines if line.is_deleted]
+    moved = only_moved(facts.lines, fix.commit, fix.change) if deleted else set()
+    if not moved:
+        return deleted
+    # Git may cut a moved method into pieces that are too small to be known again.
+    unchanged = set(_touched(facts, fix)) - set(faulty_methods(facts, fix))
+    spared = {number for m in unchanged for number in range(m.first, m.last + 1)}
+    edits = (edited_code(facts.lines, fix.commit, change) for change in facts.code(fix.commit))
+    if any(gone or come for gone, come in edits):
+        spared |= moved
+    return [number for number in deleted if number not in spared]
+
+
+def faulty_methods(facts: Facts, fix: Fixed) -> list[Method]:
+    """The methods whose code a fix changes, as they were before it.
+
+    Git's lines do not say: an addition at a method's edge may be part of it or not, and a method
+    that is moved looks deleted. So each one near a change is compared with what it became.
+    """
+    touched = _touched(facts, fix)
+    if not touched:
+        return []
+    old = methods_before(facts.lines, fix.commit, fix.change)
+    after = facts.lines.after(fix.commit, fix.change)
+    new = methods_at(facts.lines, fix.commit, fix.change.path, fix.change.blob)
+
+    def is_kept(method: Method) -> bool:
+        own, signature = _lines(fix.before, method), unnumbered(method.signature)
+        now = [_lines(after, m) for m in new if unnumbered(m.signature) == signature]
+        if not now:
+            return _copies(own, _namesakes(facts, fix.commit, method), fix.before.ending) > 0
+        was = [_lines(fix.before, m) for m in old if unnumbered(m.signature) == signature]
+        return _copies(own, now, after.ending) >= _copies(own, was, after.ending)
+
+    return [method for method in touched if not is_kept(method)]
+
+
+def _touched(facts: Facts, fix: Fixed) -> list[Method]:
+    methods = methods_before(facts.lines, fix.commit, fix.change)
+    return [m for m in methods if any(m.first <= line.number <= m.last for line in fix.lines)]
+
+
+def _namesakes(facts: Facts, commit: int, method: Method) -> Iterator[list[bytes]]:
+    """The methods of its name that the commit writes, in any class or file."""
+    name = method.name.encode()
+    for change in facts.changes(commit):
+        hunks = facts.lines.hunks(change)
+        written = [hunk.new for hunk in hunks if any(name in line for line in hunk.added)]
+        if written:
+            text = facts.lines.after(commit, change)
+            for other in methods_at(facts.lines, commit, change.path, change.blob):
+                is_new = any(s.start <= other.last and other.first < s.stop for s in written)
+                if is_new and other.name == method.name:
+                    yield _lines(text, other)
+
+
+def _copies(code: list[bytes], others: Iterable[list[bytes]], ending: str) -> int:
+    return sum(is_same_code(code, other, ending) for other in others)
+
+
+def _lines(text: Text, method: Method) -> list[bytes]:
+    return text.lines[method.first - 1 : method.last]
+
+
+def unnumbered(signature: str) -> str:
+    """Without the `#2` of one that repeats, which shifts when another is added above it."""
+    return re.sub(r"#\d+$", "", signature)
 
 
 def numbers(text: Text) -> dict[int, int]:

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from labeling.datasets.fixed import fixed_by, number_in, numbers
+from labeling.datasets.fixed import faulty_lines, fixed_by, number_in, numbers
 from labeling.judging.judge import Judge
 from miner.common.progress import log
 from miner.versions.releases import Release
@@ -17,14 +17,14 @@ def line_rows(judge: Judge, release: Release, kind: str) -> pd.DataFrame:
         text = facts.lines.at(commit, file.path, file.blob)
         known = numbers(text)
         for seen in labels[file.path]:
-            for fix in fixed_by(facts, seen):
-                deleted = (line.number for line in fix.lines if line.is_deleted)
-                placed = filter(None, (number_in(facts, text, known, fix, at) for at in deleted))
+            for fix in fixed_by(facts, seen, tests=judge.rules.keep_tests):
+                faulty = faulty_lines(facts, fix)
+                placed = filter(None, (number_in(facts, text, known, fix, at) for at in faulty))
                 found |= {(file.path, number, judge.bug(seen)) for number in placed}
     if lineless := len(labels.keys() - {path for path, _, _ in found}):
         log.info(
             "%s %s: %d of %d defective files have no defective line, since their fixes only add "
-            "code, or change lines that were written later.",
+            "or move code, or change lines that were written later.",
             *(facts.project.key, release.name, lineless, len(labels)),
         )
     rows = [(facts.project.key, release.name, *row) for row in sorted(found)]

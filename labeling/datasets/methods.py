@@ -7,7 +7,7 @@ from functools import lru_cache
 import numpy as np
 import pandas as pd
 
-from labeling.datasets.fixed import Fixed, fixed_by, numbers
+from labeling.datasets.fixed import faulty_methods, fixed_by, numbers, unnumbered
 from labeling.datasets.past import Past, evening
 from labeling.facts import Facts
 from labeling.judging.judge import Evidence
@@ -16,7 +16,7 @@ from labeling.workers import work_ahead
 from miner.code import METHOD_COLUMNS, Method
 from miner.common.progress import counted, log, tracked
 from miner.history.snapshots import File
-from miner.lines.methods import methods_at, methods_before
+from miner.lines.methods import methods_at
 from miner.lines.spans import Spans, Touch
 from miner.lines.texts import Text
 from miner.versions.releases import Release
@@ -65,6 +65,7 @@ class MethodLevel:
 
     def _read(self, commit: int, file: File) -> tuple[list[Method], list[list[Touch]]]:
         methods = methods_at(self._facts.lines, commit, file.path, file.blob)
+        methods = [m for m in methods if self._judge.rules.keep_tests or not m.is_test]
         spans = [range(method.first, method.last + 1) for method in methods]
         held = self._past.behind(commit)
         return methods, self._spans.touches(file.file_id, file.blob, spans, held.__getitem__)
@@ -86,15 +87,17 @@ class MethodLevel:
     def _bugs(
         self, commit: int, file: File, methods: Sequence[Method], reasons: Sequence[Evidence]
     ) -> Counter[str]:
-        """A fixed method is the release's of that signature, or else the one with its lines."""
+        """A fixed method is the release's of that signature, or else the one with its lines. Where
+        several share a signature, the lines come first."""
         if not reasons:
             return Counter()
         known = numbers(self._facts.lines.at(commit, file.path, file.blob))
         signatures, found = {method.signature for method in methods}, set()
         for seen in reasons:
             for signature, ids in self._fixed_methods(seen._replace(path="", key=None)):
-                if signature not in signatures:
-                    signature = _holder(methods, [known[line] for line in ids if line in known])
+                if signature not in signatures or f"{unnumbered(signature)}#2" in signatures:
+                    holder = _holder(methods, [known[line] for line in ids if line in known])
+                    signature = holder or signature
                 found.add((signature, self._judge.bug(seen)))
         return Counter(signature for signature, _ in found)
 
@@ -102,17 +105,9 @@ class MethodLevel:
         """The signatures and lines of the methods that a fix changes, as they were before it."""
         return [
             (method.signature, _ids(fix.before, method))
-            for fix in fixed_by(self._facts, seen)
-            for method in methods_before(self._facts.lines, fix.lines[0].commit, fix.change)
-            if self._is_changed(method, fix)
+            for fix in fixed_by(self._facts, seen, tests=self._judge.rules.keep_tests)
+            for method in faulty_methods(self._facts, fix)
         ]
-
-    def _is_changed(self, method: Method, fix: Fixed) -> bool:
-        """Code that is added beside a method, and not within it, leaves it alone."""
-        inside = [line for line in fix.lines if method.first <= line.number <= method.last]
-        gaps = (hunk.old.start for hunk in self._facts.lines.hunks(fix.change) if hunk.added)
-        is_entered = bool(inside) and any(method.first < gap <= method.last for gap in gaps)
-        return is_entered or any(line.is_deleted for line in inside)
 
 
 def _parser(facts: Facts) -> Callable[[tuple[int, str, str]], object]:

@@ -38,6 +38,7 @@ class Cause(Enum):
     OTHER_FIX = "the backport changes the file for another fix"
     NOT_EDITED = "only the name or mode changed"
     COSMETIC = "only comments, layout or imports changed"
+    INLINE_TESTS = "only the tests within the file changed"
     SWEEPING = "the commit is a sweeping change"
     REVERTED = "the change was reverted"
     UNDOES_ATTEMPT = "the change reverts an attempt at the fix"

@@ -16,7 +16,8 @@ _LARGEST = 50_000  # lines; a longer file's changes all count
 _FORMATTERS_MARKS = b",;()\\\"'"  # they may come and go
 _FORMATTED = {*JAVASCRIPT, ".py", ".pyi", ".pyw", ".go", ".rs"}
 _PREPROCESSED = {*C_FAMILY, ".cs"}
-_ANY_ORDER_OF_METHODS = {".java", ".cs", ".go", ".rs"}
+_DEFINED_BEFORE_USE = {*C_FAMILY, *PYTHON}
+_ANY_ORDER_OF_METHODS = {*_DEFINED_BEFORE_USE, ".java", ".cs", ".go", ".rs"}
 _OPENING, _CLOSING = (b"(", b"[", b"{"), (b")", b"]", b"}")
 _GO_ON = {*_OPENING, *b", . ; : ? = + - * / % < > & | && ||".split()}
 _CARRY_ON = {*_CLOSING, *b"{ , . : ? && || else catch finally".split()}
@@ -73,6 +74,12 @@ def is_cosmetic(
     return False
 
 
+def is_same_code(before: list[bytes], after: list[bytes], ending: str) -> bool:
+    """Whether two whole pieces of code, such as methods, differ at most cosmetically."""
+    whole = Hunk(range(1, len(before) + 1), range(1, len(after) + 1), before, after)
+    return before == after or is_cosmetic(before, after, [whole], ending)
+
+
 def _has_own_token(source: Source, spans: Iterable[range], others: list[bytes]) -> bool:
     theirs = b"\n".join(others).translate(None, _FORMATTERS_MARKS)
     own = (token for span in spans for line in source.tokens(span) for token in line)
@@ -87,14 +94,23 @@ def _unformatted(meaning: list[bytes], ending: str) -> list[bytes]:
 
 
 def _methods_sorted(lines: Sequence[bytes], ending: str) -> list[object]:
-    """The meaning of what lies outside methods, and of each method by its signature."""
-    rest, found, last = list(lines), {}, 0
+    """The meaning of what lies outside methods, and of each method by its signature.
+
+    Where a method must be defined before it is used, it may trade places only with its neighbours,
+    and not with one that a decorator may register.
+    """
+    rest: list[bytes] = []
+    found, last, code_above = {}, 0, 0
+    source = Source(lines, ending)
     for method in methods(f"file{ending}", b"\n".join(lines)):
-        if method.first > last:
-            own, last = slice(method.first - 1, method.last), method.last
-            found[method.signature] = _meaning(lines[own], ending)
-            rest[own] = [b""] * len(lines[own])
-    return [_meaning(rest, ending), found]
+        own = lines[method.first - 1 : method.last]
+        if method.first <= last or (ending in PYTHON and own[0].lstrip().startswith(b"@")):
+            continue
+        rest += lines[last : method.first - 1]
+        if ending in _DEFINED_BEFORE_USE:
+            code_above += sum(map(bool, source.uncommented(range(last + 1, method.first))))
+        found[method.signature], last = (code_above, _meaning(own, ending)), method.last
+    return [_meaning([*rest, *lines[last:]], ending), found]
 
 
 def _meaning(lines: Sequence[bytes], ending: str) -> list[bytes]:

@@ -21,6 +21,8 @@ TESTED = "fn f() {{}}\n#[test]\nfn g() {{\n    {}\n}}\n".format
 )
 def test_only_the_products_code_is_counted(story, path, before, after, counts):
     story.commit("Start", {path: before})
+    story.release("1.0")
+    story.issue(1, "1.0")
     story.commit("Edit", {path: after})
     story.fetch()
     with connect(story.db) as db:
