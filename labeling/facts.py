@@ -8,6 +8,7 @@ from typing import Any, TypeVar, cast
 
 from sqlite_utils import Database
 
+from miner.code.cosmetics import Effect
 from miner.common.errors import InputError
 from miner.common.progress import log
 from miner.git.diffs import Change
@@ -88,11 +89,20 @@ class Facts:
         """A database of format 1 has none until its next fetch."""
         return bool(self.rows("select 1 from patches where project = ? limit 1"))
 
+    @cached_property
+    def why_no_lines(self) -> str:
+        """The cause, and the remedy."""
+        if self.rows("select 1 from changes where project = ? and is_source and added limit 1"):
+            return "it is not stored yet. Run `miner fetch` again."
+        return (
+            "git takes every source file for binary, as it does those in UTF-16. Label whole files "
+            "with --labels heuristic,affected, or mine a copy whose history is converted to UTF-8."
+        )
+
     def require_lines(self, purpose: str) -> None:
         if not self.has_lines:
             raise InputError(
-                f"{purpose} needs the line history of {self.project.key}, which is not stored "
-                "yet. Run `miner fetch` again."
+                f"{purpose} needs the line history of {self.project.key}, but {self.why_no_lines}"
             )
 
     @cached_property
@@ -295,7 +305,7 @@ class Facts:
                 for change in self.changes(commit)
                 if change.edited
                 and self.is_product(change)
-                and not self.lines.is_cosmetic(commit, change)
+                and self.lines.effect(commit, change) is Effect.PRODUCT
             ]
         return self._code[commit]
 

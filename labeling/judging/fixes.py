@@ -46,6 +46,12 @@ class Fixes:
         facts, rules, shipping = self._facts, self._rules, self._shipping
         if not rules.count_cosmetic and change.edited and facts.lines.is_cosmetic(commit, change):
             return Cause.COSMETIC
+        if (
+            not rules.keep_tests
+            and change.edited
+            and facts.lines.changes_only_tests(commit, change)
+        ):
+            return Cause.INLINE_TESTS
         if self._is_sweeping(commit, key):
             return Cause.SWEEPING
         if rules.count_reverted:

@@ -1,7 +1,10 @@
 """Which methods and lines a fix shows to be defective, in several languages."""
 
+import pytest
+
 import labeling
 from labeling.judging.rules import Rules
+from miner.common.errors import InputError
 
 
 def labelled(story, before, after, **options):
@@ -81,3 +84,14 @@ def test_inline_tests_are_tests_at_every_level(story):
 def test_inline_tests_can_be_kept(story):
     files, _, _, methods = labelled(story, BEFORE, [AFTER], rules=Rules(keep_tests=True))
     assert (files, methods) == (["bill.rs", "tax.rs"], ["rate()", "works()"] * 2)
+
+
+def test_files_that_git_takes_for_binary_are_named_as_the_cause(story):
+    story.commit("Start", {"Cart.cs": "int a = 1;\n".encode("utf-16")})
+    story.release("1.0")
+    story.issue(1, "1.0")
+    story.commit("Fix P-1", {"Cart.cs": "int a = 2;\n".encode("utf-16")})
+    story.fetch()
+    assert story.defective("1.0") == {"Cart.cs": 1}
+    with pytest.raises(InputError, match="UTF-16"):
+        labeling.trace(db=story.db)

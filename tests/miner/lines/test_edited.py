@@ -23,7 +23,7 @@ def test_only_the_products_code_is_counted(story, path, before, after, counts):
     story.commit("Start", {path: before})
     story.release("1.0")
     story.issue(1, "1.0")
-    story.commit("Edit", {path: after})
+    story.commit("Fix P-1", {path: after})
     story.fetch()
     with connect(story.db) as db:
         lines = Facts(db, one_project(db, "P")).lines
