@@ -25,7 +25,7 @@ class Fixed(NamedTuple):
     lines: Sequence[FixLine]
 
 
-def fixed_by(facts: Facts, seen: Evidence, *, tests: bool) -> Iterator[Fixed]:
+def fixed_by(facts: Facts, seen: Evidence, *, tests: bool = False) -> Iterator[Fixed]:
     """A merge that alone cites the bug gives one for each commit that it brings.
 
     The lines of tests within the file are left out, unless `tests` are wanted.
