@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from functools import partial
 from itertools import chain
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 import numpy as np
@@ -73,11 +74,14 @@ def _read(repository: Repository, blobs: Sequence[str]) -> Iterator[Patch]:
 
 
 def _trees(repository: Repository, pairs: Sequence[Pair]) -> list[str]:
-    entries = (
-        [*(f"100644 blob {pair[side]}\t{n}" for n, pair in enumerate(pairs) if pair[side]), ""]
-        for side in (0, 1)
-    )
-    return text(repository.run("mktree", "--batch", "--missing", lines=chain(*entries))).split()
+    """They are written by hand, since `mktree` would look every blob up."""
+    with TemporaryDirectory(dir=repository.path) as folder:
+        for side in "01":
+            blobs = enumerate(pair[int(side)] for pair in pairs)
+            entries = (b"100644 %05d\0%b" % (n, bytes.fromhex(blob)) for n, blob in blobs if blob)
+            Path(folder, side).write_bytes(b"".join(entries))
+        trees = repository.run("hash-object", "-w", "-t", "tree", f"{folder}/0", f"{folder}/1")
+    return text(trees).split()
 
 
 def _contents(output: Path) -> Iterator[Patch]:
