@@ -72,6 +72,8 @@ def own_tags(
     for words in others:
         is_part = any(known and words[: len(known)] == known for known in own)
         is_sibling = any(packages.are_siblings(series[words], series[known]) for known in own)
+        # As @shop/tax and @shop/web, even if one's folder has since gone.
+        is_sibling |= not claims and any(len(k) > 1 and k[0] == words[0] for k in own)
         sure = [t for known in own for t in series[known]]
         if not is_part and not is_sibling and _takes_turns(series[words], sure, claims):
             own.add(words)

@@ -1,4 +1,8 @@
-"""The values of a JSON file of any size, one at a time."""
+"""The values of a JSON file of any size, one at a time.
+
+ijson would refuse an export for one pasted control character or half of an emoji, and its time
+grows with the square of a text's length. So the standard decoder is run over a moving window.
+"""
 
 import json
 import re

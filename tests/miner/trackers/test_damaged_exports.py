@@ -129,6 +129,12 @@ def test_streamed_json_is_what_the_standard_library_reads(items, indent):
     assert read == [*items, {"before": 1, "issues": [], "after": "x" * 200}]
 
 
+def test_what_people_paste_into_an_issue_does_not_spoil_its_export(fetch, saved):
+    text = json.dumps([issue("P-1", description="PASTED")])
+    fetch(issues=[saved(text.replace("PASTED", "a bell \a and half an emoji \\udc00"))])
+    assert fetch.numbers() == [1]
+
+
 @pytest.mark.parametrize("text", ['{"key": "%s"}', '[{"a": ["%s"]}]', "<rss><item>%s</item></rss>"])
 def test_a_record_past_the_limit_is_refused(fetch, saved, text):
     with pytest.raises(InputError, match="limit of 32 MiB"):

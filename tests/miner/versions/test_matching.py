@@ -48,6 +48,8 @@ def test_lucene_resolves_to_apache_and_its_tags_match(found):
         ("", "tax-1.0 web-3.0 web-3.1 tax-1.1 tax-1.2", "tax-1.0 tax-1.1 tax-1.2"),
         ("", "web-3.0 web-3.1 tax-1.0 tax-1.1 tax-1.2", "tax-1.0 tax-1.1 tax-1.2"),
         ("", "auth2@2.0 auth1@1.0 auth2@2.1 auth1@1.1 auth2@2.2", "auth2@2.0 auth2@2.1 auth2@2.2"),
+        ("", "@a/tax@0.1 @a/tax@0.2 @a/web@1.0 @a/web@1.1 @a/web@1.2",
+         "@a/web@1.0 @a/web@1.1 @a/web@1.2"),
         # Builds
         ("1.0, 1.1", "v1.0 v1.0+2 v1.1+1 v1.1+2", "v1.0 v1.1+2"),
         # Another era
