@@ -60,7 +60,10 @@ def write(path: StrPath, compared: Sequence[Comparison]) -> None:
 def _meaning(labeling: Labeling) -> str:
     meaning, rules = MEANINGS[labeling.kind], labeling.rules
     if labeling.kind == "heuristic":
-        meaning += f" The window is {rules.window} month{'s' * (rules.window != 1)}."
+        meaning += (
+            f" The window is {rules.window} month{'s' * (rules.window != 1)}, and the keywords "
+            f"are: {', '.join(rules.keywords)}."
+        )
     if str(labeling) != labeling.kind:
         preset, *changes = rules.name.split("+")
         but = f", but with {', '.join(changes)}" if changes else ""

@@ -3,7 +3,8 @@
 const FIRST_FILES = 25; // these are numbered on the map, and listed at first
 const FIRST_FOLDERS = 10;
 const LEAST_RISK = 1e-6; // so that every file has an area
-const LINE = 12; // pixels for a line of a file's name
+const LINE = 13; // pixels for a line of a file's name
+const LONG_NAME = 12; // letters, past which the map leaves out a file's ending
 const HEADING = 18; // pixels for a folder's name
 const LEAST_HEADED = { width: 90, height: 70 };
 
@@ -82,7 +83,8 @@ function drawFileTile(file, box, isNumbered) {
   if (box.width >= (isNumbered ? 30 : 62) && lines > 0) {
     const name = add(tile, "span", "", "name");
     name.style.webkitLineClamp = lines;
-    const words = file.name.replace(/(?<=.)\.\w+$/, "").split(/(?<=[a-z])(?=[A-Z])|(?<=[_-])/);
+    const text = file.name.length > LONG_NAME ? file.name.replace(/\.\w+$/, "") : file.name;
+    const words = text.split(/(?<=[a-z])(?=[A-Z])|(?<=[_-])|(?=\.)/);
     for (const word of words) name.append(word, document.createElement("wbr"));
   }
 }
