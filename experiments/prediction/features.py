@@ -77,8 +77,13 @@ class Features:
             self._files[commit] = [file for file in files if not judge.leaves_out(file)]
             versions |= {(file.path.rpartition("/")[2], file) for file in self._files[commit]}
         endings = {f.blob: f.extension for _, f in sorted(versions) if f.blob not in self._shapes}
-        for blob, content in read_blobs(self.repository, endings):
-            self._shapes[blob] = shape(content, endings[blob])
+        cache, keys = judge.facts.lines.cache, {b: f"{b} {ending}" for b, ending in endings.items()}
+        unknown = [blob for blob, key in keys.items() if cache.get("shapes", key) is None]
+        for blob, content in read_blobs(self.repository, unknown):
+            cache.put("shapes", keys[blob], shape(content, endings[blob]))
+        for blob, key in keys.items():
+            if counts := cache.get("shapes", key):
+                self._shapes[blob] = Shape(*counts)
 
     def files(self, commit: str) -> list[File]:
         """Those that are ranked."""
