@@ -13,7 +13,9 @@ _IDENTIFIERS = {
     "release": ("release", "version"),
     "path": ("path", "file", "filename", "filepath", "name", "name1", "classname", "id"),
 }
-_BOOKKEEPING = re.compile(r"incomplete|date|index|row|no|(file|row|module|class)id|unnamed\d*|")
+_BOOKKEEPING = re.compile(
+    r"incomplete|bugsshown|date|index|row|no|(file|row|module|class)id|unnamed\d*|"
+)
 LABEL_COUNT = re.compile(
     r"(n|no|num|number|total|count|is|has)?(of)?(heu|heuristic|real|affected|traced|post|postrelease)?"
     r"(bug|defect|fault)(s|gy|ive|y)?(count|cnt|num|density)?"

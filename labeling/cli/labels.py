@@ -39,6 +39,9 @@ def build(form: str, **options: Any) -> None:
     help="What a row is.",
 )
 @click.option("--text", is_flag=True, help="Add the source, or a commit's message and diff.")
+@click.option(
+    "--follow-up", is_flag=True, help="Add the share of bugs that a row had time to show."
+)
 @click.option("--backports", is_flag=True, help="Commits: give backports rows of their own.")
 @click.option(
     "--layout",

@@ -45,7 +45,7 @@ def build(
                     "release": r.name,
                     "files": len(judge.files(r)),
                     **{kind: counts.get((r.name, kind), 0) for kind in kinds},
-                    "incomplete": judge.is_incomplete(r),
+                    "incomplete": judge.is_incomplete(r, kinds),
                 }
                 for r in chosen
             ]

@@ -32,6 +32,7 @@ def export(
     level: str = "file",
     backports: bool = False,
     text: bool = False,
+    follow_up: bool = False,
 ) -> pd.DataFrame:
     """A row for each file, method or defective line of each release, or for each change.
 
@@ -45,6 +46,7 @@ def export(
         level: "file", "method", "line" or "commit".
         backports: Give the commits that repeat a change rows of their own.
         text: Add the source, or a commit's message and diff. Every line of code then has a row.
+        follow_up: Add `bugs_shown`, the share of its bugs that a row has had time to show.
 
     Returns:
         What identifies each row, then its metrics, its labels (such as `affected_bugs` or
@@ -68,13 +70,17 @@ def export(
                 commits = commit_rows(past, during, backports=backports)
                 parts.append(with_commit_text(facts, commits) if text else commits)
             else:
-                parts += _of_releases(past, chosen, level, kinds, text)
-                exported += [(facts.project.key, release.name) for release in chosen]
+                made = _made(past.judge, chosen)
+                parts += _of_releases(past, made, level, kinds, text, follow_up)
+                exported += [(facts.project.key, release.name) for release in made]
+    if not parts and rules and rules.known_by:
+        raise InputError(f"No such release was out before {rules.known_by}. Give a later day.")
     if not parts:
         raise InputError(
             "There is no release to export. Fetch a repository with tags, or use --level commit."
         )
     rows = pd.concat([part for part in parts if len(part)] or parts, ignore_index=True)
+    rows = rows if follow_up else rows.drop(columns="bugs_shown", errors="ignore")
     rows = rows[[name for name in LEVELS[level] if name in rows]]
     rows = as_published(rows) if layout == "yatish" else rows
     rows.attrs["releases"] = exported
@@ -98,22 +104,38 @@ def _checked(layout: str, level: str, kinds: Sequence[str]) -> Sequence[str]:
     return [best]
 
 
+def _made(judge: Judge, releases: Sequence[Release]) -> list[Release]:
+    """Nothing is known of a release after the cut-off date, which is not to say it has no bugs."""
+    if later := [release.name for release in releases if not judge.facts.is_out(release)]:
+        message = "%s: left out %s, which came out on or after %s."
+        log.info(message, judge.facts.project.key, ", ".join(later), judge.rules.known_by)
+    return list(filter(judge.facts.is_out, releases))
+
+
 def _of_releases(
-    past: Past, releases: Sequence[Release], level: str, labels: Sequence[str], text: bool
+    past: Past,
+    releases: Sequence[Release],
+    level: str,
+    labels: Sequence[str],
+    text: bool,
+    follow_up: bool,
 ) -> Iterator[pd.DataFrame]:
     judge, kinds = past.judge, past.judge.kinds(labels)
     methods = MethodLevel(past) if level == "method" else None
     for release in releases:
         if methods:
             rows = methods.rows(release, kinds)
-            yield with_method_text(judge.facts, release, rows) if text else rows
+            rows = with_method_text(judge.facts, release, rows) if text else rows
         elif level == "line":
             rows = line_rows(judge, release, kinds[0])
-            yield every_line(judge, release, kinds[0], rows) if text else rows
+            rows = every_line(judge, release, kinds[0], rows) if text else rows
         else:
             rows = file_rows(past, release, kinds)
-            yield with_file_text(judge.facts, release, rows) if text else rows
-    for reason, alike in groupby(releases, judge.incompleteness):
+            rows = with_file_text(judge.facts, release, rows) if text else rows
+        if level != "line" or text:  # a list of defective lines calls no line clean
+            rows = rows.assign(incomplete=judge.is_incomplete(release, kinds))
+        yield rows.assign(bugs_shown=round(judge.bugs_shown(release), 3)) if follow_up else rows
+    for reason, alike in groupby(releases, lambda release: judge.incompleteness(release, kinds)):
         if reason:
             key, names = judge.facts.project.key, ", ".join(release.name for release in alike)
             log.warning("%s %s cannot be labelled in full: %s.", key, names, reason)

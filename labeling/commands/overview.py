@@ -20,5 +20,6 @@ def overview(
             judge = Judge(facts, rules)
             for r in chosen:
                 bugs = set(map(judge.bug, judge.evidence(kind, r))) if kind else ()
-                rows.append((facts.project.key, r.name, r.date, len(bugs), judge.is_incomplete(r)))
+                incomplete = judge.is_incomplete(r, [kind] if kind else [])
+                rows.append((facts.project.key, r.name, r.date, len(bugs), incomplete))
     return pd.DataFrame(rows, columns=["project", "release", "date", "bugs", "incomplete"])

@@ -40,7 +40,7 @@ def sweep(
             base = Judge(facts, rules or Rules())
             if "affected" in kinds and not lists_versions(facts, base.rules):
                 raise InputError(no_versions(facts))
-            complete = [r for r in chosen if releases or not base.is_incomplete(r)]
+            complete = [r for r in chosen if releases or not base.is_incomplete(r, kinds)]
             log.info(
                 "%s: pooling %d of %d releases.", facts.project.key, len(complete), len(chosen)
             )

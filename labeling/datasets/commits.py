@@ -9,6 +9,7 @@ import pandas as pd
 from labeling.datasets.kamei import CHANGE_METRICS, change_metrics
 from labeling.datasets.past import Past
 from labeling.facts import Facts
+from labeling.judging.delays import ENOUGH, days_between
 from labeling.judging.judge import Judge
 from miner.common.progress import log
 from miner.versions.releases import Release
@@ -16,7 +17,7 @@ from miner.versions.releases import Release
 COMMIT_COLUMNS = (
     *("project", "commit", "backport_of", "author", "issues", "authored", "committed", "is_merge"),
     *CHANGE_METRICS,
-    *("induced_bugs", "fixed_at", "known_at", "incomplete"),
+    *("induced_bugs", "fixed_at", "known_at", "incomplete", "bugs_shown"),
 )
 
 
@@ -32,6 +33,8 @@ def commit_rows(
     everything = range(len(facts.commits))
     originals = [facts.original(commit) for commit in everything]
     bugs = [induced.get(original, {}) for original in originals]
+    delays, coverage = past.judge.delays, facts.coverage
+    shown = [delays.shown_by_commit(days_between(c.committed, coverage.end)) for c in facts.commits]
     rows = change_metrics(past).assign(
         project=facts.project.key,
         commit=[commit.hash for commit in facts.commits],
@@ -47,8 +50,18 @@ def commit_rows(
         known_at=pd.Series(
             [min(known for _, known in own.values()) if own else None for own in bugs]
         ),
-        incomplete=[bool(facts.coverage.gap(commit.committed)) for commit in facts.commits],
+        incomplete=[
+            share < ENOUGH or bool(coverage.gap(commit.committed))
+            for commit, share in zip(facts.commits, shown, strict=True)
+        ],
+        bugs_shown=np.round(shown, 3),
     )
+    if delays.are_known:
+        log.info(
+            "%s: half of its bugs take over %.0f days to come to light. A commit is incomplete "
+            "until it has had time to show %.0f%% of its own; --follow-up gives each one's share.",
+            *(facts.project.key, delays.median, 100 * ENOUGH),
+        )
     wanted = _wanted(past, releases)
     if backports:
         hashes = [
@@ -69,7 +82,13 @@ def _wanted(past: Past, releases: Sequence[Release]) -> list[int]:
     for release in releases:
         held = past.behind(past.facts.graph.position[release.commit])
         during |= held & ~past.behind_previous(release)
-    return list(filter(past.judge.is_searched, np.flatnonzero(during).tolist()))
+    searched = list(filter(past.judge.is_searched, np.flatnonzero(during).tolist()))
+    known = list(filter(past.facts.knows, searched))
+    if len(known) < len(searched):
+        message = "%s: left out %d commits that were made on or after %s."
+        key, day = past.facts.project.key, past.judge.rules.known_by
+        log.info(message, key, len(searched) - len(known), day)
+    return known
 
 
 def _one_for_each_change(commits: Sequence[int], originals: Sequence[int]) -> list[int]:
@@ -96,8 +115,7 @@ def _induced(judge: Judge) -> dict[int, dict[str, tuple[str, str]]]:
         if not (fix := judge.labelling_fix(bug)):
             unlabelled += 1
             continue
-        fixed = min(facts.commits[commit].committed for commit in fix)
-        known = max(fixed, judge.bugs.closed(bug)) if bug in facts.issues else fixed
+        fixed, known = judge.fixed_at(bug), judge.known_at(bug)
         inducing = judge.traced.trace(bug).inducing
         untraced += not inducing
         for commit in inducing:

@@ -16,7 +16,7 @@ FILE_COLUMNS = (
     *("project", "release", "path", *PROCESS_METRICS, *BLAME_METRICS, *COLUMNS),
     *("lines", *HISTORY_METRICS),
     *(f"{kind}_bugs" for kind in ALL_KINDS),
-    "incomplete",
+    *("incomplete", "bugs_shown"),
 )
 _PUBLISHED_NAMES = {
     "path": "File",
@@ -37,7 +37,7 @@ _PUBLISHED_LABELS = {"heuristic": "HeuBug", "affected": "RealBug", "traced": "Tr
 PUBLISHED_COLUMNS = (
     *("project", "release", *_PUBLISHED_NAMES.values()),
     *(name + ending for name in _PUBLISHED_LABELS.values() for ending in ("", "Count")),
-    "incomplete",
+    *("incomplete", "bugs_shown"),
     "SRC",
 )
 PUBLISHED_FLAGS = tuple(_PUBLISHED_LABELS.values())
@@ -73,7 +73,7 @@ def file_rows(past: Past, release: Release, kinds: Sequence[str]) -> pd.DataFram
     for kind in kinds:
         bugs = {p: len(set(map(judge.bug, why))) for p, why in judge.labels(kind, release).items()}
         files[f"{kind}_bugs"] = [bugs.get(path, 0) for path in files["path"].tolist()]
-    return files.assign(incomplete=judge.is_incomplete(release))
+    return files
 
 
 def as_published(files: pd.DataFrame) -> pd.DataFrame:

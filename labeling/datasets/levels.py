@@ -9,6 +9,12 @@ from labeling.judging.rules import ALL_KINDS
 LEVELS = {
     "file": (*FILE_COLUMNS, "text"),
     "method": (*METHOD_LEVEL_COLUMNS, "text"),
-    "line": (*LINE_COLUMNS, *(f"{kind}_bugs" for kind in ALL_KINDS), "incomplete", "text"),
+    "line": (
+        *LINE_COLUMNS,
+        *(f"{kind}_bugs" for kind in ALL_KINDS),
+        "incomplete",
+        "bugs_shown",
+        "text",
+    ),
     "commit": (*COMMIT_COLUMNS, "message", "diff"),
 }

@@ -131,6 +131,7 @@ _DECLARED_COLUMNS = {
         "fixed_at": "When the first of its bugs was first fixed",
         "known_at": "When the first of its bugs was both fixed and resolved",
         "incomplete": "Whether the mined data is too short to label the row in full",
+        "bugs_shown": "The share of its bugs that it has had time to show, by the project's delays",
     },
     "text": {
         "text": "The source code",

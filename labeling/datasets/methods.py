@@ -26,7 +26,7 @@ _CHANGES = ("commits", "churn", "distinct_developers", "age", "past_changes", "p
 METHOD_LEVEL_COLUMNS = (
     *(*_PLACE, *METHOD_COLUMNS, *_CHANGES),
     *(f"{kind}_bugs" for kind in ALL_KINDS),
-    "incomplete",
+    *("incomplete", "bugs_shown"),
 )
 _VERSIONS_KEPT = 50_000
 
@@ -59,9 +59,7 @@ class MethodLevel:
         columns = [*_PLACE[2:], *METHOD_COLUMNS, *_CHANGES, *(f"{kind}_bugs" for kind in kinds)]
         table = pd.DataFrame(rows, columns=columns)
         table = table.astype({name: float for name in METHOD_COLUMNS if table[name].hasnans})
-        return table.assign(
-            project=facts.project.key, release=release.name, incomplete=judge.is_incomplete(release)
-        )
+        return table.assign(project=facts.project.key, release=release.name)
 
     def _read(self, commit: int, file: File) -> tuple[list[Method], list[list[Touch]]]:
         methods = methods_at(self._facts.lines, commit, file.path, file.blob)

@@ -48,9 +48,7 @@ def every_line(judge: Judge, release: Release, kind: str, defective: pd.DataFram
                 rows.append((file.path, number, " ".join(keys), len(keys), decoded(line)))
     types = {"path": str, "line": int, "issue": str, f"{kind}_bugs": int, "text": str}
     lines = pd.DataFrame(rows, columns=list(types)).astype(types)
-    return lines.assign(
-        project=facts.project.key, release=release.name, incomplete=judge.is_incomplete(release)
-    )
+    return lines.assign(project=facts.project.key, release=release.name)
 
 
 def _bugs_by_line(defective: pd.DataFrame) -> dict[str, dict[int, list[str]]]:

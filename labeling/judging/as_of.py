@@ -82,7 +82,7 @@ class FactsAsOf(Facts):
     has_lines = _timeless("has_lines")
     has_tracker = _timeless("has_tracker")
     oracle = _timeless("oracle")
-    squashed = _timeless("squashed")
+    why_no_lines = _timeless("why_no_lines")
 
     def __init__(self, whole: Facts, before: str, head: int | None = None) -> None:
         """What came `before` a time: on every branch, or behind `head` and the releases."""
@@ -140,8 +140,15 @@ class FactsAsOf(Facts):
 
     @cached_property
     def sources(self) -> dict[int, list[int]]:
+        return self._known_pairs(self.whole.sources)
+
+    @cached_property
+    def squashed(self) -> dict[int, list[int]]:
+        return self._known_pairs(self.whole.squashed)
+
+    def _known_pairs(self, repeated: dict[int, list[int]]) -> dict[int, list[int]]:
         found = {}
-        for commit, sources in self.whole.sources.items():
+        for commit, sources in repeated.items():
             if self.knows(commit) and any(map(self.knows, sources)):
                 found[commit] = list(filter(self.knows, sources))
         return found

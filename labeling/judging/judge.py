@@ -10,6 +10,7 @@ from labeling.judging.affected import Affected
 from labeling.judging.as_of import at_commit, on_day
 from labeling.judging.bugs import Bugs
 from labeling.judging.causes import Cause
+from labeling.judging.delays import ENOUGH, Delays, days_between
 from labeling.judging.finder import FixFinder
 from labeling.judging.fixes import Fixes
 from labeling.judging.heuristic import Heuristic
@@ -91,12 +92,42 @@ class Judge:
         is_source = rules.every_language or is_common_language(self.facts.project, file.path)
         return None if is_source else "every_language"
 
-    def incompleteness(self, release: Release) -> str:
-        """Why the mined data is too short to label this release in full, if it is."""
-        return self.facts.coverage.gap(release.date, self._heuristic.window(release)[1])
+    def incompleteness(self, release: Release, kinds: Sequence[str] = ()) -> str:
+        """Why the mined data is too short to give this release these labels in full, if it is."""
+        gap = self.facts.coverage.gap(release.date, self._heuristic.window(release)[1])
+        if not gap and "traced" in kinds and self.bugs_shown(release) < ENOUGH:
+            return (
+                f"half of its bugs take over {self.delays.median:.0f} days to come to light, so "
+                f"under {ENOUGH:.0%} of them can have been traced yet"
+            )
+        return gap
 
-    def is_incomplete(self, release: Release) -> bool:
-        return bool(self.incompleteness(release))
+    def is_incomplete(self, release: Release, kinds: Sequence[str] = ()) -> bool:
+        return bool(self.incompleteness(release, kinds))
+
+    def bugs_shown(self, release: Release) -> float:
+        """The share of its bugs that a release has had time to show."""
+        return self.delays.shown_by_release(days_between(release.date, self.facts.coverage.end))
+
+    @cached_property
+    def delays(self) -> Delays:
+        """How long the project's bugs took to come to light."""
+        facts, days = self.facts, []
+        for bug, _ in self.traced.to_trace():
+            inducing = self.traced.trace(bug).inducing
+            if inducing and self.labelling_fix(bug):
+                brought = facts.commits[facts.original(inducing[0])].committed
+                days.append(days_between(brought, self.known_at(bug)))
+        return Delays(days)
+
+    def fixed_at(self, bug: str) -> str:
+        """When a bug that labels something was first fixed."""
+        return min(self.facts.commits[commit].committed for commit in self.labelling_fix(bug))
+
+    def known_at(self, bug: str) -> str:
+        """When it was both fixed and resolved."""
+        key = self.finder.key(bug)
+        return max(self.fixed_at(bug), self.bugs.closed(key) if key else "")
 
     def keys(self, kind: str, commit: int) -> Sequence[str | None]:
         """A commit is judged once for each issue that it may be for, or once for none."""

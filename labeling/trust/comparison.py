@@ -176,7 +176,7 @@ def _compare(
                 step = _step(steps, claimant, denier, release, file, seen) if steps else {}
                 marks.append(marker.mark(cause, seen, step))
             disagreements.append(_disagreement(side, file.path, marks))
-    incomplete = any(judges[side.rules].is_incomplete(release) for side in (noisy, clean))
+    incomplete = any(judges[s.rules].is_incomplete(release, [s.kind]) for s in (noisy, clean))
     counts = len(files), len(bugs), both
     return Comparison(
         noisy, clean, judge.facts.project, release, *counts, disagreements, incomplete

@@ -1,9 +1,14 @@
 """A view of an earlier time gives the labels that a fetch at that time gave."""
 
+import inspect
+from functools import cached_property
+
 import pytest
 
 import labeling
 from labeling import Cause, Rules
+from labeling.facts import Facts
+from labeling.judging.as_of import FactsAsOf
 from labeling.judging.judge import Judge
 from labeling.selection import selection
 
@@ -83,3 +88,14 @@ def test_szz_estimate_starts_at_the_commit_that_trace_names(story):
     story.fetch()
     assert list(labeling.trace(story.db)["fix_commit"]) == [story.hash(fix)]
     assert list(labeling.estimate(story.db, method="szz")["release"]) == ["1.1"]
+
+
+def test_a_view_says_of_each_stored_part_of_the_facts_whether_time_changes_it():
+    parts = {name: part for name, part in vars(Facts).items() if isinstance(part, cached_property)}
+    stored = [
+        name
+        for name, part in parts.items()
+        if any(word in inspect.getsource(part.func) for word in ("self.rows(", "self.db"))
+    ]
+    assert "links" in stored
+    assert [name for name in stored if name[0] != "_" and name not in vars(FactsAsOf)] == []
