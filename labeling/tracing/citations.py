@@ -18,6 +18,9 @@ _BLAMING = re.compile(
     r"|^\s*fixes: [0-9a-f]{7}",
     re.I | re.M,
 )
+_QUOTED = re.compile(
+    r"""(?m)^\s*fixes:\s*(?:commit\s+)?(?:[0-9a-f]{6,}\s*)?\(?["'“]?(.{12,}?)["'”]?\)?\s*$""", re.I
+)
 _MOST = 5  # a sentence that cites more commits lists what was merged
 
 
@@ -31,6 +34,15 @@ def ticket(message: str) -> str | None:
     """What a commit was made for: the first issue in its subject, of whichever tracker."""
     found = _TICKET.search(message.lstrip().partition("\n")[0])
     return found[0] if found else None
+
+
+def without_blame(text: str) -> str:
+    """The sentences that blame nothing."""
+    return "\n\n".join(s for s in _SENTENCE_END.split(text) if not _BLAMING.search(s))
+
+
+def _plain(subject: str) -> str:
+    return " ".join(re.findall(r"\w+", subject.lower()))
 
 
 class Citations:
@@ -47,6 +59,18 @@ class Citations:
             if 0 < len(exact) <= _MOST:
                 yield Citation(exact, None, is_blamed)
             yield from (Citation(self._of_ticket.get(key, ()), key, is_blamed) for key in keys)
+
+    def by_subject(self, text: str) -> Iterator[Sequence[int]]:
+        """The commits that each `Fixes:` line quotes. Its hash is stale after a rebase."""
+        for subject in _QUOTED.findall(text):
+            yield self._of_subject.get(_plain(subject), ())
+
+    @cached_property
+    def _of_subject(self) -> dict[str, list[int]]:
+        found = defaultdict(list)
+        for at, commit in enumerate(self._commits):
+            found[_plain(commit.message.lstrip().partition("\n")[0])].append(at)
+        return dict(found)
 
     @cached_property
     def _references(self) -> References:

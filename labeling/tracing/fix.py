@@ -1,12 +1,13 @@
 """A bug's fix, as tracing reads it: the commits that are its own work, and what they change."""
 
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
 from functools import cached_property
 from typing import NamedTuple
 
 from labeling.facts import Facts
-from labeling.tracing.spots import Spot, find_spots
+from labeling.tracing.spots import Spot, find_spots, outside_tests
 from miner.code.edits import Hunk
 from miner.code.tokens import INDENTED
 from miner.common.times import utc
@@ -55,15 +56,29 @@ class Fix:
 
     def follows(self, commit: int) -> bool:
         """Whether a commit came before the report and the fix, so may have brought the bug."""
-        if (known := self._follows.get(commit)) is None:
-            contains = self._facts.graph.contains
-            known = self._follows[commit] = (
-                commit not in self.own
-                and (not self._latest or self._facts.commits[commit].authored <= self._latest)
-                and any(contains(base, commit) for base in self._bases)
-                and not any(contains(commit, own) for own in self.originals)
-            )
-        return known
+        if commit not in self._follows:
+            self._follows[commit] = self._is_earlier(commit)
+        return self._follows[commit]
+
+    def _is_earlier(self, commit: int) -> bool:
+        if commit in self.own:
+            return False
+        if self._latest and self._facts.commits[commit].authored > self._latest:
+            return False
+        contains = self._facts.graph.contains
+        if len(self.originals) == 1 == len(self._bases):
+            return contains(self._bases[0], commit)
+        is_behind = any(contains(base, commit) for base in self._bases)
+        return is_behind and not any(contains(commit, own) for own in self.originals)
+
+    def followed(self, commits: Sequence[int]) -> int:
+        """Those of some commits, in the graph's order, that it follows: a bit for each."""
+        earlier = commits[: bisect_right(commits, max(self._bases, default=-1))]
+        return sum(1 << at for at, commit in enumerate(earlier) if self.follows(commit))
+
+    def order(self, commit: int) -> tuple[int, str]:
+        """Sorts commits, ancestors first, by what no later fetch can change."""
+        return self._facts.graph.depths[commit], self._facts.commits[commit].hash
 
     @cached_property
     def said(self) -> str:
@@ -75,11 +90,15 @@ class Fix:
     @cached_property
     def parts(self) -> list[Part]:
         """Of the commits that are not backports. Tests count only where nothing else changes."""
-        return self._parts(self.originals, tests=False) or self._parts(self.originals, tests=True)
+        return self._product_parts or self._parts(self.originals, tests=True)
 
     @property
     def is_in_tests(self) -> bool:
-        return any(self._paths.is_test(part.change.path) for part in self.parts)
+        return not self._product_parts and bool(self.parts)
+
+    @cached_property
+    def _product_parts(self) -> list[Part]:
+        return self._parts(self.originals, tests=False)
 
     def backported_parts(self, *, tests: bool) -> list[Part]:
         return self._parts([c for c in self.commits if c not in self.originals], tests=tests)
@@ -92,7 +111,10 @@ class Fix:
 
     def _parts(self, commits: Sequence[int], *, tests: bool) -> list[Part]:
         lines, parts = self._facts.lines, []
-        for commit, change in self.changes(commits, tests=tests):
+        changes = [*self.changes(commits, tests=False)]
+        if tests:
+            changes += self.changes(commits, tests=True)
+        for commit, change in changes:
             before = lines.before(commit, change)
             if change.kind == "D":
                 hunks = [Hunk(range(1, len(before.lines) + 1), range(1, 1), before.lines, [])]
@@ -102,7 +124,10 @@ class Fix:
                 before.ending in INDENTED and lines.is_cosmetic(commit, change)
             ):
                 continue
-            if spots := find_spots(before, lines.after(commit, change), hunks):
+            after = lines.after(commit, change)
+            spots = find_spots(before, after, hunks)
+            spots = spots if tests else outside_tests(spots, before, after)
+            if spots:
                 parts.append(Part(commit, change, before, spots))
         major = [p._replace(spots=[spot for spot in p.spots if not spot.is_minor]) for p in parts]
         return [part for part in major if part.spots] or parts

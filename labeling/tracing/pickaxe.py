@@ -1,57 +1,48 @@
-"""Searching a file's history for names and lines, as `git log -S` does."""
+"""Searching a file's history for words and lines, as `git log -S` does."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator
+from typing import NamedTuple
 
-from labeling.tracing.spots import NAME
+from miner.code.edits import Hunk
+from miner.code.likeness import unstyled, words
 from miner.git.diffs import Change
+from miner.lines.forms import Words
+from miner.lines.origins import code_of
 from miner.lines.texts import LineHistory
 
-# What looks like a comment is taken for one, which spares reading whole versions.
-_COMMENT = re.compile(rb"\n(?:\* |/\*|//|# ).*| (?://|# |/\*).*")
+
+class Removal(NamedTuple):
+    """A hunk that takes code away, and so leaves no line for blame to find."""
+
+    commit: int
+    lines: frozenset[bytes]  # unstyled
+    words: Words
 
 
 class Pickaxe:
     """Answers are sets of the file's edits: numbers whose bit i stands for `commits[i]`."""
 
     def __init__(self, lines: LineHistory, file_id: int) -> None:
+        self._lines = lines
         self.commits: list[int] = []
-        self.changes: dict[int, Change] = {}
         self.created = 0
-        self.rewording = 0  # the edits that bring or drop any name
+        self.rewording = 0  # the edits that bring or drop any word
         self.keeping: defaultdict[bytes, int] = defaultdict(int)  # on both sides of a change
         self.bringing: defaultdict[bytes, int] = defaultdict(int)
         self.dropping: defaultdict[bytes, int] = defaultdict(int)
-        self._deleting: defaultdict[int, int] = defaultdict(int)
+        self.removals: defaultdict[int, list[Removal]] = defaultdict(list)  # by the lines beside
+        self._deleting: defaultdict[bytes, int] = defaultdict(int)
         for commit, change in lines.edits(file_id):
-            if not (hunks := lines.hunks(change)):
-                continue
-            bit = 1 << len(self.commits)
-            self.commits.append(commit)
-            self.changes[commit] = change
-            self.created |= bit * (change.kind == "A")
-            deleted = [line for hunk in hunks for line in hunk.deleted]
-            added = [line for hunk in hunks for line in hunk.added]
-            gone, come = set(map(bytes.strip, deleted)), set(map(bytes.strip, added))
-            gone, come = gone - come, come - gone
-            old, new = _names(gone), _names(come)
-            self.rewording |= bit * (old != new)
-            for index, keys in (
-                (self.keeping, old & new),
-                (self.bringing, new - old),
-                (self.dropping, old - new),
-            ):
-                for key in keys:
-                    index[key] |= bit
-            for digest in map(hash, gone):
-                self._deleting[digest] |= bit
+            hunks = lines.hunks(change)
+            if hunks:
+                self._add(commit, change, hunks)
 
-    def touching(self, name: bytes) -> int:
-        return self.keeping.get(name, 0) | self.bringing.get(name, 0) | self.dropping.get(name, 0)
+    def touching(self, word: bytes) -> int:
+        return self.keeping.get(word, 0) | self.bringing.get(word, 0) | self.dropping.get(word, 0)
 
     def deleting(self, line: bytes) -> int:
-        return self._deleting.get(hash(line.strip()), 0)
+        return self._deleting.get(unstyled(line), 0)
 
     def newest_first(self, edits: int) -> Iterator[int]:
         while edits:
@@ -59,6 +50,38 @@ class Pickaxe:
             edits ^= 1 << last
             yield self.commits[last]
 
+    def _add(self, commit: int, change: Change, hunks: list[Hunk]) -> None:
+        bit = 1 << len(self.commits)
+        self.commits.append(commit)
+        if change.kind == "A":
+            self.created |= bit
+        deleted = [_code(change, hunk.deleted) for hunk in hunks]
+        added = [_code(change, hunk.added) for hunk in hunks]
+        gone, come = set[bytes]().union(*deleted), set[bytes]().union(*added)
+        gone, come = gone - come, come - gone
+        old, new = words(b"\n".join(gone)), words(b"\n".join(come))
+        if old != new:
+            self.rewording |= bit
+        for index, keys in (
+            (self.keeping, old & new),
+            (self.bringing, new - old),
+            (self.dropping, old - new),
+            (self._deleting, map(unstyled, gone)),
+        ):
+            for key in keys:
+                index[key] |= bit
+        for hunk, lost, gained in zip(hunks, deleted, added, strict=True):
+            if len(lost) > len(gained):
+                self._add_removal(commit, change, hunk, lost - gained)
 
-def _names(lines: set[bytes]) -> set[bytes]:
-    return set(NAME.findall(_COMMENT.sub(b"\n", b"\n" + b"\n".join(lines))))
+    def _add_removal(self, commit: int, change: Change, hunk: Hunk, lost: set[bytes]) -> None:
+        removal = Removal(commit, frozenset(map(unstyled, lost)), words(b"\n".join(lost)))
+        ids = self._lines.after(commit, change).ids
+        for line in ids[max(hunk.new.start - 2, 0) : hunk.new.stop]:
+            self.removals[line].append(removal)
+
+
+def _code(change: Change, lines: list[bytes]) -> set[bytes]:
+    if not lines:
+        return set()
+    return set(map(bytes.strip, code_of(change, lines).uncommented())) - {b""}

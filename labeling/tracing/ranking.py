@@ -1,41 +1,42 @@
 """Weighing the clues. A suspect's odds are the exponential of its clues' weighted sum."""
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from functools import cache
 from importlib.resources import files
 from math import exp, sqrt
 from typing import NamedTuple
 
-from labeling.tracing.suspects import Lineup
+from labeling.tracing.suspects import Suspects
 
-# Each clue's weight for a fix with no issue, and for one with an issue. Bugs that someone
-# reported are older than those that a developer runs into.
-Weights = Mapping[str, Sequence[float]]
+Weights = Mapping[str, float]  # of each clue
+NO_SUSPECT = "no_suspect"  # its weight is the score of all the commits that no clue points to
 
-_LOGARITHMS = {
-    *("age", "rank_by_age", "commits_since", "message_length"),
-    *("files", "lines_added", "lines_deleted"),
-}
+_LOGARITHMS = {"rank_by_age", "commits_since", "files", "added_here"}
 _REASONS = {
     "blamed_commit": "the fix blames it",
     "blamed_issue": "the fix blames its issue",
     "named_commit": "the fix cites it",
     "named_issue": "the fix cites its issue",
     "undone_in_place": "deleted what the fix restores",
-    "deleted": "wrote lines that the fix deletes",
-    "rewritten": "wrote an earlier form of those lines",
-    "beside_added": "wrote the lines beside what the fix adds",
+    "faulty_words": "wrote what the fix takes out",
+    "deleted_first": "wrote the first form of lines that the fix deletes",
+    "deleted_edited": "edited lines that the fix deletes",
+    "removed_here": "deleted code where the fix is",
+    "beside_first": "wrote the lines beside what the fix adds",
     "dropped_gained": "removed names that the fix brings back",
     "touched_changed": "changed names that the fix changes",
+    "behind_first": "wrote the code that those lines took the place of",
     "function": "changed the same function",
-    "last_in_file": "was the last to change the file",
+    "recent_in_file": "was among the last to change the file",
     "recent_in_test": "changed the same test",
     "new_in_listed": "is new in the earliest version listed",
 }
-_SHOWN, _REASONS_SHOWN = 5, 3
-_RIVAL = 0.4  # the probability from which a second commit is named
-_COMPANION = 0.001  # the same, for one that was made for the best one's issue
+_REASONS_SHOWN = 3
+_LEAST_KEPT = 0.001  # the probability under which a suspect is forgotten
+_LEAST_NAMED = 0.1  # the probability from which the best suspect is named
+_RIVAL = 0.4  # the same, for a second one
+_COMPANION = 0.01  # the same, for one that was made for the best one's issue
 
 
 class Candidate(NamedTuple):
@@ -51,35 +52,42 @@ def shipped() -> Weights:
     return weights
 
 
-def strengths(lineup: Lineup, clue: str) -> Iterator[tuple[int, float]]:
+def strengths(suspects: Suspects, clue: str) -> Iterator[tuple[int, float]]:
     """Shares count by their square root: a little of a clue is much more than none."""
-    found: Mapping[int, float] = lineup.clues.get(clue, {})
-    return zip(
-        found, found.values() if clue in _LOGARITHMS else map(sqrt, found.values()), strict=True
-    )
+    found: Mapping[int, float] = suspects.clues.get(clue, {})
+    values = found.values() if clue in _LOGARITHMS else map(sqrt, found.values())
+    return zip(found, values, strict=True)
 
 
-def rank(lineup: Lineup, weights: Weights) -> list[Candidate]:
-    """The likeliest few and all that are named, best first. A tie goes to the newer."""
-    if not lineup.commits:
+def rank(suspects: Suspects, weights: Weights) -> list[Candidate]:
+    """Best first; a tie goes to the newer. What their probabilities leave of 1 is the chance that
+    the bug came with a commit that is no suspect."""
+    if not suspects.commits:
         return []
-    scores = dict.fromkeys(reversed(lineup.commits), 0.0)
-    for clue, both in weights.items():
-        weight = both[lineup.has_issue]
-        for commit, strength in strengths(lineup, clue):
+    scores = dict.fromkeys(reversed(suspects.commits), 0.0)
+    for clue, weight in weights.items():
+        for commit, strength in strengths(suspects, clue):
             if commit in scores:
                 scores[commit] += weight * strength
-    best, *_ = likeliest = sorted(scores, key=lambda commit: -scores[commit])
+    likeliest = sorted(scores, key=lambda commit: -scores[commit])
+    best = likeliest[0]
     odds = {commit: exp(score - scores[best]) for commit, score in scores.items()}
-    total, issue, found = sum(odds.values()), lineup.tickets[best], []
-    for place, commit in enumerate(likeliest):
-        least = _COMPANION if issue and lineup.tickets[commit] == issue else _RIVAL
+    total = sum(odds.values())
+    if not suspects.is_certain:
+        total += exp(weights[NO_SUSPECT] - scores[best])
+
+    is_known = suspects.is_certain or odds[best] / total >= _LEAST_NAMED
+    issue, found = suspects.tickets[best], []
+    for commit in likeliest:
         probability = odds[commit] / total
-        if (is_named := commit == best or probability >= least) or place < _SHOWN:
-            found.append(Candidate(commit, probability, _reasons(lineup, commit), is_named))
+        if commit != best and probability < _LEAST_KEPT:
+            break
+        least = _COMPANION if issue and suspects.tickets[commit] == issue else _RIVAL
+        is_named = is_known and (commit == best or probability >= least)
+        found.append(Candidate(commit, probability, _reasons(suspects, commit), is_named))
     return found
 
 
-def _reasons(lineup: Lineup, commit: int) -> tuple[str, ...]:
-    found = [text for clue, text in _REASONS.items() if commit in lineup.clues.get(clue, ())]
+def _reasons(suspects: Suspects, commit: int) -> tuple[str, ...]:
+    found = [text for clue, text in _REASONS.items() if commit in suspects.clues.get(clue, ())]
     return tuple(found[:_REASONS_SHOWN])

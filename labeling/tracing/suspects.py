@@ -6,58 +6,88 @@ from typing import NamedTuple
 from labeling.facts import Facts
 from labeling.tracing.citations import ticket
 from labeling.tracing.clues import Clues, no_clues
-from labeling.tracing.clues.blame import add_blame
+from labeling.tracing.clues.blame import Blame
 from labeling.tracing.clues.circumstances import Circumstances
 from labeling.tracing.clues.history import History
 from labeling.tracing.fix import Fix
 
-_MOST_SPOTS = 20  # hunks of one fix that are read; a larger fix is sampled evenly
-_NEWEST_OF = ("deleted", "faulty_tokens", "beside_added", "near", "touched_changed")
+_MOST_SPOTS = 12  # hunks of one fix that are read; a larger fix is sampled evenly
+_NEWEST_OF = ("deleted_last", "beside_first", "touched_changed")
+_OLDEST_OF = ("deleted_first", "beside_first", "faulty_words")
 _WHOLE = 0.99
-_WHOLE_OF = ("faulty_tokens", "undone_lines")
+_WHOLE_OF = ("faulty_words", "undone_lines")
 _OWN_WORK = (
-    *("deleted", "rewritten", "sound_form", "beside_added", "near", "function", "undone_lines"),
-    *("named_commit", "named_issue"),
+    *("deleted_first", "deleted_edited", "beside_first", "beside_edited"),
+    *("near_first", "near_edited", "opener_first", "removed_here", "undone_lines"),
 )
 
 
-class Lineup(NamedTuple):
+class Suspects(NamedTuple):
     commits: list[int]  # oldest first
     clues: Clues
     tickets: dict[int, str | None]  # what each was made for
-    has_issue: bool  # whether the fix has one
+    is_certain: bool  # whether one of them must be right
 
 
-class Suspects:
+class Search:
     def __init__(self, facts: Facts) -> None:
         self._facts = facts
         self._history, self._circumstances = History(facts), Circumstances(facts)
         self._ticket = cache(lambda commit: ticket(facts.commits[commit].message))
+        self._changes_product = cache(self._read_changes_product)
 
-    def of(self, fix: Fix, *, messages: bool) -> Lineup:
-        """Without `messages`, what the fix and its issue say is not read."""
-        clues, said = no_clues(), fix.said if messages else ""
+    def suspects(self, fix: Fix, said: str) -> Suspects:
+        """`said` is what the fix and its issue say, or as much of that as is to be read."""
+        clues = no_clues()
+        self._circumstances.add_cited(clues, fix, said)
+        if len(clues["blamed_commit"]) != 1:
+            self._add_from_code(clues, fix)
+        certain = _certain(clues)
+        commits = sorted(certain or self._uncleared(fix, clues), key=fix.order)
+        _add_standing(clues, commits)
+        self._circumstances.add(clues, fix, commits, said)
+        tickets = {commit: self._ticket(commit) for commit in commits}
+        return Suspects(commits, clues, tickets, bool(certain))
+
+    def _add_from_code(self, clues: Clues, fix: Fix) -> None:
         spots = [(part, spot) for part in fix.parts for spot in part.spots]
         spots = spots[:: len(spots) // _MOST_SPOTS + 1]
-        add_blame(clues, self._facts, fix, spots)
-        self._circumstances.add_cited(clues, fix, said)
-        self._history.add(clues, fix, spots, said)
-        suspects = _narrowed(set(filter(fix.follows, set[int]().union(*clues.values()))), clues)
-        for clue in _NEWEST_OF:
-            if found := clues[clue].keys() & suspects:
-                clues[f"newest_{clue}"][max(found)] = 1
-        for clue in _WHOLE_OF:
-            for commit, share in clues[clue].items():
-                clues[f"only_{clue}"][commit] = share > _WHOLE
-        self._circumstances.add(clues, fix, suspects, said)
-        has_issue = fix.key is not None and (messages or fix.key in self._facts.issues)
-        return Lineup(suspects, clues, {c: self._ticket(c) for c in suspects}, has_issue)
+        blame = Blame(clues, self._facts, fix)
+        for part, spot in spots:
+            blame.add(part, spot, 1 / len(spots))
+        self._history.add(clues, fix, spots)
+
+    def _uncleared(self, fix: Fix, clues: Clues) -> set[int]:
+        """A commit cannot have brought a bug by restyling or moving code, or through tests."""
+        found = set(filter(fix.follows, set[int]().union(*clues.values())))
+        own_work = set[int]().union(*(clues[clue] for clue in _OWN_WORK))
+        cited = {*clues["named_commit"], *clues["named_issue"]}
+        found -= clues["moved"].keys() - own_work - cited
+        if not fix.is_in_tests:
+            found = {c for c in found if c in own_work or self._changes_product(c)}
+        # An ignored commit that wrote the code, and changed none, has nobody to pass the blame to.
+        return found - self._facts.ignored or found
+
+    def _read_changes_product(self, commit: int) -> bool:
+        changes = self._facts.lines.changes(commit)
+        return any(self._facts.is_code(commit, change) for change in changes)
 
 
-def _narrowed(suspects: set[int], clues: Clues) -> list[int]:
-    """What needs no weighing. A fix that blames a commit is believed, and one that only undoes a
-    commit shows it. A commit that only reformatted or moved the code is cleared."""
+def _certain(clues: Clues) -> set[int]:
+    """A fix that blames a commit is believed, and one that only undoes a commit shows it."""
     blamed = clues["blamed_commit"].keys() or clues["blamed_issue"].keys()
-    undone = [commit for commit, share in clues["undone_in_place"].items() if share > _WHOLE]
-    cleared = set(clues["moved"]).difference(*(clues[clue] for clue in _OWN_WORK))
-    return sorted(blamed or undone or suspects - cleared)
+    undone = {commit for commit, share in clues["undone_in_place"].items() if share > _WHOLE}
+    return set(blamed) or undone
+
+
+def _add_standing(clues: Clues, commits: list[int]) -> None:
+    """Which suspect is the newest, the oldest or the only one to have a clue."""
+    for clue in _NEWEST_OF:
+        for commit in [commit for commit in commits if commit in clues[clue]][-1:]:
+            clues[f"newest_{clue}"][commit] = 1
+    for clue in _OLDEST_OF:
+        for commit in [commit for commit in commits if commit in clues[clue]][:1]:
+            clues[f"oldest_{clue}"][commit] = 1
+    for clue in _WHOLE_OF:
+        for commit, share in clues[clue].items():
+            clues[f"only_{clue}"][commit] = share > _WHOLE

@@ -7,7 +7,7 @@ from typing import NamedTuple, Self
 from labeling.facts import Facts
 from labeling.tracing.fix import Fix, Part
 from labeling.tracing.ranking import Candidate, rank, shipped
-from labeling.tracing.suspects import Suspects
+from labeling.tracing.suspects import Search
 
 
 class FixLine(NamedTuple):
@@ -51,7 +51,7 @@ class Tracer:
         """Without `messages`, what a fix and its issue say is not read."""
         facts.require_lines("Tracing")
         self._facts, self._messages = facts, messages
-        self._suspects = Suspects(facts)
+        self._search = Search(facts)
         self._traces: dict[tuple[tuple[int, ...], str | None], Trace] = {}
         self._own_lines: dict[tuple[int, ...], tuple[list[FixLine], bool]] = {}
 
@@ -88,7 +88,7 @@ class Tracer:
     def _rank(self, commits: Sequence[int], key: str | None) -> list[Candidate]:
         fix = Fix(self._facts, commits, key)
         self._note_lines(fix)  # while its files are at hand
-        return rank(self._suspects.of(fix, messages=self._messages), shipped())
+        return rank(self._search.suspects(fix, fix.said if self._messages else ""), shipped())
 
     def _lines(self, commits: Sequence[int]) -> list[FixLine]:
         own, tests = self._note_lines(fix := Fix(self._facts, commits))

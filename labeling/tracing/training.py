@@ -1,154 +1,92 @@
-"""Learns the weights from known inducing commits, and scores them on projects left out.
+"""Learning the clues' weights from fixes whose cause, or whose affected releases, are known.
 
-python -m labeling.tracing.training DB... --answers FILE --named FILE > weights.json
+It is a conditional logit. A fix's suspects, and one more choice that stands for all other commits,
+divide the probability by their odds. The weights make the true choices as likely as they can be.
 """
 
-import json
-import re
-from collections import defaultdict
-from collections.abc import Hashable, Iterator, Sequence
-from pathlib import Path
-from random import Random
+from collections import Counter
+from collections.abc import Sequence, Set
 from typing import NamedTuple
 
-import click
 import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import minimize
+from scipy.sparse import csr_matrix
 
-from labeling.facts import Facts
-from labeling.selection import selection
-from labeling.tracing.citations import Citations
-from labeling.tracing.fix import Fix
-from labeling.tracing.given import Row, by_project, find_fix, listed_commits, read_rows
-from labeling.tracing.ranking import Weights, rank, strengths
-from labeling.tracing.suspects import Lineup, Suspects
+from labeling.tracing.ranking import NO_SUSPECT, Weights, strengths
+from labeling.tracing.suspects import Suspects
 
-# How much an example of each set counts. `neto` was made by correcting blame.
-_TRUST = {"fonte": 2.0, "neto": 0.7, "named": 1.0, "named, shown": 0.3, "said": 0.6}
-# Few examples have these clues, so their weights are held back less.
-_FREEDOM = {"named_commit": 8, "named_issue": 2, "after_listed": 3, "new_in_listed": 2}
-_PENALTY = 3.0
-_ISSUE_FREEDOM = 0.6  # of the difference that having an issue makes
-_SAID_PER_PROJECT, _SAID_FILES = 30, 10
-_COPYING = re.compile(r"revert|cherry|merge|backport|roll ?back", re.I)
-_MENDING = re.compile(r"fix|bug|regress|introduc|caus|\bbr[eo]a?k|missed|missing", re.I)
-_FOLDS = 10
+_PENALTY = 15.0
+# Few fixes have these clues, so their weights are held back less.
+_FREEDOM = {"named_commit": 8, "named_issue": 4, "after_listed": 3, "new_in_listed": 3}
+
+Vector = NDArray[np.float64]
 
 
 class Example(NamedTuple):
-    project: str
     source: str
-    lineup: Lineup
-    true: set[Hashable]
+    suspects: Suspects
+    causes: Set[int] | None  # the suspects that brought the bug; None if only releases are known
+    timely: Set[int]  # the suspects that are in the affected releases, and in no other, or nearest
 
 
-def examples(facts: Facts, rows: Sequence[Row], *, named: bool) -> Iterator[Example]:
-    """In `named` rows the message gives the answer, so they are read with and without it."""
-    suspects, key, known = Suspects(facts), facts.project.key, set()
-    for row in rows:
-        _, commits, issue = find_fix(row, facts)
-        known.update(commits)
-        fix, true = Fix(facts, commits, issue), listed_commits(row, facts, "inducingcommit")
-        source = "named, shown" if named else row.cells.get("source", "")
-        yield Example(key, source, suspects.of(fix, messages=True), true)
-        if named:
-            yield Example(key, "named", suspects.of(fix, messages=False), true)
-    said = [(fix, cause) for fix, cause in _said(facts) if fix not in known]
-    for commit, cause in sorted(Random(0).sample(said, min(len(said), _SAID_PER_PROJECT))):
-        yield Example(key, "said", suspects.of(Fix(facts, [commit]), messages=False), {cause})
+def learn(examples: Sequence[Example]) -> Weights:
+    """Each source weighs the root of its size, so that no one kind of bug decides."""
+    examples = [example for example in examples if example.suspects.commits]
+    sizes = Counter(example.source for example in examples)
+    worth = np.array([sizes[example.source] ** -0.5 for example in examples])
+    worth *= sum(sizes.values()) / 2 / worth.sum()  # each fix is read with and without its words
+
+    names = sorted({clue for example in examples for clue in example.suspects.clues})
+    table = np.vstack([_table(example.suspects, names) for example in examples])
+    spread = np.where(table.max(axis=0) > 1.5, 2 * table.std(axis=0), 1)
+    scale = np.array([_FREEDOM.get(name, 1) for name in [*names, NO_SUSPECT]]) / spread
+    loss = _Loss(examples, csr_matrix(table * scale), worth)
+    fitted = minimize(loss, np.zeros(len(scale)), jac=True, method="L-BFGS-B").x
+    weights = zip([*names, NO_SUSPECT], np.round(fitted * scale, 3).tolist(), strict=True)
+    return {name: weight for name, weight in weights if weight}
 
 
-def _said(facts: Facts) -> Iterator[tuple[int, int]]:
-    """Small fixes whose authors cite just one earlier commit, with that commit."""
-    citations = Citations(facts.commits)
-    for at, commit in enumerate(facts.commits):
-        is_small = len(commit.parents) == 1 and 0 < len(facts.lines.changes(at)) <= _SAID_FILES
-        is_copy = at in facts.sources or _COPYING.search(commit.message)
-        if is_small and not is_copy and _MENDING.search(commit.message):
-            cited = citations.within(commit.message, at, ())
-            named = {c for one in cited if not one.key for c in one.commits}
-            causes = [c for c in named - {at} if facts.graph.contains(at, c)]
-            if len(causes) == 1 and facts.lines.changes(causes[0]):
-                yield at, causes[0]
+def _table(suspects: Suspects, names: Sequence[str]) -> Vector:
+    """A row for each suspect, and a last one for all other commits."""
+    table = np.zeros((len(suspects.commits) + 1, len(names) + 1))
+    rows = {commit: row for row, commit in enumerate(suspects.commits)}
+    for column, name in enumerate(names):
+        for commit, strength in strengths(suspects, name):
+            if commit in rows:
+                table[rows[commit], column] = strength
+    table[-1, -1] = 1
+    return table
 
 
-class Learner:
-    """A conditional logit: the likelihood that each fix's suspects yield one of its true ones."""
+class _Loss:
+    """Each fix is asked two questions: which commit was it, and which releases does that give?
 
-    def __init__(self, found: Sequence[Example]) -> None:
-        self._examples = [e for e in found if not e.true.isdisjoint(e.lineup.commits)]
-        self._clues = sorted({clue for e in self._examples for clue in e.lineup.clues})
-        self._tables = [self._table(example.lineup) for example in self._examples]
-        every = np.vstack(self._tables)
-        spread = np.where(every.max(axis=0) > 1.5, 2 * every.std(axis=0), 1)
-        self._scale = np.array([_FREEDOM.get(clue, 1) for clue in self._clues]) / spread
+    The second also learns from fixes whose cause is no suspect, or is not known at all.
+    """
 
-    def weights(self, left_out: Sequence[str] = ()) -> Weights:
-        pairs = zip(self._examples, self._tables, strict=True)
-        used = [(e, table * self._scale) for e, table in pairs if e.project not in left_out]
-        x = np.vstack([np.hstack([t, t * e.lineup.has_issue * _ISSUE_FREEDOM]) for e, t in used])
-        true = np.array([commit in e.true for e, _ in used for commit in e.lineup.commits])
-        case = np.repeat(range(len(used)), [len(table) for _, table in used])
-        trust = np.array([_TRUST.get(example.source, 1.0) for example, _ in used])
+    def __init__(self, examples: Sequence[Example], table: csr_matrix, worth: Vector) -> None:
+        self._table = table
+        sizes = [len(example.suspects.commits) + 1 for example in examples]
+        self._fix = np.repeat(np.arange(len(examples)), sizes)
+        is_cause, is_timely, is_suspect = [], [], []
+        for _, suspects, causes, timely in examples:
+            is_cause += [*(commit in (causes or ()) for commit in suspects.commits), not causes]
+            is_timely += [*(commit in timely for commit in suspects.commits), False]
+            is_suspect += [*(True for _ in suspects.commits), False]
+        knows_cause = np.array([example.causes is not None for example in examples])
+        is_open = np.array([not example.suspects.is_certain for example in examples])
+        self._questions = [
+            (np.array(is_cause), np.ones(len(is_cause), bool), worth * (knows_cause & is_open)),
+            (np.array(is_timely), np.array(is_suspect), worth * np.where(knows_cause, 1, 2)),
+        ]
 
-        def loss(beta: NDArray[np.float64]) -> tuple[float, NDArray[np.float64]]:
-            odds = np.exp(np.clip(x @ beta, -300, 300))
-            total, right = np.bincount(case, odds), np.bincount(case, odds * true)
-            errors = trust[case] * odds * (1 / total[case] - true / right[case])
-            penalty = _PENALTY * beta @ beta / 2
-            return trust @ np.log(total / right) + penalty, errors @ x + _PENALTY * beta
-
-        fitted = minimize(loss, np.zeros(x.shape[1]), jac=True, method="L-BFGS-B").x
-        alone, more = fitted.reshape(2, -1) * self._scale
-        both = np.round([alone, alone + more * _ISSUE_FREEDOM], 3).T.tolist()
-        return dict(zip(self._clues, both, strict=True))
-
-    def _table(self, lineup: Lineup) -> NDArray[np.float64]:
-        columns = (dict(strengths(lineup, clue)) for clue in self._clues)
-        return np.array([[found.get(c, 0.0) for c in lineup.commits] for found in columns]).T
-
-
-def left_out_scores(found: Sequence[Example], learner: Learner) -> Iterator[str]:
-    """Over listed hashes. The projects of `--answers` are left out one by one, others in tenths."""
-    alone = sorted({e.project for e in found if not e.source.startswith(("named", "said"))})
-    others = sorted({example.project for example in found} - set(alone))
-    counts = defaultdict(list)
-    for fold in [[project] for project in alone] + [others[at::_FOLDS] for at in range(_FOLDS)]:
-        weights = learner.weights(fold)
-        for _, source, lineup, true in (e for e in found if e.project in fold):
-            named = {candidate.commit for candidate in rank(lineup, weights) if candidate.is_named}
-            counts[source].append((len(named & true), len(named), len(true)))
-    for source, own in sorted(counts.items()):
-        right, guessed, listed = np.sum(own, axis=0)
-        yield (
-            f"{source}: {len(own)} fixes, precision {right / guessed:.3f}, "
-            f"recall {right / listed:.3f}, F {2 * right / (guessed + listed):.3f}"
-        )
-
-
-_FILE = click.Path(exists=True, path_type=Path)
-
-
-@click.command(help=__doc__)
-@click.argument("databases", nargs=-1, required=True, type=_FILE)
-@click.option("--answers", required=True, type=_FILE, help="fix_commit, inducing_commit, source.")
-@click.option("--named", type=_FILE, help="The same, for fixes whose messages name the cause.")
-def main(databases: Sequence[Path], answers: Path, named: Path | None) -> None:
-    found: list[Example] = []
-    columns = {"fixcommit", "inducingcommit"}
-    for path in filter(None, (answers, named)):
-        *_, rows = read_rows(path, columns.issubset, "fix_commit and inducing_commit")
-        for db in databases:
-            with selection(db, None) as selected:
-                for facts, own in by_project(rows, selected)[0]:
-                    found += examples(facts, own, named=path is named)
-    learner = Learner(found)
-    for line in left_out_scores(found, learner):
-        click.echo(line, err=True)
-    lines = (f"{json.dumps(clue)}: {both}" for clue, both in learner.weights().items())
-    click.echo("{\n  " + ",\n  ".join(lines) + "\n}")
-
-
-if __name__ == "__main__":
-    main()
+    def __call__(self, weights: Vector) -> tuple[float, Vector]:
+        """The penalised negative log-likelihood, and its gradient."""
+        odds = np.exp(np.clip(self._table @ weights, -100, 100))
+        loss, errors = _PENALTY * weights @ weights / 2, np.zeros(len(odds))
+        for is_right, is_choice, worth in self._questions:
+            right, total = (np.bincount(self._fix, odds * kept) for kept in (is_right, is_choice))
+            loss += worth @ np.log(total / right)
+            errors += is_choice * (worth / total)[self._fix] - is_right * (worth / right)[self._fix]
+        return float(loss), self._table.T @ (odds * errors) + _PENALTY * weights

@@ -1,136 +1,136 @@
-"""Clues from who wrote the lines that a fix deletes, and the lines around them."""
+"""Clues from who wrote, and who edited, the lines that a fix deletes and the lines around them."""
 
-import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
-from itertools import takewhile
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
 
 from labeling.facts import Facts
 from labeling.tracing.clues import Clues
 from labeling.tracing.fix import Fix, Part
-from labeling.tracing.spots import NAME, Spot
-from miner.lines.texts import NUMBER_BITS, Text
+from labeling.tracing.spots import Spot
+from miner.code.blocks import blocks_around, depth
+from miner.code.likeness import words
+from miner.code.tokens import read
+from miner.lines.forms import Step
+from miner.lines.texts import NUMBER_BITS
 
-_MOST_LINES = 12  # of one hunk that are followed back; a longer one is sampled evenly
-_MOST_REWRITES = 6
-_WIDEST_REWRITE = 40  # lines replaced at once, among which a line's earlier form is looked for
-_ALIKE = 0.4  # the share of tokens by which it is known
-_NEAR = 8
-_LONGEST_FUNCTION = 120
-_TOKEN = re.compile(rb"\w+|[<>!=&|+*/%^~-]+")
-_CODE = re.compile(rb"(\s*)(?![\s*#]|//|/\*)\W*\w")
-_HEADER = re.compile(
-    rb"(?!\W*(?:if|else|elif|for|foreach|while|switch|case|catch|try|with|synchronized|return)\b)"
-    rb".*(?:\(|\bdef\b)"
-)
+_MOST_LINES = 8  # of one hunk that are followed back; a longer one is sampled evenly
+_MOST_OPENERS = 3
+_NEAR = 3  # lines of code on each side
+_REACH = 120  # lines on each side in which a function's ends are looked for
 
 
-def add_blame(clues: Clues, facts: Facts, fix: Fix, spots: Sequence[tuple[Part, Spot]]) -> None:
-    deleted = sum(len(spot.deleted) for _, spot in spots)
-    for part, spot in spots:
-        text, share = part.before, 1 / len(spots)
-        sample = spot.deleted[:: len(spot.deleted) // _MOST_LINES + 1]
-        found: defaultdict[str, set[int]] = defaultdict(set)
-        written = set(_TOKEN.findall(b" ".join(spot.added)))
-        for number in sample or spot.neighbours:
-            found["moved"].update(_movers(facts, text.ids[number - 1]))
-        for number in sample:
-            forms = _forms(facts, text.ids[number - 1], text.lines[number - 1])
-            if suspect := [form for form in forms if fix.follows(form[0])]:
-                (commit, tokens), *earlier = suspect
-                clues["deleted_lines"][commit] += len(spot.deleted) / len(sample) / deleted
-                # An earlier form without the tokens that the fix takes out was not at fault.
-                faulty = tokens - written
-                held = _holding(earlier, faulty)
-                found["deleted"].add(commit)
-                found["rewritten"].update(held)
-                found["sound_form"].update(writer for writer, _ in earlier[len(held) :])
-                found["faulty_tokens" if faulty else "first_form"].add([commit, *held][-1])
-        for name, commits in found.items():
-            for commit in commits:
-                clues[name][commit] += share / len(commits) ** 0.5
-        if not spot.deleted:
-            _add_neighbours(clues, facts, text, spot, share)
-        _add_surroundings(clues, facts, text, spot, share, found["moved"])
+class _Past(NamedTuple):
+    """How a line came to be what it is."""
+
+    edits: list[Step]  # newest first; the last one wrote its first form
+    movers: list[int]
+    bringers: dict[bytes, int]  # the commit that brought each of its words
 
 
-def _movers(facts: Facts, line: int) -> Iterator[int]:
-    """The commits that only reformatted or moved a line."""
-    while (earlier := facts.origins.forerunner(line)) is not None:
-        yield facts.lines.writer(line).commit
-        line = earlier
+class Blame:
+    """The clues of one fix. A group of lines has one vote for each clue, which its lines divide.
 
+    The groups are the lines that a spot has `deleted`, or else those `beside` it; those `near` it;
+    and the `opener` of each block that it is in, such as an `if`.
+    """
 
-def _forms(facts: Facts, line: int, content: bytes) -> Iterator[tuple[int, set[bytes]]]:
-    """Who wrote a line and each earlier form of it, newest first, with the tokens that it had."""
-    lines, origins, names = facts.lines, facts.origins, set(_TOKEN.findall(content))
-    for _ in range(_MOST_REWRITES):
-        commit, change, number = lines.writer(line := origins.origin(line))
-        yield commit, names
-        replaced = next((h.deleted for h in lines.hunks(change) if number in h.new), [])
-        if not 0 < len(replaced) <= _WIDEST_REWRITE:
-            return
-        earlier = [set(_TOKEN.findall(old)) for old in replaced]
-        likeness = [len(names & old) / max(len(names | old), 1) for old in earlier]
-        at = likeness.index(max(likeness))
-        if likeness[at] < _ALIKE or at >= len(predecessors := origins.predecessors(line)):
-            return
-        line, names = predecessors[at], earlier[at]
+    def __init__(self, clues: Clues, facts: Facts, fix: Fix) -> None:
+        self._clues, self._facts, self._fix = clues, facts, fix
 
+    def add(self, part: Part, spot: Spot, share: float) -> None:
+        old, text = spot.hunk.old, part.before
+        window = range(max(old.start - _REACH, 1), min(old.stop + _REACH, len(text.ids) + 1))
+        code = dict(zip(window, read(text.lines, text.ending).uncommented(window), strict=True))
+        blocks = blocks_around(code, old.start, _depth(spot, code))
+        deleted = spot.deleted[:: len(spot.deleted) // _MOST_LINES + 1]
+        groups = (
+            (self._add_deleted, deleted),
+            (self._add_beside, [] if deleted else spot.neighbours),
+            (self._add_near, _near(code, old)),
+            (self._add_opener, blocks.openers[:_MOST_OPENERS]),
+        )
+        for add, numbers in groups:
+            for number in numbers:
+                past = self._past(text.ids[number - 1], code[number])
+                if past.edits:
+                    add(past, spot, share / len(numbers))
+        self._add_function((text.ids[n - 1] for n in blocks.function if code[n]), share)
 
-def _holding(forms: Sequence[tuple[int, set[bytes]]], tokens: set[bytes]) -> list[int]:
-    """The writers of the latest forms, as far back as they hold all of these tokens."""
-    return [commit for commit, _ in takewhile(lambda form: tokens <= form[1], forms)]
+    def _add_deleted(self, past: _Past, spot: Spot, share: float) -> None:
+        self._add_core("deleted", past, share)
+        faulty = [by for word, by in past.bringers.items() if word not in spot.new_words]
+        _divide(self._clues["faulty_words"], faulty, share)
+        if not faulty:
+            self._clues["lacking_from_first"][past.edits[-1].commit] += share
+        gained = spot.new_words - spot.old_words
+        for step in past.edits:
+            if step.dropped & gained:
+                restored = len(step.dropped & gained) / len(step.dropped | gained)
+                self._clues["restored_words"][step.commit] += share * restored
 
+    def _add_beside(self, past: _Past, _: Spot, share: float) -> None:
+        self._add_core("beside", past, share)
 
-def _add_neighbours(clues: Clues, facts: Facts, text: Text, spot: Spot, share: float) -> None:
-    origins = (facts.origins.origin(text.ids[number - 1]) for number in spot.neighbours)
-    commits = [facts.lines.writer(line).commit for line in origins]
-    for number, commit in zip(spot.neighbours, commits, strict=True):
-        clues["beside_added"][commit] += share / 2
-        if not spot.new_names.isdisjoint(NAME.findall(text.lines[number - 1])):
-            clues["beside_with_names"][commit] += share / 2
-    if commits:
-        clues["newest_beside"][max(commits)] += share
+    def _add_near(self, past: _Past, _: Spot, share: float) -> None:
+        self._add_writers("near", past, share)
 
+    def _add_opener(self, past: _Past, spot: Spot, share: float) -> None:
+        self._clues["opener_first"][past.edits[-1].commit] += share
+        used = spot.new_words | spot.old_words
+        shared = [by for word, by in past.bringers.items() if word in used and len(word) > 2]
+        _divide(self._clues["opener_shared"], shared, share)
 
-def _add_surroundings(
-    clues: Clues, facts: Facts, text: Text, spot: Spot, share: float, movers: set[int]
-) -> None:
-    """Following every line back would be slow, so only those of the spot's `movers` are."""
-    old, writer = spot.hunk.old, facts.lines.writer
-    near = range(max(old.start - _NEAR, 1), min(old.stop + _NEAR, len(text.lines) + 1))
-    for name, numbers in (("near", near), ("function", _function(text.lines, spot))):
-        by_edit = defaultdict(list)
-        for number in numbers[:: len(numbers) // _LONGEST_FUNCTION + 1]:
-            if _CODE.match(text.lines[number - 1]):
-                by_edit[text.ids[number - 1] >> NUMBER_BITS].append(text.ids[number - 1])
-        writers = Counter[int]()
-        for lines in by_edit.values():
-            if (commit := writer(lines[0]).commit) in movers:
-                writers.update(writer(facts.origins.origin(line)).commit for line in lines)
-            else:
-                writers[commit] += len(lines)
-        total = writers.total()
-        for commit, count in writers.items():
-            clues[name][commit] += share
-            clues[f"{name}_lines"][commit] += share * count / total
+    def _add_writers(self, group: str, past: _Past, share: float) -> None:
+        self._clues[f"{group}_first"][past.edits[-1].commit] += share
+        for step in past.edits[:-1]:
+            self._clues[f"{group}_edited"][step.commit] += share
+        _divide(self._clues[f"{group}_words"], past.bringers.values(), share)
 
-
-def _function(lines: Sequence[bytes], spot: Spot) -> range:
-    """The lines of the function around a hunk, as far as indentation shows it in any language."""
-    own = map(_CODE.match, (*spot.hunk.deleted[:3], *spot.added[:1]))
-    depth = next((len(match[1].expandtabs()) for match in own if match), 0)
-    start = spot.hunk.old.start
-    for first in range(start - 1, max(start - _LONGEST_FUNCTION, 0), -1):
-        if (match := _CODE.match(lines[first - 1])) and len(match[1].expandtabs()) < depth:
-            depth = len(match[1].expandtabs())
-            if _HEADER.match(lines[first - 1]):
+    def _add_core(self, group: str, past: _Past, share: float) -> None:
+        """A rewrite or an incomplete fix may have kept an older bug, so what lay behind counts."""
+        self._add_writers(group, past, share)
+        self._clues[f"{group}_last"][past.edits[0].commit] += share
+        for commit in past.movers:
+            self._clues["moved"][commit] += share
+        forms, line = self._facts.forms, past.edits[-1].line
+        for clue in ("behind_first", "further_behind_first"):
+            firsts = [forms.steps(other)[-1] for other in forms.displaced(line)]
+            if not firsts:
                 break
-    else:
-        return range(0)
-    last = min(start + _LONGEST_FUNCTION, len(lines) + 1)
-    for stop in range(start, last):
-        if (match := _CODE.match(lines[stop - 1])) and len(match[1].expandtabs()) <= depth:
-            return range(first, stop)
-    return range(first, last)
+            _divide(self._clues[clue], (step.commit for step in firsts), share)
+            line = firsts[0].line
+
+    def _add_function(self, lines: Iterable[int], share: float) -> None:
+        """Following all of a function's lines back would be slow, so their last writers stand."""
+        for edit in {line >> NUMBER_BITS for line in lines}:
+            self._clues["function"][self._facts.lines.writer(edit << NUMBER_BITS).commit] += share
+
+    def _past(self, line: int, code: bytes) -> _Past:
+        steps = self._facts.forms.steps(line)
+        edits = [s for s in steps if not s.keeps_behaviour and self._fix.follows(s.commit)]
+        bringers = dict.fromkeys(sorted(words(code)), edits[-1].commit) if edits else {}
+        for step in reversed(edits):
+            bringers.update(dict.fromkeys(step.brought.intersection(bringers), step.commit))
+        return _Past(edits, [step.commit for step in steps if step.keeps_behaviour], bringers)
+
+
+def _divide(clue: defaultdict[int, float], commits: Iterable[int], share: float) -> None:
+    counts = Counter(commits)
+    total = counts.total()
+    for commit, count in counts.items():
+        clue[commit] += share * count / total
+
+
+def _depth(spot: Spot, code: Mapping[int, bytes]) -> int:
+    own = map(depth, [*(code[number] for number in spot.deleted[:3]), *spot.added[:3]])
+    return next((found for found in own if found is not None), 0)
+
+
+def _near(code: Mapping[int, bytes], old: range) -> list[int]:
+    above = range(old.start - 1, old.start - 4 * _NEAR, -1)
+    below = range(old.stop, old.stop + 4 * _NEAR)
+    found: list[int] = []
+    for side in (above, below):
+        found += [n for n in side if depth(code.get(n, b"")) is not None][:_NEAR]
+    return found

@@ -3,9 +3,9 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from datetime import datetime
 from functools import cache
 from math import log1p
+from typing import NamedTuple
 
 from labeling.facts import Facts
 from labeling.tracing.citations import Citations, ticket
@@ -13,22 +13,33 @@ from labeling.tracing.clues import Clues
 from labeling.tracing.fix import Fix
 from miner.git.log import own_words
 
-_DAY = 86400
 _WORD = re.compile(r"[A-Z]?[a-z]{3,}|[A-Z]{3,}(?![a-z])")
-_TIDYING = re.compile(
-    r"(?i)\b(?:format|reformat|checkstyle|style|whitespace|indent|javadoc|comment|typo|spell"
-    r"|warning|unused|final|generic|licen[sc]e|lint|pep8|cosmetic)"
-)
-_REWORKING = re.compile(r"(?i)\b(?:refactor|clean|simplif|optimi[sz]|re-?writ|rework|improv|speed)")
-_FIXING = re.compile(r"(?i)\b(?:fix|bug)")
+_KINDS = {
+    "is_adding": re.compile(r"(?i)\b(?:add|support|implement|introduc|initial|new\b|feat)"),
+    "is_fixing": re.compile(r"(?i)\b(?:fix|bug)"),
+    "is_moving": re.compile(
+        r"(?i)\b(?:renam|mov[ei]|split|tidy|replac|remov|use\b|convert|switch|merge|extract)"
+    ),
+    "is_tidying": re.compile(
+        r"(?i)\b(?:format|reformat|checkstyle|style|whitespace|indent|javadoc|comment|typo|spell"
+        r"|warning|unused|final|generic|licen[sc]e|lint|pep8|cosmetic)"
+    ),
+}
+
+
+class _Traits(NamedTuple):
+    """What a commit is, whichever fix it is a suspect of."""
+
+    clues: dict[str, float]
+    words: frozenset[str]  # of its message
+    sizes: dict[int, tuple[int, int]]  # the lines that it adds to and deletes from each file
+    size: int
 
 
 class Circumstances:
     def __init__(self, facts: Facts) -> None:
         self._facts, self._citations = facts, Citations(facts.commits)
         self._traits = cache(self._read_traits)
-        self._words = cache(lambda commit: _words(self._said(commit)))
-        self._day = cache(lambda commit: _days(facts.commits[commit].committed))
 
     def add_cited(self, clues: Clues, fix: Fix, said: str) -> None:
         facts = self._facts
@@ -41,32 +52,43 @@ class Circumstances:
             for commit in filter(fix.follows, facts.commits_of.get(key or "", commits)):
                 if is_exact or facts.lines.changes(commit):
                     clues[clue][commit] = 1
+        if not clues["blamed_commit"]:
+            for commits in self._citations.by_subject(said):
+                for commit in sorted(filter(fix.follows, commits), key=fix.order)[-1:]:
+                    clues["blamed_commit"][commit] = 1
 
     def add(self, clues: Clues, fix: Fix, suspects: Sequence[int], said: str) -> None:
+        """`suspects` come oldest first."""
         if not suspects:
             return
         facts, first = self._facts, fix.originals[0]
-        author = facts.commits[first].author_name
-        for rank, commit in enumerate(sorted(suspects, reverse=True)):
-            age = max(self._day(first) - self._day(commit), 0)
-            clues["age"][commit] = log1p(age)
+        depths, author = facts.graph.depths, facts.commits[first].author_name
+        fixed_files = {part.change.file_id for part in fix.parts}
+        for rank, commit in enumerate(reversed(suspects)):
             clues["rank_by_age"][commit] = log1p(rank)
-            clues["commits_since"][commit] = log1p(max(first - commit, 0))
+            clues["commits_since"][commit] = log1p(max(depths[first] - depths[commit], 0))
             clues["same_author"][commit] = facts.commits[commit].author_name == author
-            for name, value in self._traits(commit).items():
+            traits = self._traits(commit)
+            for name, value in traits.clues.items():
                 clues[name][commit] = value
-        self._add_words(clues, suspects, _words(said))
+            here = [traits.sizes[file] for file in fixed_files if file in traits.sizes]
+            clues["added_here"][commit] = log1p(sum(added for added, _ in here))
+            clues["focus"][commit] = sum(map(sum, here)) / max(traits.size, 1)
+        self._add_words(clues["same_words"], suspects, _words(said))
+        self._add_words(clues["code_words"], suspects, _words(_names_in(fix)))
         if fix.key in facts.listed:
             self._add_versions(clues, fix.key, suspects)
 
-    def _add_words(self, clues: Clues, suspects: Sequence[int], said: frozenset[str]) -> None:
-        """Each word of the fix's has one vote, which the suspects that use it divide."""
-        shared = {commit: said & self._words(commit) for commit in suspects}
+    def _add_words(
+        self, clue: dict[int, float], suspects: Sequence[int], said: frozenset[str]
+    ) -> None:
+        """Each word of the fix's has one vote, which the suspects whose messages use it divide."""
+        shared = {commit: said & self._traits(commit).words for commit in suspects}
         users = Counter(word for words in shared.values() for word in words)
         for commit, words in shared.items():
             if words:
                 votes = sum(1 / users[word] for word in sorted(words))
-                clues["same_words"][commit] = votes / (len(said) * len(self._words(commit))) ** 0.5
+                clue[commit] = votes / (len(said) * len(self._traits(commit).words)) ** 0.5
 
     def _add_versions(self, clues: Clues, key: str, suspects: Sequence[int]) -> None:
         facts = self._facts
@@ -82,29 +104,24 @@ class Circumstances:
             if shipped & release.bit and not shipped & earlier:
                 clues["new_in_listed"][commit] = 1
 
-    def _read_traits(self, commit: int) -> dict[str, float]:
+    def _read_traits(self, commit: int) -> _Traits:
         facts = self._facts
-        changes, subject = facts.lines.changes(commit), self._said(commit).partition("\n")[0]
-        added, deleted = sum(c.added or 0 for c in changes), sum(c.deleted or 0 for c in changes)
-        return {
-            "files": log1p(len(changes)),
-            "lines_added": log1p(added),
-            "lines_deleted": log1p(deleted),
-            "is_root": not facts.graph.parents[commit],
-            "is_tidying": bool(_TIDYING.search(subject)),
-            "is_reworking": bool(_REWORKING.search(subject)),
-            "is_fixing": bool(_FIXING.search(subject)),
-            "cites_issue": bool(ticket(subject)),
-            "message_length": log1p(len(self._said(commit))),
-        }
+        message = own_words(facts.commits[commit].message).strip()
+        subject = message.partition("\n")[0]
+        sizes = {c.file_id: (c.added or 0, c.deleted or 0) for c in facts.lines.changes(commit)}
+        added, deleted = sum(a for a, _ in sizes.values()), sum(d for _, d in sizes.values())
+        clues = {name: float(bool(kind.search(subject))) for name, kind in _KINDS.items()}
+        clues["files"] = log1p(len(sizes))
+        clues["balance"] = (min(added, deleted) / max(added, deleted, 1)) ** 2
+        clues["is_root"] = not facts.graph.parents[commit]
+        return _Traits(clues, _words(message), sizes, added + deleted)
 
-    def _said(self, commit: int) -> str:
-        return own_words(self._facts.commits[commit].message).strip()
+
+def _names_in(fix: Fix) -> str:
+    spots = (spot for part in fix.parts for spot in part.spots)
+    names = (name for spot in spots for name in sorted(spot.old_words | spot.new_words))
+    return b" ".join(dict.fromkeys(names)).decode("latin-1")
 
 
 def _words(text: str) -> frozenset[str]:
     return frozenset(word.lower()[:6] for word in _WORD.findall(text[:600]))
-
-
-def _days(time: str) -> float:
-    return datetime.fromisoformat(time).timestamp() / _DAY
