@@ -10,6 +10,7 @@ import click
 
 NAMES = [module.name for module in iter_modules([str(Path(__file__).parent)])]
 NAMES = [name for name in NAMES if name not in ("__main__", "measure", "peer", "released")]
+NAMES = [name for name in NAMES if name not in ("known_causes", "tracing_weights")]
 
 
 @click.command(epilog=f"Names: {', '.join(NAMES)}.")

@@ -25,6 +25,7 @@ from .commands.sweep import sweep as sweep
 from .commands.trace import trace as trace
 from .commands.trace import trace_candidates as trace_candidates
 from .commands.trace import trace_lines as trace_lines
+from .commands.trace import trace_releases as trace_releases
 from .commands.types import types as types
 from .commands.validate import unscored_answers as unscored_answers
 from .commands.validate import validate as validate

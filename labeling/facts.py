@@ -300,14 +300,13 @@ class Facts:
     def code(self, commit: int) -> list[Change]:
         """A commit's changes to the product's code: no test, nothing generated or cosmetic."""
         if commit not in self._code:
-            self._code[commit] = [
-                change
-                for change in self.changes(commit)
-                if change.edited
-                and self.is_product(change)
-                and self.lines.effect(commit, change) is Effect.PRODUCT
-            ]
+            self._code[commit] = [c for c in self.changes(commit) if self.is_code(commit, c)]
         return self._code[commit]
+
+    def is_code(self, commit: int, change: Change) -> bool:
+        if not change.edited or not self.is_product(change):
+            return False
+        return self.lines.effect(commit, change) is Effect.PRODUCT
 
     def is_product(self, change: Change) -> bool:
         return not self.path_rules.is_test(change.path) and not self._is_auxiliary(change)

@@ -18,21 +18,27 @@ from miner.common.options import Sectioned, db_option, format_option, project_op
     type=click.Path(dir_okay=False, path_type=Path),
     help="A table with a column fix_commit.  [default: every fix, by the rules]",
 )
+@click.option("--releases", is_flag=True, help="Print the releases that hold each bug.")
 @click.option("--lines", is_flag=True, help="Print the deleted lines that are each fix.")
 @click.option("--candidates", is_flag=True, help="Print the likeliest commits, and why.")
 @click.option("--hide-messages", is_flag=True, help="Do not read what a fix and its issue say.")
 @click.option("--format", "form", type=click.Choice(["table", "csv", "json"]), default="csv")
-@with_rules(Part.FIXES, releases=False)
-def trace(lines: bool, candidates: bool, hide_messages: bool, form: str, **options: Any) -> None:
+@with_rules(Part.FIXES, Part.TRACED, Part.RELEASES, releases=False)
+def trace(
+    releases: bool, lines: bool, candidates: bool, hide_messages: bool, form: str, **options: Any
+) -> None:
     """Name the commit that brought each bug.
 
     \b
     labeling trace > inducing.csv
+    labeling trace --fixes fixes.csv --releases
     labeling trace --fixes fixes.csv --candidates --format table
     """
-    if lines and candidates:
-        raise click.UsageError("Give --lines or --candidates, not both.")
-    if lines:
+    if releases + lines + candidates > 1:
+        raise click.UsageError("Give only one of --releases, --lines and --candidates.")
+    if releases:
+        show(labeling.trace_releases(messages=not hide_messages, **options), form)
+    elif lines:
         show(labeling.trace_lines(**options), form)
     else:
         call = labeling.trace_candidates if candidates else labeling.trace
@@ -59,11 +65,14 @@ def validate(pydriller: bool, unscored: bool, form: str, **options: Any) -> None
         return
     scores = labeling.validate(pydriller=pydriller, **options)
     if form == "table":
-        for name in ("precision", "recall", "f"):
+        for name in [column.removesuffix("_low") for column in scores if column.endswith("_low")]:
             ends = zip(
                 scores[name], scores.pop(f"{name}_low"), scores.pop(f"{name}_high"), strict=True
             )
-            scores[name] = ["{:.2f} [{:.2f}, {:.2f}]".format(*e).replace("nan", "–") for e in ends]
+            cells = ("{:.2f} [{:.2f}, {:.2f}]".format(*end).replace("nan", "–") for end in ends)
+            scores[name] = [cell.replace("– [–, –]", "") for cell in cells]
+            if not scores[name].str.len().any():
+                del scores[name]
     show(scores, form)
 
 

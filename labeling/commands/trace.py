@@ -1,11 +1,11 @@
 """`labeling trace`: the commit that brought each bug, and the lines that are its fix."""
 
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
 
-from labeling.facts import Facts
 from labeling.judging.judge import Judge
 from labeling.judging.rules import Rules
 from labeling.selection import Selected, selection
@@ -15,7 +15,10 @@ from miner.common.errors import InputError
 from miner.common.locations import DEFAULT_DB, Projects, StrPath
 from miner.common.progress import counted, log, tracked
 
-_Rows = Callable[[Tracer, Given], Iterable[tuple[object, ...]]]
+_SHOWN = 5  # suspects of each bug, besides any that are named
+_LEAST_CHANCE = 0.01
+_Fixes = tuple[Judge, Iterator[Given]]
+_Rows = Callable[[Judge, Tracer, Given], Iterable[tuple[object, ...]]]
 
 
 def trace(
@@ -31,7 +34,7 @@ def trace(
     Without `messages`, what a fix and its issue say is not read.
     """
 
-    def rows(tracer: Tracer, given: Given) -> Iterator[tuple[object, ...]]:
+    def rows(_: Judge, tracer: Tracer, given: Given) -> Iterator[tuple[object, ...]]:
         facts, commits, key = given
         for commit, inducing in tracer.pairs(commits, key):
             yield facts.project.key, key, facts.commits[commit].hash, facts.commits[inducing].hash
@@ -49,15 +52,58 @@ def trace_candidates(
 ) -> pd.DataFrame:
     """The likeliest few commits for each bug, best first, with what speaks for each."""
 
-    def rows(tracer: Tracer, given: Given) -> Iterator[tuple[object, ...]]:
+    def rows(_: Judge, tracer: Tracer, given: Given) -> Iterator[tuple[object, ...]]:
         facts, commits, key = given
         found, bug = tracer.trace(commits, key), (facts.project.key, key)
-        for commit, probability, reasons, is_named in found.candidates:
+        shown = [c for place, c in enumerate(found.candidates) if place < _SHOWN or c.is_named]
+        for commit, probability, reasons, is_named in shown:
             hashes = facts.commits[commits[0]].hash, facts.commits[commit].hash
             yield *bug, *hashes, probability, is_named, "; ".join(reasons)
 
     found = _traced(db, project, rules, fixes, messages, rows, "no candidate")
     columns = ["project", "issue", "fix_commit", "candidate", "probability", "named", "reasons"]
+    return pd.DataFrame(found, columns=columns)
+
+
+def trace_releases(
+    db: StrPath = DEFAULT_DB,
+    project: Projects = None,
+    rules: Rules | None = None,
+    fixes: StrPath | None = None,
+    messages: bool = True,
+) -> pd.DataFrame:
+    """How likely each release that lacks a fix is to hold its bug. Patch releases are included.
+
+    Args:
+        db: The database.
+        project: A project's key, or several. By default, all.
+        rules: What is a fix, and the `confidence` from which a release holds a bug.
+        fixes: A table with a column `fix_commit`, in place of the fixes that the rules find.
+        messages: Read what a fix and its issue say, the versions that it lists included.
+
+    Returns:
+        A row for each commit of a fix and each release without it, unless the probability is
+        under 0.01: `project`, `issue`, `fix_commit`, `release`, `tag`, `probability`, `holds`.
+
+    Example:
+        >>> labeling.trace_releases("defects.db").query("holds")
+    """
+
+    def rows(judge: Judge, tracer: Tracer, given: Given) -> Iterator[tuple[object, ...]]:
+        facts, commits, key = given
+        traced = judge.traced
+        backports = {c for c in commits if not set(commits).isdisjoint(facts.sources.get(c, ()))}
+        for commit in commits if fixes else sorted(set(commits) - backports):
+            for release in facts.releases:
+                if not traced.lacks(release, commit, commits, key):
+                    continue
+                chance = traced.chance(release, commits, key, tracer)
+                if chance >= _LEAST_CHANCE or traced.is_likely(chance):
+                    fix = facts.project.key, key, facts.commits[commit].hash
+                    yield *fix, release.name, release.tag, chance, traced.is_likely(chance)
+
+    found = _traced(db, project, rules, fixes, messages, rows, "no release that may hold the bug")
+    columns = ["project", "issue", "fix_commit", "release", "tag", "probability", "holds"]
     return pd.DataFrame(found, columns=columns)
 
 
@@ -69,7 +115,7 @@ def trace_lines(
 ) -> pd.DataFrame:
     """The deleted lines that are each fix, numbered in its commit's parent."""
 
-    def rows(tracer: Tracer, given: Given) -> Iterator[tuple[object, ...]]:
+    def rows(_: Judge, tracer: Tracer, given: Given) -> Iterator[tuple[object, ...]]:
         facts, commits, key = given
         for line in tracer.trace(commits, key).lines:
             if line.is_deleted:
@@ -91,9 +137,12 @@ def _traced(
     found: dict[tuple[object, ...], None] = {}
     empty, count = [], 0
     with selection(db, project) as selected:
-        for facts, bugs in _given(Path(fixes), selected) if fixes else _judged(selected, rules):
+        rules = rules or Rules()
+        projects = _given(Path(fixes), selected, rules) if fixes else _judged(selected, rules)
+        for judge, bugs in projects:
+            facts = judge.facts
             tracer = Tracer(facts, messages=messages)
-            traced = [(bug, dict.fromkeys(rows(tracer, bug))) for bug in bugs]
+            traced = [(bug, dict.fromkeys(rows(judge, tracer, bug))) for bug in bugs]
             count += len(traced)
             for bug, own in traced if fixes else sorted(traced, key=lambda pair: pair[0].commits):
                 found |= own
@@ -104,14 +153,15 @@ def _traced(
     return list(found)
 
 
-def _judged(selected: Selected, rules: Rules | None) -> Iterator[tuple[Facts, Iterator[Given]]]:
+def _judged(selected: Selected, rules: Rules) -> Iterator[_Fixes]:
     for whole, _ in selected:
-        judge = Judge(whole, rules or Rules())
+        judge = Judge(whole, rules)
         facts, fixes = judge.facts, judge.traced.to_trace()
-        yield facts, (Given(facts, own, bug if bug in facts.issues else None) for bug, own in fixes)
+        bugs = (Given(facts, own, bug if bug in facts.issues else None) for bug, own in fixes)
+        yield judge, bugs
 
 
-def _given(path: Path, selected: Selected) -> Iterator[tuple[Facts, Iterator[Given]]]:
+def _given(path: Path, selected: Selected, rules: Rules) -> Iterator[_Fixes]:
     """Rows that are for one issue, or that repeat one commit, are one fix."""
     *_, rows = read_rows(path, lambda names: "fixcommit" in names, "a column fix_commit")
     held, lacking = by_project(rows, selected)
@@ -130,6 +180,7 @@ def _given(path: Path, selected: Selected) -> Iterator[tuple[Facts, Iterator[Giv
             name = key or facts.original(commits[0])
             earlier = bugs[name].commits if name in bugs else []
             bugs[name] = Given(facts, sorted({*earlier, *commits}), key)
-        yield facts, tracked(f"Tracing the fixes of {facts.project.key}", bugs.values())
+        judge = Judge(facts, replace(rules, known_by=""))
+        yield judge, tracked(f"Tracing the fixes of {facts.project.key}", bugs.values())
     if missing:
         log.warning("Fixes that are in no mined history: %s. %s.", counted(missing), remedy)

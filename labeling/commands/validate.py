@@ -30,6 +30,7 @@ _KINDS = (
     (INDUCING, {"fixcommit", "inducingcommit"}),
     (INDUCING, {"issue", "inducingcommit"}),
     (FILES, {"release", "path", "defective"}),
+    (PAIRS, {"fixcommit", "release"}),
     (PAIRS, {"issue", "release"}),
     (TYPES, {"title", "isbug"}),
     (FIXES, {"message", "isfix"}),
@@ -38,7 +39,8 @@ _KINDS = (
 _LABELS = {LINES: "isfix", FILES: "defective", PAIRS: "affected", TYPES: "isbug", FIXES: "isfix"}
 _EXPECTED = (
     "one of these sets of columns: fix_commit,inducing_commit; fix_commit,path,line,is_fix; "
-    "release,path,defective; issue,release; title,is_bug; message,is_fix; commit,is_fix"
+    "release,path,defective; fix_commit,release,affected; issue,release; "
+    "title,is_bug; message,is_fix; commit,is_fix"
 )
 
 
@@ -49,7 +51,7 @@ def validate(
     rules: Rules | None = None,
     pydriller: bool = True,
 ) -> pd.DataFrame:
-    """Precision, recall and F with 95% intervals, for each set of answers, measure and method.
+    """Precision, recall, F and MCC with 95% intervals, for each set of answers, measure and method.
 
     PyDriller's SZZ is the one method that reads the repository, and takes most of the time.
     """

@@ -5,7 +5,8 @@ The heuristic labeling asks none of this: its noise is what is studied.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, reduce
+from operator import or_
 
 from labeling.facts import Facts
 from labeling.judging.bugs import Bugs
@@ -32,6 +33,7 @@ class Fixes:
     def __init__(self, facts: Facts, rules: Rules, bugs: Bugs) -> None:
         self._facts, self._rules, self._bugs = facts, rules, bugs
         self._works: dict[tuple[str, ...], _Work] = {}
+        self._holders: dict[tuple[int, int], int] = {}
 
     def is_fix(self, commit: int, key: str | None) -> bool:
         """Whether any of its changes to the product is part of a fix."""
@@ -74,17 +76,24 @@ class Fixes:
             if any(shipping.holding(other, file_id) & release.bit for other in same):
                 return Cause.IN_RELEASE
             undone = shipping.undone_by(commit, file_id)
-            if undone and not any(self.holds(release, other, file_id) for other in undone):
+            if undone and not any(self.holders(other, file_id) & release.bit for other in undone):
                 return Cause.UNDOES_LATER
         if not rules.count_redone and self._is_redone(release, commit, key):
             return Cause.REDONE
         return None
 
-    def holds(self, release: Release, commit: int, file_id: int) -> bool:
-        """Whether any commit's change to a file is in force in the release, in whatever form."""
-        if self._shipping.holding(commit, file_id) & release.bit:
-            return True
-        return self._is_redone(release, commit, None)
+    def holders(self, commit: int, file_id: int) -> int:
+        """The releases in which any commit's change to a file is in force, in whatever form."""
+        if (commit, file_id) not in self._holders:
+            holders = self._shipping.holding(commit, file_id)
+            work = self._work(commit, None)
+            others = [self._facts.shipped_in[other] for other in work.commits if work.is_branched]
+            may_have_twin = reduce(or_, others, 0) & ~holders
+            for release in self._facts.releases if may_have_twin else ():
+                if may_have_twin & release.bit and self._is_redone(release, commit, None):
+                    holders |= release.bit
+            self._holders[commit, file_id] = holders
+        return self._holders[commit, file_id]
 
     def is_shipped(self, release: Release, commit: int) -> bool:
         """Whether all of a commit is in force in the release, itself or as a backport."""

@@ -127,8 +127,8 @@ class Rules:
         choices=("issues", "predicted", "keywords"),
     )
     confidence: int = rule(
-        80,
-        "How sure it must be that the release has the bug.",
+        50,
+        "How likely it must be that the release holds the bug.",
         Part.TRACED,
         limits=(0, 100),
         metavar="PERCENT",

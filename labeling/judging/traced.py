@@ -8,6 +8,7 @@ from labeling.judging.bugs import Bugs
 from labeling.judging.causes import Cause
 from labeling.judging.finder import FixFinder
 from labeling.judging.fixes import Fixes
+from labeling.judging.presence import Presence
 from labeling.judging.rules import Rules
 from labeling.tracing.tracer import Trace, Tracer
 from miner.common.progress import tracked
@@ -16,6 +17,8 @@ from miner.versions.releases import Release
 
 _FEW_FILES = 3  # in a fix of more, most changes only follow from another
 _MINOR_SHARE = 0.2  # of the fix's changed lines
+_DOUBTFUL = 0.25  # the chance under which a bug is said outright to have come later
+_NOT_NEEDED = {Cause.IN_RELEASE, Cause.REDONE, Cause.UNDOES_LATER}
 
 
 class Traced:
@@ -24,7 +27,8 @@ class Traced:
     ) -> None:
         self._facts, self._rules, self._bugs = facts, rules, bugs
         self._fixes, self._finder = fixes, finder
-        self._sizes: dict[str, Counter[int]] = {}  # the lines that a bug's fix changes, by file
+        self._sizes: dict[str, Counter[int]] = {}
+        self.presence = Presence(facts, fixes)
 
     def keys(self, commit: int) -> Sequence[str | None]:
         return self._finder.keys(commit)
@@ -59,16 +63,19 @@ class Traced:
         """Whether a fix of many files changes this one too little for the fault to lie there."""
         if self._rules.count_minor:
             return False
-        if (bug := self._finder.bug(commit, key)) not in self._sizes:
-            self._sizes[bug] = Counter()
-            for part in (
-                part for other in self._finder.fix(bug) for part in self._facts.code(other)
-            ):
-                self._sizes[bug][part.file_id] += (part.added or 0) + (part.deleted or 0)
-        sizes = self._sizes[bug]
+        sizes = self.sizes(self._finder.bug(commit, key))
         if len(sizes) <= _FEW_FILES or change.file_id not in sizes:
             return False
         return sizes[change.file_id] < min(max(sizes.values()), _MINOR_SHARE * sizes.total())
+
+    def sizes(self, bug: str) -> Counter[int]:
+        """How many lines of each file a bug's fix changes."""
+        if bug not in self._sizes:
+            self._sizes[bug] = Counter()
+            for commit in self._finder.fix(bug):
+                for change in self._facts.code(commit):
+                    self._sizes[bug][change.file_id] += (change.added or 0) + (change.deleted or 0)
+        return self._sizes[bug]
 
     def to_trace(self) -> Iterator[tuple[str, list[int]]]:
         """The fix of each bug, with a progress bar."""
@@ -80,58 +87,57 @@ class Traced:
         return Tracer.of(self._facts).trace(self._finder.fix(bug), self._finder.key(bug))
 
     def holds(self, bug: str, release: Release) -> bool:
-        """Whether the release has the bug: it has come, and some of its fix has not."""
-        return any(
-            not self._fixes.objection(release, commit, self._finder.key(bug), change)
-            and not self._against_span(release, bug, commit)
-            for commit in self._finder.fix(bug)
-            if self._is_lacked(release, commit)
-            for change in self._facts.code(commit)
-        )
+        """Whether the release has the bug: it has likely come, and some of its fix has not."""
+        fix, key = self._finder.fix(bug), self._finder.key(bug)
+        is_lacked = any(self.lacks(release, commit, fix, key) for commit in fix)
+        return is_lacked and self.is_likely(self.chance(release, fix, key))
+
+    def lacks(self, release: Release, commit: int, fix: Sequence[int], key: str | None) -> bool:
+        """Whether a release is without one commit of a fix, in any form."""
+        if not self._is_lacked(release, commit) or self._facts.is_past(release, fix):
+            return False
+        changes = self._facts.code(commit)
+        causes = {self._fixes.objection(release, commit, key, change) for change in changes}
+        return None in causes or causes.isdisjoint(_NOT_NEEDED)
+
+    def chance(
+        self, release: Release, fix: Sequence[int], key: str | None, tracer: Tracer | None = None
+    ) -> float:
+        """That the bug had come by this release. Its reporter is believed."""
+        if (not tracer or tracer.reads_messages) and self.is_listed(release, key):
+            return 1.0
+        trace = (tracer or Tracer.of(self._facts)).trace(fix, key)
+        return self.presence.chance(release, fix, trace)
+
+    def is_listed(self, release: Release, key: str | None) -> bool:
+        """Whether the bug was reported for this release or an earlier one."""
+        listed = self._bugs.listed(key) if key and key in self._facts.issues else None
+        return bool(listed and listed[0].position <= release.position)
+
+    def is_likely(self, chance: float) -> bool:
+        return chance > 0 and chance >= self._rules.confidence / 100
 
     def _against_span(self, release: Release, bug: str, commit: int) -> Cause | None:
-        if not (commits := self._finder.made_for.get(bug)):
+        commits, fix = self._finder.made_for.get(bug), self._finder.fix(bug)
+        if not commits:
             return Cause.UNMERGED if commit in self._facts.unmerged else Cause.NOT_KNOWN_YET
         if not self._is_lacked(release, commit) or self._facts.is_past(release, commits):
             return Cause.IN_RELEASE
-        listed = self._bugs.listed(bug) if self._finder.by_issues else None
-        if (listed and listed[0].position <= release.position) or commit not in self._finder.fix(
-            bug
-        ):
-            return None  # for a commit that is no fix, the rules about its files say why
-        if not (inducing := self.trace(bug).inducing):
+        if commit not in fix:
+            return None  # the rules about its files say why it is no fix
+        chance = self.chance(release, fix, self._finder.key(bug))
+        if self.is_likely(chance):
+            return None
+        if not self.trace(bug).candidates:
             return Cause.UNTRACED
-        if not any(self._is_in_force(release, other, bug) for other in inducing):
-            return Cause.INDUCED_LATER
-        # Keywords find too few of the fixes for any to be spared.
-        is_likely = not self._finder.by_issues or self._is_likely(release, bug)
-        return None if is_likely else Cause.DOUBTFUL
+        return Cause.DOUBTFUL if chance >= _DOUBTFUL else Cause.INDUCED_LATER
 
-    def _is_likely(self, release: Release, bug: str) -> bool:
-        """Whether the release holds enough of the suspects: a wrong old one labels many."""
-        suspects = self.trace(bug).candidates
-        held = sum(s.probability for s in suspects if self._is_in_force(release, s.commit, bug))
-        return held >= self._rules.confidence / 100 * sum(s.probability for s in suspects)
-
-    def _is_in_force(self, release: Release, inducing: int, bug: str) -> bool:
-        """A release branch may have reverted the commit, or made it again by hand."""
+    def _home(self, release: Release, line: int) -> int | None:
+        """The file in which the release has a line, or an earlier form of it."""
         facts = self._facts
-        files = {change.file_id for change in facts.changes(inducing)}
-        fixed = {
-            change.file_id for commit in self._finder.fix(bug) for change in facts.changes(commit)
-        }
-        if not files:
-            return bool(facts.shipped_in[inducing] & release.bit)
-        return any(self._fixes.holds(release, inducing, f) for f in files & fixed or [min(files)])
-
-    def _home(self, release: Release, line: int | None) -> int | None:
-        """The file in which the release has a line, or what that was before it was moved."""
-        facts = self._facts
-        while line is not None:
-            written = facts.lines.writer(line)
-            if facts.shipped_in[written.commit] & release.bit:
-                return written.change.file_id
-            line = facts.origins.forerunner(line)
+        for step in facts.forms.steps(line):
+            if facts.shipped_in[step.commit] & release.bit:
+                return facts.lines.writer(step.line).change.file_id
         return None
 
     def _is_lacked(self, release: Release, commit: int) -> bool:

@@ -31,12 +31,12 @@ class Trace:
 
     @cached_property
     def candidates(self) -> list[Candidate]:
-        """The likeliest few, best first."""
+        """Every suspect that has a chance, best first."""
         return self._candidates()
 
     @cached_property
     def inducing(self) -> tuple[int, ...]:
-        """Best first. It is empty if the fix changes nothing that was there, and names nothing."""
+        """Best first. It is empty if there is no suspect, or none that is likely enough."""
         return tuple(candidate.commit for candidate in self.candidates if candidate.is_named)
 
     @cached_property
@@ -50,7 +50,7 @@ class Tracer:
     def __init__(self, facts: Facts, *, messages: bool = True) -> None:
         """Without `messages`, what a fix and its issue say is not read."""
         facts.require_lines("Tracing")
-        self._facts, self._messages = facts, messages
+        self._facts, self.reads_messages = facts, messages
         self._search = Search(facts)
         self._traces: dict[tuple[tuple[int, ...], str | None], Trace] = {}
         self._own_lines: dict[tuple[int, ...], tuple[list[FixLine], bool]] = {}
@@ -88,7 +88,7 @@ class Tracer:
     def _rank(self, commits: Sequence[int], key: str | None) -> list[Candidate]:
         fix = Fix(self._facts, commits, key)
         self._note_lines(fix)  # while its files are at hand
-        return rank(self._search.suspects(fix, fix.said if self._messages else ""), shipped())
+        return rank(self._search.suspects(fix, fix.said if self.reads_messages else ""), shipped())
 
     def _lines(self, commits: Sequence[int]) -> list[FixLine]:
         own, tests = self._note_lines(fix := Fix(self._facts, commits))

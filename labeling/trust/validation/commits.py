@@ -1,19 +1,16 @@
 """Scoring inducing commits, and the releases that they put a bug in."""
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 
 from labeling.facts import Facts
 from labeling.judging.judge import Judge
-from labeling.tracing.fix import Fix
 from labeling.tracing.given import Given, Row, find_commit, find_fix, listed_commits
-from labeling.tracing.timeline import Timeline
-from labeling.tracing.tracer import Tracer
+from labeling.trust.validation.baselines import first_releases_before, newest_blamed
 from labeling.trust.validation.peer import classic_szz
-from labeling.trust.validation.releases import NO_ISSUE, PAIRS, guessed_releases
+from labeling.trust.validation.releases import PAIRS, ReleaseGuesses
 from labeling.trust.validation.scores import Outcome, Scored, Unscored
 
-INDUCING, HASHES = "inducing commits", "listed hashes"
-HIDDEN = "traced, messages hidden"
+INDUCING, HASHES, FIRST = "inducing commits", "listed hashes", "first suspect"
 
 
 def score_commits(rows: Sequence[Row], judge: Judge, *, pydriller: bool) -> Iterator[Outcome]:
@@ -30,7 +27,8 @@ def score_commits(rows: Sequence[Row], judge: Judge, *, pydriller: bool) -> Iter
             yield Unscored(row, INDUCING, "its inducing commit was not mined")
         else:
             found.append((row, given))
-    tracers = {"traced": Tracer.of(facts), HIDDEN: Tracer(facts, messages=False)}
+    releases = ReleaseGuesses(judge)
+    tracers = releases.tracers
     fixes = sorted({commit for _, given in found for commit in given.commits})
     peer = classic_szz(facts, fixes) if pydriller else None
     for row, given in found:
@@ -39,7 +37,11 @@ def score_commits(rows: Sequence[Row], judge: Judge, *, pydriller: bool) -> Iter
             method: {inducing for _, inducing in tracer.pairs(commits, key)}
             for method, tracer in tracers.items()
         }
-        guesses["newest blamed"] = _newest_blamed(facts, commits)
+        guesses["newest blamed"] = {newest_blamed(facts, commits)} - {None}
+        firsts = {
+            method: {suspect.commit for suspect in tracer.trace(commits, key).candidates[:1]}
+            for method, tracer in tracers.items()
+        }
         if peer is not None:
             guesses["PyDriller"] = {c for commit in commits for c in peer[commit]}
         stored = (name for name in row.cells if name.endswith("szz"))
@@ -50,37 +52,34 @@ def score_commits(rows: Sequence[Row], judge: Judge, *, pydriller: bool) -> Iter
         folded = {method: _originals(facts, named) for method, named in guesses.items()}
         yield Scored(row, INDUCING, case, _originals(facts, true), folded)
         yield Scored(row, HASHES, case, true, guesses)
-        if facts.has_tracker:
-            yield _score_releases(row, judge, given, true)
-        elif key:
-            yield Unscored(row, PAIRS, NO_ISSUE)
+        yield _score_first(row, given, true, firsts | {"newest blamed": guesses["newest blamed"]})
+        yield _score_releases(row, given, true, releases)
 
 
 def _originals(facts: Facts, commits: set[Hashable]) -> set[Hashable]:
     return {facts.original(c) if isinstance(c, int) else c for c in commits}
 
 
-def _newest_blamed(facts: Facts, commits: Sequence[int]) -> set[Hashable]:
-    """The last commit to write any line of code that the fix deletes."""
-    fix = Fix(facts, commits)
-    blamed = {
-        facts.lines.writer(part.before.ids[number - 1]).commit
-        for part in fix.parts
-        for spot in part.spots
-        for number, code in zip(spot.hunk.old, part.before.code(spot.hunk.old), strict=True)
-        if code
+def _score_first(
+    row: Row, given: Given, true: set[Hashable], firsts: Mapping[str, set[Hashable]]
+) -> Scored:
+    """Each row has one answer, so recall is the share of fixes whose likeliest suspect is right."""
+    facts = given.facts
+    true = _originals(facts, true)
+    guesses: dict[str, set[Hashable]] = {
+        method: {commit in true for commit in _originals(facts, first)}
+        for method, first in firsts.items()
     }
-    return set(sorted(blamed - fix.own)[-1:])
+    return Scored(row, FIRST, row.line, {True}, guesses)
 
 
-def _score_releases(row: Row, judge: Judge, given: Given, inducing: set[Hashable]) -> Outcome:
+def _score_releases(
+    row: Row, given: Given, inducing: set[Hashable], guess: ReleaseGuesses
+) -> Scored:
     """Over each line's first release, from the one that holds an inducing commit up to the fix."""
-    facts, commits, key = given
-    if key is None or key not in facts.issues:
-        return Unscored(row, PAIRS, NO_ISSUE)
-    timeline = Timeline(facts, judge.inducing)
-    before = timeline.releases[: timeline.fixing_by(commits)]
-    holding = (facts.shipped_in[commit] for commit in inducing if isinstance(commit, int))
-    true = {release.name for bits in holding for release in before if bits & release.bit}
-    guesses = guessed_releases(judge, key, before)
-    return Scored(row, PAIRS, (facts.project.key, key), true, guesses)
+    facts, commits, _ = given
+    before = first_releases_before(facts, commits)
+    holders = [facts.shipped_in[commit] for commit in inducing if isinstance(commit, int)]
+    true = {r.position for r in before if any(bits & r.bit for bits in holders)}
+    case, judged = (facts.project.key, *commits), {release.position for release in before}
+    return Scored(row, PAIRS, case, true, guess.of_fix(given, before), judged, is_ordered=True)

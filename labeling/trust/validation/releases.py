@@ -1,7 +1,7 @@
 """Scoring which releases hold a bug, and which of a release's files are defective."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from functools import cache, partial
 from itertools import takewhile
 from math import inf
@@ -9,7 +9,9 @@ from operator import eq
 
 from labeling.facts import Facts
 from labeling.judging.judge import Judge
-from labeling.tracing.given import Row, issue_of
+from labeling.tracing.given import Given, Row, find_fix, issue_of
+from labeling.tracing.tracer import Tracer
+from labeling.trust.validation.baselines import newest_blamed
 from labeling.trust.validation.scores import Outcome, Scored, Unscored
 from miner.common.progress import log
 from miner.history.snapshots import File
@@ -17,36 +19,77 @@ from miner.versions.names import matching
 from miner.versions.releases import Release
 
 PAIRS, FILES = "(bug, release) pairs", "defective files"
+HIDDEN = "traced, messages hidden"
 NO_ISSUE = "its issue was not mined"
 _NO_RELEASE = "its release matches no tag"
 
 
-def guessed_releases(
-    judge: Judge, key: str, releases: Sequence[Release]
-) -> dict[str, set[Hashable]]:
-    """Which of these releases hold a bug, by each method."""
-    listed = judge.facts.listed.get(key, [])
-    lines = {place.line for place in listed}
-    since = [r for r in releases if listed and (r.line in lines or r.position > listed[0].position)]
-    return {
-        "traced": {release.name for release in releases if judge.holds(key, release)},
-        "listed versions": {release.name for release in releases if release.line in lines},
-        "since the first listed": {r.name for r in since if not _has_fix(judge.facts, key, r)},
-    }
+class ReleaseGuesses:
+    """Which releases hold a bug, by each method. Releases are named by their positions."""
+
+    def __init__(self, judge: Judge) -> None:
+        self._judge, self._facts = judge, judge.facts.whole
+        self.tracers = {
+            "traced": Tracer.of(self._facts),
+            HIDDEN: Tracer(self._facts, messages=False),
+        }
+        self._newest_blamed = cache(partial(newest_blamed, self._facts))
+
+    def of_fix(self, given: Given, releases: Sequence[Release]) -> dict[str, set[Hashable]]:
+        facts, commits, key = given
+        traced = self._judge.traced
+        lacking = [r for r in releases if any(traced.lacks(r, c, commits, key) for c in commits)]
+        found = {
+            method: [r for r in lacking if traced.is_likely(traced.chance(r, commits, key, tracer))]
+            for method, tracer in self.tracers.items()
+        }
+        blamed = self._newest_blamed(tuple(commits))
+        holders = 0 if blamed is None else facts.shipped_in[blamed]
+        found["newest blamed"] = [release for release in lacking if holders & release.bit]
+        found["every earlier release"] = lacking
+        by_issue = self._listed(key, releases) if key and key in facts.issues else {}
+        return _positions(found | by_issue)
+
+    def of_issue(self, key: str, releases: Sequence[Release]) -> dict[str, set[Hashable]]:
+        traced = [release for release in releases if self._judge.holds(key, release)]
+        return _positions({"traced": traced} | self._listed(key, releases))
+
+    def _listed(self, key: str, releases: Sequence[Release]) -> dict[str, list[Release]]:
+        facts = self._judge.facts
+        listed = facts.listed.get(key, [])
+        lines = {place.line for place in listed}
+        first = listed[0].position if listed else inf
+        since = [r for r in releases if r.line in lines or r.position > first]
+        return {
+            "listed versions": [release for release in releases if release.line in lines],
+            "since the first listed": [r for r in since if not _has_fix(facts, key, r)],
+        }
 
 
 def score_bugs(rows: Sequence[Row], judge: Judge) -> Iterator[Outcome]:
     """Without labels the rows are all that is true, and each line's first release is judged too."""
-    facts = judge.facts.whole
+    facts, guess = judge.facts.whole, ReleaseGuesses(judge)
+    tagged = {release.tag: release for release in facts.releases}
     for row in rows:
-        if (key := issue_of(row)) is None or key not in facts.issues:
+        given, key = find_fix(row, facts), issue_of(row)
+        release = tagged.get(row.cells.get("tag", "")) or _release(facts, row.cells["release"])
+        if not given.commits and (key is None or key not in facts.issues):
             yield Unscored(row, PAIRS, NO_ISSUE)
-        elif not (release := _release(facts, row.cells["release"])):
+        elif not release:
             yield Unscored(row, PAIRS, _NO_RELEASE)
         else:
             others = [r for r in facts.releases if r.opens_line] if row.label is None else []
-            true = set() if row.label is False else {release.name}
-            yield Scored(row, PAIRS, key, true, guessed_releases(judge, key, [release, *others]))
+            judged = [release, *others]
+            guesses = (
+                guess.of_fix(given, judged) if given.commits else guess.of_issue(key or "", judged)
+            )
+            case = facts.project.key, tuple(given.commits) or key
+            true = set() if row.label is False else {release.position}
+            yield Scored(row, PAIRS, case, true, guesses, {r.position for r in judged}, True)
+
+
+def _positions(found: Mapping[str, Sequence[Release]]) -> dict[str, set[Hashable]]:
+    return {method: {release.position for release in own} for method, own in found.items()}
 
 
 def score_files(rows: Sequence[Row], judge: Judge) -> Iterator[Outcome]:
@@ -77,7 +120,7 @@ def score_files(rows: Sequence[Row], judge: Judge) -> Iterator[Outcome]:
             defective, marked = labelled(release)[1], {(release.name, file.path)}
             guesses = {kind: marked if file.path in defective[kind] else set() for kind in kinds}
             case = facts.project.key, file.file_id
-            yield Scored(row, FILES, case, marked if row.label else set(), guesses)
+            yield Scored(row, FILES, case, marked if row.label else set(), guesses, marked)
     if respelt:
         log.info("%s: %d paths were matched by their endings.", facts.project.key, respelt)
 
