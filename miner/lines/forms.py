@@ -68,7 +68,7 @@ class Forms:
         return found
 
     def _read_displaced(self, line: int) -> Sequence[int]:
-        """What stood where a line was written: the likest lines replaced, or else of those beside."""
+        """What stood where a line was written: the likest of the lines replaced, or beside."""
         written = self._written(line)
         if not written or written.change.kind == "A":
             return ()
