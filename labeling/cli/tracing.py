@@ -65,7 +65,7 @@ def validate(pydriller: bool, unscored: bool, form: str, **options: Any) -> None
         return
     scores = labeling.validate(pydriller=pydriller, **options)
     if form == "table":
-        for name in [column.removesuffix("_low") for column in scores if column.endswith("_low")]:
+        for name in [name.removesuffix("_low") for name in scores.filter(like="_low").columns]:
             ends = zip(
                 scores[name], scores.pop(f"{name}_low"), scores.pop(f"{name}_high"), strict=True
             )

@@ -76,7 +76,8 @@ class Search:
 def _certain(clues: Clues) -> set[int]:
     """A fix that blames a commit is believed, and one that only undoes a commit shows it."""
     blamed = clues["blamed_commit"].keys() or clues["blamed_issue"].keys()
-    undone = {commit for commit, share in clues["undone_in_place"].items() if share > _WHOLE}
+    shares = (*clues["undone_in_place"].items(), *clues["put_back"].items())
+    undone = {commit for commit, share in shares if share > _WHOLE}
     return set(blamed) or undone
 
 

@@ -1,7 +1,7 @@
 """Clues from who wrote, and who edited, the lines that a fix deletes and the lines around them."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from labeling.facts import Facts
@@ -50,11 +50,12 @@ class Blame:
             (self._add_near, _near(code, old)),
             (self._add_opener, blocks.openers[:_MOST_OPENERS]),
         )
+        pasts = {n: self._past(text.ids[n - 1], code[n]) for _, numbers in groups for n in numbers}
         for add, numbers in groups:
             for number in numbers:
-                past = self._past(text.ids[number - 1], code[number])
-                if past.edits:
-                    add(past, spot, share / len(numbers))
+                if pasts[number].edits:
+                    add(pasts[number], spot, share / len(numbers))
+        self._add_undone([step for n in deleted for step in pasts[n].edits[:-1]], spot, share)
         self._add_function((text.ids[n - 1] for n in blocks.function if code[n]), share)
 
     def _add_deleted(self, past: _Past, spot: Spot, share: float) -> None:
@@ -68,6 +69,17 @@ class Blame:
             if step.dropped & gained:
                 restored = len(step.dropped & gained) / len(step.dropped | gained)
                 self._clues["restored_words"][step.commit] += share * restored
+
+    def _add_undone(self, edits: Sequence[Step], spot: Spot, share: float) -> None:
+        """The last edit that brought all that the spot takes out, and dropped all it puts in."""
+        lost, gained = spot.old_words - spot.new_words, spot.new_words - spot.old_words
+        for commit in sorted({step.commit for step in edits}, key=self._fix.order, reverse=True):
+            own = [step for step in edits if step.commit == commit]
+            brought = frozenset[bytes]().union(*(step.brought for step in own))
+            dropped = frozenset[bytes]().union(*(step.dropped for step in own))
+            if (lost or gained) and lost <= brought and gained <= dropped:
+                self._clues["undone_in_place" if gained else "taken_back"][commit] += share
+                return
 
     def _add_beside(self, past: _Past, _: Spot, share: float) -> None:
         self._add_core("beside", past, share)

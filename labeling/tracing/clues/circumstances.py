@@ -46,7 +46,9 @@ class Circumstances:
         own = {fix.key, *(ticket(facts.commits[commit].message) for commit in fix.commits)}
         # An issue that the fix was made for too is not blamed, whatever words stand near it.
         joint = {key for commit in fix.commits for key in facts.keys.get(commit, ())}
-        for commits, key, is_blamed in self._citations.within(said, max(fix.own), own):
+        for commits, key, is_blamed in self._citations.within(
+            said, max(fix.commits, default=0), own
+        ):
             is_exact, is_blamed = key is None, is_blamed and key not in joint
             clue = ("blamed" if is_blamed else "named") + ("_commit" if is_exact else "_issue")
             for commit in filter(fix.follows, facts.commits_of.get(key or "", commits)):

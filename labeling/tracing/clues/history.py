@@ -63,7 +63,7 @@ class History:
             clues["removed_here"][commit] += share
             clues["removed_alike"][commit] += share * strength**2
         if undone:
-            clues["undone_in_place"][max(undone, key=fix.order)] += share
+            clues["put_back"][max(undone, key=fix.order)] += share
 
     def _removals_at(self, part: Part, spot: Spot) -> Iterable[Removal]:
         removals, old = self._pickaxe(part.change.file_id).removals, spot.hunk.old

@@ -37,8 +37,9 @@ def score_commits(rows: Sequence[Row], judge: Judge, *, pydriller: bool) -> Iter
             method: {inducing for _, inducing in tracer.pairs(commits, key)}
             for method, tracer in tracers.items()
         }
-        guesses["newest blamed"] = {newest_blamed(facts, commits)} - {None}
-        firsts = {
+        blamed = newest_blamed(facts, commits)
+        guesses["newest blamed"] = set() if blamed is None else {blamed}
+        firsts: dict[str, set[Hashable]] = {
             method: {suspect.commit for suspect in tracer.trace(commits, key).candidates[:1]}
             for method, tracer in tracers.items()
         }
