@@ -21,7 +21,28 @@ _LEAST = {"repeats": 1, "bootstraps": 2, "permutations": 1, "seed": 0, "training
 
 @dataclass(frozen=True)
 class Settings:
-    """Everything but the data that decides a result. Jobs and schedulers decide none."""
+    """Everything but the data that decides a result. Jobs and schedulers decide none.
+
+    Args:
+        repeats: How many times five-fold cross-validation is run.
+        bootstraps: Samples in the studies that use the bootstrap.
+        permutations: Shuffles in the test of randomness.
+        seed: One seed gives one result.
+        paper: Study every release, as the papers do.
+        validation: "cross-validation", "next-release" or "cross-project".
+        backend: Whose random forest: "sklearn" or "sklearnex".
+        area: Under the precision-recall curve: "average-precision" or "trapezoid".
+        balancing: Whether a self-balancing filter is to "replace" the balancer, or that runs
+            "before".
+        noisy: Of mined releases, the kind of labels to train on.
+        clean: And the kind to test on.
+        training_files: The most files that cross-project validation draws.
+        controls: Run the side experiments. None leaves it to each study.
+        predictions: Also write each file's prediction.
+
+    Example:
+        >>> experiments.Settings(repeats=5, validation="next-release")
+    """
 
     repeats: int = 1
     bootstraps: int = 100
@@ -31,11 +52,11 @@ class Settings:
     validation: str = "cross-validation"
     backend: str = "sklearn"
     area: str = "average-precision"
-    balancing: str = "replace"  # whether a self-balancing filter replaces or follows the balancer
-    noisy: str = "heuristic"  # of mined releases: the labeling to train on
-    clean: str = "affected"  # and the one to test on
-    training_files: int = 3000  # the most that cross-project validation draws
-    controls: bool | None = None  # None leaves it to each study
+    balancing: str = "replace"
+    noisy: str = "heuristic"
+    clean: str = "affected"
+    training_files: int = 3000
+    controls: bool | None = None
     predictions: bool = False
 
     def __post_init__(self) -> None:

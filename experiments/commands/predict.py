@@ -35,10 +35,25 @@ def predict(
     html: StrPath | None = None,
     log_record: bool = False,
 ) -> pd.DataFrame:
-    """Each file at the default branch's tip, or `at` a commit, with the likeliest defective first.
+    """Rank a commit's files by their risk of a defect, from what was known there.
 
-    `per_line` ranks by risk over lines. `changed_by` keeps to the files that a branch changes.
-    `html` names a page to write, and `log_record` sums up the record in a notice.
+    Args:
+        db: The database.
+        project: A project's key, or several. By default, all.
+        at: A mined commit, tag or release. By default, the default branch's tip.
+        releases: One release, in place of `at`.
+        rules: The label rules.
+        per_line: Rank by risk over lines.
+        changed_by: Keep to the files that this branch changes.
+        html: A page to write, with a map of risk.
+        log_record: Sum up the record in a notice.
+
+    Returns:
+        A row for each file, the riskiest first: `project`, `path`, its `risk` as a probability, its
+        `lines`, and the `reasons` in words.
+
+    Example:
+        >>> experiments.predict("defects.db").head(20)
     """
     if html:
         check_file(html, HTML)
@@ -72,7 +87,26 @@ def prediction_record(
     releases: Sequence[str] = (),
     rules: Rules | None = None,
 ) -> pd.DataFrame:
-    """How `predict` and three simple rules did at each earlier release, as known `at` a commit."""
+    """Score `predict` and three simple rules at each earlier release.
+
+    Args:
+        db: The database.
+        project: A project's key, or several. By default, all.
+        at: Score on what was known at this commit, tag or release. By default, on all that was
+            mined.
+        releases: One release, in place of `at`.
+        rules: The label rules.
+
+    Returns:
+        A row for each `project`, `release` and `ranking`, with its `date`, the `labels` that it is
+        scored on and those that it was `trained_on`. It counts the `files`, the `defective` ones,
+        and how many the risks `expected`. `top_10` is the share of them in the first tenth of the
+        files, `recall_20` the share in a fifth of the lines, and `average_precision` is that of the
+        whole ranking.
+
+    Example:
+        >>> experiments.prediction_record("defects.db").query("ranking == 'risk'")
+    """
     parts, today = [], at is None and not len(releases)
     for features, now in _points(db, project, at, releases, rules):
         parts.append(_with_record(features, now, wanted=True, today=today)[1])

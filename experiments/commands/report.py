@@ -15,7 +15,20 @@ from miner.common.locations import StrPath
 
 
 def report(out: StrPath = DEFAULT_OUT, *, area: str | None = None) -> pd.DataFrame:
-    """Redraw a folder's report from what it stores. Returns the studies' summaries, stacked."""
+    """Redraw a folder's report from what it stores, without computing anything again.
+
+    Args:
+        out: The folder of a run.
+        area: "average-precision" or "trapezoid". By default, the run's.
+
+    Returns:
+        The studies' summaries, stacked: `study`, then each one's own columns, which
+        docs/experiments.md gives. `attrs["answers"]` has each study's question and answer.
+
+    Example:
+        >>> experiments.run("noise-profile", out="results", jobs=1)
+        >>> experiments.report("results", area="trapezoid")
+    """
     if not (Path(out) / FILE_NAME).is_file():
         raise InputError(
             f"{out} holds no run. Run `experiments run`, or name its folder with --out."

@@ -60,12 +60,40 @@ def run(
     scheduler: str | None = None,
     **others: Any,
 ) -> pd.DataFrame:
-    """Run studies (by default, all) and write their report. Returns their summaries, stacked.
+    """Run studies, and write their report.
 
-    The data is that of `db` (by default, defects.db), that of `data`, or both if both are given.
-    `models` and `filters` map names to scikit-learn classifiers and imbalanced-learn samplers.
-    They are trained anew in each run, unless `resume` says that they are as in the last one.
-    `others` are the remaining fields of `Settings`, such as seed and validation.
+    Args:
+        studies: Their names. By default, all.
+        db: The database. By default defects.db, or with `data`, none.
+        project: A project's key, or several. By default, all.
+        releases: By default the studies choose, or with `paper`, every complete release.
+        preset: "default" or "yatish", in place of `rules`.
+        rules: The label rules.
+        data: Files or folders of datasets, or "yatish" for the published ones.
+        columns: Which of those files' columns are labels, and which to ignore.
+        models: Your scikit-learn classifiers, by name.
+        filters: Your imbalanced-learn samplers, by name.
+        baselines: The built-in classifiers and filters to run beside yours, or "none". By default,
+            all.
+        balancers: Such as "RUS,SMOTE", or "none". By default, all.
+        out: The folder for the report and the stored work.
+        resume: Your models and filters are as in the last run, so their stored work holds.
+            Otherwise they are trained anew.
+        paper: Every release, and the papers' counts.
+        repeats: Five-fold runs. By default 1, or 5 with `paper`.
+        bootstraps: Samples. By default 100, or 1000 with `paper`.
+        controls: Run the side experiments. By default those of filters, or all with `paper`.
+        backend: Whose random forest: "sklearn", or "sklearnex", the default where it is installed.
+        jobs: Worker processes. By default, one for each core.
+        scheduler: The address of a Dask cluster to run on.
+        **others: The remaining fields of `Settings`, such as `seed` and `validation`.
+
+    Returns:
+        The studies' summaries, stacked: `study`, then each one's own columns, which
+        docs/experiments.md gives. `attrs["answers"]` has each study's question and answer.
+
+    Example:
+        >>> experiments.run("noise-profile", db="defects.db", out="results", jobs=1)
     """
     chosen = {name: registry.load(name) for name in several(studies) or registry.STUDIES}
     clean = others.pop("clean", None)

@@ -31,19 +31,39 @@ class Mark(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
-    """One row per file. A label is true where the file is defective."""
+    """One release's files, with their metrics and two labelings. True means defective.
+
+    Args:
+        project: The project's name.
+        release: The release's name.
+        ids: Each file's path, or its line number where the source has none.
+        columns: The metrics' names.
+        metrics: A row for each file, as measured. NaN where a value is missing.
+        noisy: The labels to train on.
+        clean: The labels to test on.
+        previous: What next-release validation trains on.
+        file_sha256: Of the file that it was read from.
+        origins: See `identities`.
+        marks: The commits behind the labels, known for mined releases only.
+
+    Example:
+        >>> import numpy as np
+        >>> lines, labels = np.array([[120.0], [30.0]]), np.array([True, False])
+        >>> experiments.Dataset("shop", "1.0", ("A", "B"), ("loc",), lines, labels, labels).name
+        'shop-1.0'
+    """
 
     project: str
     release: str
-    ids: tuple[str, ...]  # paths, or line numbers where the source has none
+    ids: tuple[str, ...]
     columns: tuple[str, ...]
-    metrics: Matrix  # as measured; NaN where missing
+    metrics: Matrix
     noisy: Labels
     clean: Labels
-    previous: "Dataset | None" = None  # what next-release validation trains on
+    previous: "Dataset | None" = None
     file_sha256: str | None = None
-    origins: tuple[str, ...] = ()  # see `identities`
-    marks: tuple[Mark, ...] = ()  # known for mined releases only
+    origins: tuple[str, ...] = ()
+    marks: tuple[Mark, ...] = ()
 
     def __len__(self) -> int:
         return len(self.ids)

@@ -33,8 +33,19 @@ def review_sheet(
 ) -> pd.DataFrame:
     """Draw fixed issues, half of them reported as bugs, as a sheet that hides which.
 
-    With the same seed, a larger sample contains the smaller one. With `doubtful` it is no sample,
-    but the reported bugs that the model believes least, the likeliest mistake first.
+    Args:
+        db: The database.
+        project: The project's key, if the database holds several.
+        size: How many issues.
+        seed: With the same seed, a larger sample contains the smaller one.
+        doubtful: Draw no sample, but take the reported bugs that the model believes least, the
+            likeliest mistake first.
+
+    Returns:
+        Each issue's `key`, `summary` and `url`, and an empty `verdict`.
+
+    Example:
+        >>> labeling.review_sheet("defects.db", size=10).to_csv("sheet.csv", index=False)
     """
     if doubtful:
         return _doubtful_sheet(db, project, size)
@@ -91,7 +102,18 @@ def import_verdicts(
 ) -> pd.DataFrame:
     """Store a filled-in sheet, and put the issues that nobody disputes into the oracle.
 
-    `rater` names whose it is, unless the sheet has a `rater` column. Returns the rows stored.
+    Args:
+        sheet: A `review_sheet` with its verdicts, as CSV or .xlsx.
+        db: The database.
+        project: A project's key, or several. By default, all.
+        rater: Whose it is, unless it has a column `rater`. "consensus" settles disagreements.
+        column: The column of verdicts, if its name does not show it.
+
+    Returns:
+        The rows stored: `project`, `key`, `rater`, `true_type` and `is_bug`.
+
+    Example:
+        >>> labeling.import_verdicts("ana.csv", "defects.db", rater="ana")
     """
     with connect(db) as database:
         settings = projects(database, project)
@@ -113,7 +135,20 @@ def import_verdicts(
 
 
 def review_status(db: StrPath = DEFAULT_DB, project: Projects = None) -> pd.DataFrame:
-    """The mislabelling rate of fixed issues, with its 95% interval, by reported type and in all."""
+    """Estimate how many fixed issues are mislabelled, from the reviewed sample.
+
+    Args:
+        db: The database.
+        project: The project's key, if the database holds several.
+
+    Returns:
+        A row for each `reported` type of the `project`, and one for all: the `issues`, and how many
+        are `sampled`, `rated`, `mislabelled` and `disputed`. The `rate` has a 95% interval from
+        `low` to `high`.
+
+    Example:
+        >>> labeling.review_status("defects.db")
+    """
     with connect(db) as database:
         found = one_project(database, project)
         issues = _population(database, found).set_index("key")
@@ -156,7 +191,19 @@ def review_status(db: StrPath = DEFAULT_DB, project: Projects = None) -> pd.Data
 
 
 def review_agreement(db: StrPath = DEFAULT_DB, project: Projects = None) -> pd.DataFrame:
-    """Cohen's kappa on bug or not, for each pair of raters, over the issues that both rated."""
+    """Measure how far each pair of raters agree on whether an issue is a bug.
+
+    Args:
+        db: The database.
+        project: The project's key, if the database holds several.
+
+    Returns:
+        A row for each `rater` and `other`: the `issues` that both rated, the share in `agreement`,
+        and Cohen's `kappa`.
+
+    Example:
+        >>> labeling.review_agreement("defects.db")
+    """
     from sklearn.metrics import cohen_kappa_score
 
     with connect(db) as database:
@@ -174,7 +221,19 @@ def review_agreement(db: StrPath = DEFAULT_DB, project: Projects = None) -> pd.D
 
 
 def review_disagreements(db: StrPath = DEFAULT_DB, project: Projects = None) -> pd.DataFrame:
-    """The unsettled issues, as a sheet to fill in and import as the rater "consensus"."""
+    """List the unsettled issues, as a sheet to fill in and import as the rater "consensus".
+
+    Args:
+        db: The database.
+        project: The project's key, if the database holds several.
+
+    Returns:
+        Each issue's `key`, `summary` and `url`, the raters that it is a `bug_for` and a
+        `non_bug_for`, and an empty `verdict`.
+
+    Example:
+        >>> labeling.review_disagreements("defects.db").to_csv("settle.csv", index=False)
+    """
     with connect(db) as database:
         found = one_project(database, project)
         verdicts = stored_verdicts(database, found.key)

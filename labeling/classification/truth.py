@@ -37,9 +37,21 @@ def import_oracle(
     column: str | None = None,
     replace: bool = False,
 ) -> pd.DataFrame:
-    """Import true types from a table of keys and types, or from "herzig". Returns the status.
+    """Import true issue types, and add them to those imported before.
 
-    They are added to those imported before, unless `replace` is set.
+    Args:
+        source: A table of keys and types, or "herzig" for those that Herzig et al. published.
+        db: The database.
+        project: A project's key, or several. By default, all.
+        column: The column of true types, if its name does not show it.
+        replace: Drop the types that earlier files gave.
+
+    Returns:
+        A row for each `project` and `reported` type: its `issues`, how many are `classified`, how
+        many of those are `mislabelled`, and their `rate`.
+
+    Example:
+        >>> labeling.import_oracle("types.csv", "defects.db")
     """
     with connect(db) as database:
         settings = projects(database, project)
@@ -79,13 +91,38 @@ def import_published(db: StrPath, project: Projects) -> list[str]:
 
 
 def oracle_status(db: StrPath = DEFAULT_DB, project: Projects = None) -> pd.DataFrame:
-    """Per project and reported type: its issues, those classified, and those mislabelled."""
+    """Count the issues whose true type is known, and the mislabelled among them.
+
+    Args:
+        db: The database.
+        project: A project's key, or several. By default, all.
+
+    Returns:
+        A row for each `project` and `reported` type: its `issues`, how many are `classified`, how
+        many of those are `mislabelled`, and their `rate`.
+
+    Example:
+        >>> labeling.oracle_status("defects.db")
+    """
     with connect(db) as database:
         return _status(database, projects(database, project))
 
 
 def issue_types(db: StrPath = DEFAULT_DB, project: Projects = None) -> pd.DataFrame:
-    """Every issue of one project with its reported type and, if classified, its true type."""
+    """List a project's issues with their reported and true types.
+
+    Args:
+        db: The database.
+        project: The project's key, if the database holds several.
+
+    Returns:
+        Each issue's `key`, `summary`, `url`, `reporter`, `created`, `resolved`, `resolution`,
+        whether it was `fixed`, its `type`, and whether that makes it a `reported_bug`. `true_type`,
+        `true_bug` and `mislabelled` are empty unless it is classified.
+
+    Example:
+        >>> labeling.issue_types("defects.db", "SHOP")
+    """
     with connect(db) as database:
         return typed_issues(database, one_project(database, project))
 

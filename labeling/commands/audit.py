@@ -23,9 +23,22 @@ def audit(
     releases: Sequence[str] = (),
     rules: Rules | None = None,
 ) -> pd.DataFrame:
-    """A row for each finding in these CSV, .xlsx or ARFF files, or folders or archives of them.
+    """Check anyone's datasets for faults.
 
     Where the database holds a release that a file describes, their labels are compared too.
+
+    Args:
+        files: CSV, .xlsx or ARFF files, or folders or archives of them.
+        db: The database. The default one need not exist.
+        project: A project's key, or several. By default, all.
+        releases: The release that the files describe, if their names do not say.
+        rules: The label rules.
+
+    Returns:
+        A row for each `finding`, with its `file` and the `check` that made it.
+
+    Example:
+        >>> labeling.audit("shop-1.0.csv")
     """
     mined = Path(db).is_file() or project or releases or str(db) != DEFAULT_DB
     rows = []

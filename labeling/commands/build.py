@@ -25,7 +25,25 @@ def build(
     name: str | None = None,
     labels: str | Sequence[str] = (),
 ) -> pd.DataFrame:
-    """Label every studied release and store the labels. Return the counts of those named."""
+    """Label every studied release, and store the labels for SQL and the rules under a name.
+
+    Args:
+        db: The database.
+        project: A project's key, or several. By default, all.
+        releases: Those to report on. By default, all.
+        rules: The label rules.
+        name: What to store the rules as. By default, their own `name`.
+        labels: Any of "heuristic", "affected" and "traced". By default, the heuristic and the
+            affected ones, or the traced where no bug lists a version.
+
+    Returns:
+        A row for each `project` and `release`: the `labeling`'s name, the labelled `files`, how
+        many are defective by `heuristic`, `affected` and `traced` as far as those were built, and
+        whether it is `incomplete`.
+
+    Example:
+        >>> labeling.build("defects.db", rules=labeling.Rules(window=12), name="year")
+    """
     rules = rules or Rules()
     if name and name.partition("+")[0] in PRESETS and name != rules.name:
         raise InputError(f"The name {name} belongs to other rules. Choose another.")
@@ -54,7 +72,20 @@ def build(
 
 
 def stored_rules(name: str, db: StrPath = DEFAULT_DB, project: Projects = None) -> Rules:
-    """The rules of a preset, or of a labeling that was stored under this name."""
+    """Look up the rules of a preset, or of a labeling that `build` stored.
+
+    Args:
+        name: The preset's or the labeling's name.
+        db: The database.
+        project: Where to look, if projects have different labelings of this name.
+
+    Returns:
+        The rules.
+
+    Example:
+        >>> labeling.stored_rules("yatish").window
+        12
+    """
     if name in PRESETS:
         return Rules.preset(name)
     with connect(db) as store:

@@ -16,7 +16,20 @@ from miner.common.progress import log
 def estimate(
     db: StrPath = DEFAULT_DB, project: Projects = None, method: str = "newest"
 ) -> pd.DataFrame:
-    """Store and return the estimated releases of the fixed bugs that list no usable version."""
+    """Estimate, and store, the releases of the fixed bugs that list no usable version.
+
+    Args:
+        db: The database.
+        project: A project's key, or several. By default, all.
+        method: "newest", "proportion" or "szz".
+
+    Returns:
+        A row for each `issue_key` and each `release` that it is taken to affect, with the `project`
+        and the `method`.
+
+    Example:
+        >>> labeling.estimate("defects.db", method="proportion")
+    """
     rules = Rules(estimate=method)
     rows = []
     with selection(db, project, write=True) as selected:
@@ -39,10 +52,24 @@ def score_estimates(
     sample: int | None = None,
     seed: int = 0,
 ) -> pd.DataFrame:
-    """Hide the versions that bugs list, and score each method over (bug, release) pairs.
+    """Hide the versions that bugs list, and score each estimate over (bug, release) pairs.
 
-    The truth is every release from the earliest listed up to the fix. `f1_released` leaves out
-    the bugs that never reached a release; `f1_listed` takes only the listed releases as true.
+    The truth is every release from the earliest listed up to the fix.
+
+    Args:
+        db: The database.
+        project: A project's key, or several. By default, all.
+        methods: Any of "newest", "proportion" and "szz".
+        sample: How many bugs to draw. By default, all are scored.
+        seed: For the draw.
+
+    Returns:
+        A row for each `project` and `method`: the `bugs`, how many it leaves `unplaced`, and
+        `precision`, `recall` and `f1`. `f1_released` leaves out the bugs that never reached a
+        release, and `f1_listed` takes only the listed releases as true.
+
+    Example:
+        >>> labeling.score_estimates("defects.db", sample=300)
     """
 
     for method in methods:

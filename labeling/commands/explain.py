@@ -35,10 +35,31 @@ def explain(
     rules: Rules | None = None,
     labels: str | Sequence[str] = (),
 ) -> pd.DataFrame:
-    """For each labeling, the changes that make the file defective, or else the near misses.
+    """Say why a file is, or is not, defective in a release.
 
-    Near misses come nearest first, each with the `cause` that excluded it. A labeling with
-    neither has one row, without a commit. Traced labels add the inducing commit, and `lines`.
+    Args:
+        path: The file's path, or enough of its end to tell it apart.
+        release: The release, such as "2.3".
+        db: The database.
+        project: The project's key, if several have this release.
+        rules: The label rules.
+        labels: Any of "heuristic", "affected" and "traced". By default, the heuristic and the
+            affected ones, or the traced where no bug lists a version.
+
+    Returns:
+        For each `labeling`, a row for each change that makes the file defective, or else for each
+        near miss, nearest first. A labeling with neither has one row, without a commit.
+
+        - The file: `project`, `release`, `path`, and whether it is `defective`.
+        - Whether the change `counts`, and if not, the `cause`.
+        - Its `issue`, with `type`, `summary`, the versions that it `affects`, and whether those are
+          `estimated`.
+        - Its `commit`, with `committed`, `subject`, `changed_path`, `renames` and `methods`.
+        - For traced labels: `inducing_commit`, when it was `induced`, `inducing_subject`, the
+          faulty `lines`, and `why_held`.
+
+    Example:
+        >>> labeling.explain("Cart.java", "1.0", "defects.db", labels="affected,traced")
     """
     with selection(db, project, [release]) as selected:
         facts, found = only(selected)

@@ -12,22 +12,20 @@ from miner.common.progress import log
 def fixes(
     db: StrPath = DEFAULT_DB, project: Projects = None, rules: Rules | None = None
 ) -> pd.DataFrame:
-    """A row for each commit that is no merge, parents first, with whether it is a fix.
+    """Say of each commit whether it is a fix.
 
-    Parameters
-    ----------
-    db : The database.
-    project : A project's key, or several. By default, all.
-    rules : What a fix is. By default `Rules(fixes_by="predicted")`, even with a tracker.
+    Args:
+        db: The database.
+        project: A project's key, or several. By default, all.
+        rules: What a fix is. By default `Rules(fixes_by="predicted")`, even with a tracker.
 
-    Returns
-    -------
-    The columns `project`, `commit` (the full hash), `p_fix` and `is_fix`. `p_fix` is the model's
-    probability that the commit repairs the product. `is_fix` is the answer by `rules.fixes_by`.
+    Returns:
+        A row for each commit that is no merge, parents first: `project`, `commit` (the full hash),
+        `p_fix` and `is_fix`. `p_fix` is the model's probability that the commit repairs the
+        product. `is_fix` is the answer by `rules.fixes_by`.
 
-    Examples
-    --------
-    >>> labeling.fixes("defects.db").query("is_fix")
+    Example:
+        >>> labeling.fixes("defects.db").query("is_fix")
     """
     rows = []
     with selection(db, project) as selected:

@@ -17,7 +17,23 @@ def label_commits(
     rules: Rules | None = None,
     labels: str | Sequence[str] = (),
 ) -> pd.DataFrame:
-    """A row for each commit that makes a file defective. A backport stands as its original."""
+    """List the commits behind each label. A backport stands as its original.
+
+    Args:
+        db: The database.
+        project: A project's key, or several. By default, all.
+        releases: By default, every studied release.
+        rules: The label rules.
+        labels: Any of "heuristic", "affected" and "traced". By default, the heuristic and the
+            affected ones, or the traced where no bug lists a version.
+
+    Returns:
+        A row for each `commit` that makes a file defective: the `project`, `release`, `labeling`
+        and `path`, and the commit's `subject`.
+
+    Example:
+        >>> labeling.label_commits("defects.db", labels="affected")
+    """
     rows = set()
     with selection(db, project, releases) as selected:
         for facts, chosen in selected:

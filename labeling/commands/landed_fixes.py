@@ -18,7 +18,20 @@ def landed_fixes(
     releases: Sequence[str] = (),
     rules: Rules | None = None,
 ) -> pd.DataFrame:
-    """The files that each fixed issue changed, in the newest release when its fix began."""
+    """Tie each fixed issue, of any type, to the release that was newest when its fix began.
+
+    Args:
+        db: The database.
+        project: A project's key, or several. By default, all.
+        releases: By default, every studied release.
+        rules: The label rules.
+
+    Returns:
+        A row for each `project`, `release`, `issue_key` and `path` that the fix changed.
+
+    Example:
+        >>> labeling.landed_fixes("defects.db")
+    """
     with selection(db, project, releases) as selected:
         judges = ((Judge(facts, rules or Rules()), chosen) for facts, chosen in selected)
         rows = {row for judge, chosen in judges for row in _landed(judge, chosen)}

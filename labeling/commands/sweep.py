@@ -28,11 +28,24 @@ def sweep(
     rules: Rules | None = None,
     labels: str | Sequence[str] = (),
 ) -> pd.DataFrame:
-    """A row for each project and variant of the rules, pooled over the complete releases.
+    """Show how the labels move when one rule at a time is changed.
 
-    `moved` counts the labels that differ from those under `rules`; `incomplete` counts the
-    releases whose window, under the variant, outlasts the mined data. The noise is that of the
-    first of `labels` against the last.
+    Args:
+        db: The database.
+        project: A project's key, or several. By default, all.
+        releases: By default, every complete release.
+        rules: The rules to start from.
+        labels: The kinds of labels to count. The noise is that of the first against the last.
+
+    Returns:
+        A row for each `project`, `setting` and `value`, pooled over the releases. `baseline` marks
+        the rules given. It counts the `files`, those defective by each kind (such as `heuristic`
+        and `affected`), and the labels that `moved`. `noise_level`, `p_to_n` and `n_to_p` are those
+        of `compare`. `incomplete` counts the releases whose window, under this value, outlasts the
+        mined data.
+
+    Example:
+        >>> labeling.sweep("defects.db").query("setting == 'window'")
     """
     rows, kinds = [], compared_kinds(labels, rules or Rules(), db, project)
     with selection(db, project, releases) as selected:

@@ -18,7 +18,19 @@ _WAIT_MILLISECONDS = 1000
 
 
 def types(db: StrPath = DEFAULT_DB, project: Projects = None) -> pd.DataFrame:
-    """A row for each reported bug. `p_bug` is model-labelled, or 0 or 1 where the oracle knows."""
+    """Give each reported bug the probability that it is a true one.
+
+    Args:
+        db: The database.
+        project: A project's key, or several. By default, all.
+
+    Returns:
+        The `project`, the `issue`, its `reported` type, and `p_bug`. That is model-labelled, or 0
+        or 1 where the oracle knows.
+
+    Example:
+        >>> labeling.types("defects.db").nsmallest(5, "p_bug")
+    """
     rows, predicted = [], {}
     with connect(db) as store:
         with store.atomic():

@@ -51,9 +51,23 @@ def validate(
     rules: Rules | None = None,
     pydriller: bool = True,
 ) -> pd.DataFrame:
-    """Precision, recall, F and MCC with 95% intervals, for each set of answers, measure and method.
+    """Score tracing and labels against known answers, beside the baselines.
 
-    PyDriller's SZZ is the one method that reads the repository, and takes most of the time.
+    Args:
+        files: Tables of known answers, or folders of them. docs/tracing.md gives their columns.
+        db: The database.
+        project: A project's key, or several. By default, all.
+        rules: The label rules.
+        pydriller: Run PyDriller's SZZ too. It alone reads the repository, and takes most of the
+            time.
+
+    Returns:
+        A row for each set of `answers`, `measure` and `method`, with the `rows` scored and
+        `unscored`. `precision`, `recall`, `f`, `mcc` and `first_right` (how often the best guess is
+        right) each have a 95% interval, as in `f_low` and `f_high`.
+
+    Example:
+        >>> labeling.validate("answers.csv", "defects.db", pydriller=False)
     """
     outcomes = _outcomes(files, db, project, rules, pydriller)
     left = Counter(
@@ -78,7 +92,20 @@ def unscored_answers(
     project: Projects = None,
     rules: Rules | None = None,
 ) -> pd.DataFrame:
-    """The rows that `validate` cannot score, each with the reason."""
+    """List the rows that `validate` cannot score.
+
+    Args:
+        files: Tables of known answers, or folders of them. docs/tracing.md gives their columns.
+        db: The database.
+        project: A project's key, or several. By default, all.
+        rules: The label rules.
+
+    Returns:
+        The set of `answers`, the row's `line`, the `measure`, and the `reason`.
+
+    Example:
+        >>> labeling.unscored_answers("answers.csv", "defects.db")
+    """
     outcomes = _outcomes(files, db, project, rules, pydriller=False)
     rows = [(answers_of(o.row), o.row.line, *o[1:]) for o in outcomes if isinstance(o, Unscored)]
     return pd.DataFrame(sorted(rows), columns=["answers", "line", "measure", "reason"])

@@ -4,7 +4,15 @@ from enum import Enum
 
 
 class Cause(Enum):
-    """In the order in which the rules are checked, so a later cause is a nearer miss."""
+    """Why a change to a file does not make it defective.
+
+    The causes are in the order in which the rules are checked, so a later one is a nearer miss.
+    Each `value` is the wording in tables, and each `column` its name in `compare`.
+
+    Example:
+        >>> labeling.Cause.NO_KEYWORD.value
+        'no keyword'
+    """
 
     BEFORE_WINDOW = "fixed before the window"
     AFTER_WINDOW = "fixed after the window"

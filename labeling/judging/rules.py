@@ -58,13 +58,12 @@ class Rules:
     Every parameter is a keyword, and has a default. `labeling diff --help` lists them, and
     docs/labels.md explains them. A value of the wrong type raises `InputError`.
 
-    Examples
-    --------
-    >>> from dataclasses import replace
-    >>> labeling.Rules(window=12, keep_tests=True).name
-    'default+window=12+keep_tests=true'
-    >>> replace(labeling.Rules.preset("yatish"), window=6).name
-    'yatish+window=6'
+    Example:
+        >>> labeling.Rules(window=12, keep_tests=True).name
+        'default+window=12+keep_tests=true'
+        >>> from dataclasses import replace
+        >>> replace(labeling.Rules.preset("yatish"), window=6).name
+        'yatish+window=6'
     """
 
     # A labeling's name lists its rules in this order, so a new rule goes last.

@@ -27,7 +27,16 @@ SIDES = ("noisy", "clean")
 
 @dataclass(frozen=True)
 class Labeling:
-    """The heuristic, affected-version or traced labels under a set of rules."""
+    """One kind of labels under a set of rules.
+
+    Args:
+        kind: "heuristic", "affected" or "traced".
+        rules: The label rules.
+
+    Example:
+        >>> str(labeling.Labeling("heuristic", labeling.Rules(window=12)))
+        'default+window=12:heuristic'
+    """
 
     kind: str
     rules: Rules = Rules()  # noqa: RUF009 (Rules is frozen)

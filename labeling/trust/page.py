@@ -31,7 +31,19 @@ def write_page(
     project: Projects = None,
     releases: Sequence[str] = (),
 ) -> None:
-    """Chart noise and causes per release, over a list of the files that differ."""
+    """Write a page that charts noise and causes, over a list of the files that differ.
+
+    Args:
+        path: The HTML file to write.
+        noisy: By default, the heuristic labels.
+        clean: By default, the affected ones, or the traced where no bug lists a version.
+        db: The database.
+        project: A project's key, or several. By default, all.
+        releases: By default, every studied release.
+
+    Example:
+        >>> labeling.write_page("diff.html", db="defects.db")
+    """
     check_file(path, HTML)
     pair = noisy or Labeling("heuristic"), clean or pairs_of((), None, db, project)[0][1]
     write(path, comparisons([pair], db, project, releases, explained=True))

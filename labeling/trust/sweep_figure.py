@@ -36,7 +36,15 @@ def check_figure(path: StrPath) -> None:
 
 
 def draw_sweep(table: pd.DataFrame, path: StrPath) -> None:
-    """Save the result of `sweep` as PDF, SVG or PNG, by the path's ending."""
+    """Draw how the labels move with each rule.
+
+    Args:
+        table: What `sweep` returned.
+        path: The .pdf, .svg or .png file to write.
+
+    Example:
+        >>> labeling.draw_sweep(labeling.sweep("defects.db"), "sweep.svg")
+    """
     check_figure(path)
     table = table.assign(differ=table["noise_level"] * table["files"])
     projects = list(table.groupby("project"))

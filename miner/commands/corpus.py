@@ -33,9 +33,27 @@ def fetch_corpus(
     record: StrPath | None = None,
     replay: StrPath | None = None,
 ) -> "pd.DataFrame":
-    """Mine every project of a TOML file, and return a row for each with its outcome and fitness.
+    """Mine every project of a TOML file.
 
-    A project that fails stops no other and raises nothing: its row says `failed`, and why.
+    A project that fails stops no other and raises nothing: its row says so, and why.
+
+    Args:
+        corpus: A TOML file with a [KEY] table of settings for each project.
+        db: The database. It is made if need be.
+        jobs: How many projects to mine at once. By default, one for each core.
+        scheduler: The address of a Dask cluster to mine on.
+        releases: The releases to study: names, "all", or "default" for the first of each line.
+        metrics: Any of "process", "code" and "blame". By default, the first two.
+        record: A folder in which to save the tracker's responses.
+        replay: A folder of saved responses, to use in place of the network.
+
+    Returns:
+        A row for each `project`: its `outcome`, the counts of `fetch` (`issues`, `commits`,
+        `links`, `releases`, `studied`, `files`), how many `problems` `status` finds, and in
+        `fitness` what they are, or why it failed.
+
+    Example:
+        >>> miner.fetch_corpus("corpus.toml", jobs=1)
     """
     if jobs is not None and (scheduler or jobs < 1):
         raise InputError("Give --jobs a number from 1 up, or give --scheduler, but not both.")

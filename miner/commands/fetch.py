@@ -78,9 +78,29 @@ def fetch(
     record: StrPath | None = None,
     replay: StrPath | None = None,
 ) -> "pd.DataFrame":
-    """Mine a project, or bring it up to date, and return one row that counts what is stored.
+    """Mine a project, or bring it up to date.
 
     What is not given here stays as it was at the project's last fetch.
+
+    Args:
+        project: The tracker's key, as in KEY-123, or any short name if there is no tracker.
+        db: The database. It is made if need be.
+        repo: The git repository's URL or folder.
+        jira: The URL of a Jira site.
+        github: A repository's GitHub Issues, as "owner/name".
+        issues: Exported issues, as files or folders, or "none" to mine git alone.
+        releases: The releases to study: names, "all", or "default" for the first of each line.
+        metrics: Any of "process", "code" and "blame". By default, the first two.
+        config: A TOML file of project settings.
+        record: A folder in which to save the tracker's responses.
+        replay: A folder of saved responses, to use in place of the network.
+
+    Returns:
+        One row that counts what is stored of the `project`: its `issues`, `commits`, `links`,
+        `releases`, those that are `studied`, and their `files`.
+
+    Example:
+        >>> miner.fetch("SHOP", repo="shop", issues="issues.jsonl")
     """
     given = {
         "repo": repo and str(repo),

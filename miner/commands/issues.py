@@ -9,7 +9,20 @@ from miner.store.rows import frame
 
 
 def issue_metrics(db: StrPath = DEFAULT_DB, project: Projects = None) -> pd.DataFrame:
-    """The metrics of each linked issue, oldest first. The two tendencies need an oracle."""
+    """Give the metrics of each linked issue, oldest first.
+
+    Args:
+        db: The database.
+        project: The project's key, if the database holds several.
+
+    Returns:
+        The issue's `key`, `created`, `resolved`, `reporter`, `type` and `is_bug`, as reported. Then
+        the metrics `files`, `components`, `subsystems`, `entropy`, `commits`, `churn` and
+        `discussion`, which docs/metrics.md defines.
+
+    Example:
+        >>> miner.issue_metrics("defects.db", "SHOP")
+    """
     with connect(db) as store:
         settings = one_project(store, project)
         issues = frame(
@@ -25,7 +38,18 @@ def issue_metrics(db: StrPath = DEFAULT_DB, project: Projects = None) -> pd.Data
 
 
 def issue_files(db: StrPath = DEFAULT_DB, project: Projects = None) -> pd.DataFrame:
-    """The paths that each issue's commits change."""
+    """List the paths that each issue's commits change.
+
+    Args:
+        db: The database.
+        project: The project's key, if the database holds several.
+
+    Returns:
+        A row for each issue's `key` and each `path`.
+
+    Example:
+        >>> miner.issue_files("defects.db", "SHOP")
+    """
     with connect(db) as store:
         return frame(
             store,

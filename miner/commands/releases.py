@@ -33,7 +33,21 @@ _RELEASES = """
 
 
 def releases(db: StrPath = DEFAULT_DB, project: Projects = None) -> pd.DataFrame:
-    """The studied versions with their tags, the other versions, then the tags that matched none."""
+    """Show how versions were matched to tags.
+
+    Args:
+        db: The database.
+        project: A project's key, or several. By default, all.
+
+    Returns:
+        The studied versions, the other versions, then the tags that matched none. Each row has the
+        `project`, the tracker's `version`, the `release` that it names and its `tag`; the `date`
+        that is used, beside the `tracker_date` and the `tag_date`; the `strays`, which are commits
+        added to the tag later; and a `state` that says how it is used.
+
+    Example:
+        >>> miner.releases("defects.db")
+    """
     with connect(db) as store:
         found = pd.concat(frame(store, _RELEASES, p.key) for p in projects(store, project))
     return found.drop(columns="position").astype({"strays": "Int64"}).reset_index(drop=True)

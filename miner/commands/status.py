@@ -28,7 +28,19 @@ _NO_ISSUES = Finding(
 
 
 def status(db: StrPath = DEFAULT_DB, project: Projects = None) -> pd.DataFrame:
-    """A row for each check, with problems first, ranked by about how many labels they touch."""
+    """Check whether each project is fit to study.
+
+    Args:
+        db: The database.
+        project: A project's key, or several. By default, all.
+
+    Returns:
+        A row for each `project` and `check`: whether it is a `problem`, the `finding`, its
+        `remedy`, and about how many `labels` it touches. The largest problems come first.
+
+    Example:
+        >>> miner.status("defects.db").query("problem")
+    """
     with connect(db) as store, store.atomic():
         rows = [
             (settings.key, *found._replace(remedy=found.remedy if found.problem else ""))

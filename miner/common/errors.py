@@ -2,7 +2,14 @@
 
 
 class DefectlabError(Exception):
-    """Commands print this family without a traceback."""
+    """An error whose message names its cause and the remedy. Commands print it with no traceback.
+
+    Example:
+        >>> try:
+        ...     miner.status("missing.db")
+        ... except miner.DefectlabError as error:
+        ...     print(error)
+    """
 
 
 class InputError(DefectlabError):

@@ -26,6 +26,16 @@ class NoisyLabelClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc
     two labels means defective. `predict` flags the files whose probability passes `threshold_`,
     the cut with the highest expected MCC on the training rows. `predict_proba` scales the odds so
     that this cut falls at one half, as class weights would: it ranks files, and overstates risk.
+
+    Args:
+        transfer: What `learn_transfer` learnt from other projects.
+        random_state: One seed gives one model.
+
+    Example:
+        >>> files = labeling.export("defects.db", releases=["1.0"])
+        >>> metrics = files[["lines", "past_changes", "past_fixes"]]
+        >>> model = experiments.NoisyLabelClassifier().fit(metrics, files["heuristic_bugs"] > 0)
+        >>> flagged = model.predict(metrics)
     """
 
     def __init__(self, *, transfer: Transfer | None = None, random_state: int | None = 0) -> None:

@@ -51,10 +51,21 @@ def can_teach(dataset: Dataset) -> bool:
 def learn_transfer(
     others: Sequence[Dataset], metrics: Iterable[str] | None = None, *, seed: int = 0
 ) -> Transfer:
-    """Learn from other projects' datasets. Never include a release of the project to be predicted.
+    """Learn from other projects' noisy and clean labels how to weigh a project's own.
 
-    `metrics` names that project's columns. Those that every dataset shares with it, by name, are
-    weighed directly; the rest still count through each project's own models.
+    Args:
+        others: Other projects' datasets. Never include a release of the project to be predicted.
+        metrics: That project's columns. Those that every dataset shares with it, by name, are
+            weighed directly; the rest still count through each project's own models.
+        seed: One seed gives one result.
+
+    Returns:
+        The `transfer` of a `NoisyLabelClassifier`.
+
+    Example:
+        >>> others, _ = experiments.datasets.mined_datasets("defects.db", "SHOP", ["1.0"])
+        >>> transfer = experiments.learn_transfer(others, ["lines", "past_changes"])
+        >>> model = experiments.NoisyLabelClassifier(transfer=transfer)
     """
     if not others:
         raise InputError("There is no dataset to learn from. Leave out `transfer` instead.")
