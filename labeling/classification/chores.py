@@ -8,22 +8,25 @@ _OBJECTS = r"""typos? | spelling(?:\ \w+)? | misspellings? | grammar | wording |
     | doc(?:s|strings?|umentation)? | (?:java|rust|go|js|kernel-)docs? | readme | changelog
     | (?:unit\ |doc|e2e\ )?tests?(?:\ (?:cases?|failures?|suite))? | ci | examples? | benchmarks?
     | (?:code|coding)\ ?style | style | formatting | indentation | whitespace
-    | (?:compiler?|compilation|build|gcc|clang|sparse|deprecation|unused\ \w+|dead.code)\ warnings?
+    | (?: compiler? | compilation | build | gcc | clang | sparse | deprecation | unused[\ -]\w+
+        | dead.code ) \ warnings?
     | warnings | unused\ (?:imports?|variables?) | (?:type\ )?(?:hints|annotations) | typing"""
 _FILLER = r"""(?: an? | the | some | more | few | two | several | various | all | new | other | up
     | minor | small | broken | failing | flaky | remaining | couple | of )\ """
 # "Fix the tests on Windows" is one, and "fix comment parsing" is not.
-_END = r"""(?= \ * (?: $ | [.,;:(!]
+_END = r"""(?= \ * (?: $ | [.,;:(!"']
     | \ (?: in | on | for | from | of | with | when | after | under | that | and\ (?:typos?|docs) )
     \b ))"""
 _CHORE = re.compile(
     rf"""(?: ^ | :\ | \]\ ) (?: (?:fix(?:e[sd]|ing)?|correct(?:ed)?|silence|address|resolve)\  )?
         (?:{_FILLER})* (?:
             (?:{_OBJECTS}) {_END}
-            | (?:{_TOOLS}) (?:\ (?:warnings?|errors?|issues?|lints?|complaints?|fix(?:es)?))? {_END}
+            | (?:`[\w:]+`\ )? (?:{_TOOLS})
+                (?:\ (?:warnings?|errors?|issues?|lints?|complaints?|fix(?:es)?))? {_END}
         )
     | (?: ^ | :\ ) (?:{_FILLER})* (?:{_TOOLS}|{_OBJECTS})\ fix(?:es|ups?)? \b
     | \b (?: appease | satisfy | placate ) \ (?:the\ )? (?:{_TOOLS}) \b | \b flaky\ (?:\S+\ )?tests?
+    | \b (?: typos? | spelling | words? ) \ in\ (?:an?\ |the\ )? (?: comments? | doc\w* ) \b
     | (?: ^ | :\ ) (?: bump | upgrade | update | downgrade | (?:un)?pin ) \  (?:
         (?:\S+\ ){{0,3}} (?: deps | dependenc(?:y|ies) ) \b | \S+\ (?:from\ \S+\ )? to\ v?\d+\.\d
     )""",

@@ -1,29 +1,32 @@
 """How likely a commit is to repair the product. The answers are model-labelled."""
 
 from collections.abc import Sequence
+from functools import cache
 
 from labeling.classification.chores import is_chore
-from labeling.classification.fix_features import Size, commit_features, split
+from labeling.classification.fix_features import Files, Size, commit_features, is_document, split
 from labeling.classification.model import Model, shipped
 from labeling.classification.prefixes import read_prefix
 from labeling.facts import Facts
 from miner.git.diffs import Change
 from miner.git.log import own_words
+from miner.history.paths import PathRules
 from miner.links.subjects import is_release
+from miner.project import Project
 from miner.store.cache import cache_of, digest
 
 
 def fix_probability(
-    message: str, paths: Sequence[str] = (), size: Size | None = None, model: Model | None = None
+    message: str, files: Files | None = None, size: Size | None = None, model: Model | None = None
 ) -> float:
-    """0 or 1 where the subject settles it. `paths` are the product's changed files, if known."""
+    """0 or 1 where the subject settles it. Leave out what is not known of the commit."""
     subject, body = split(own_words(message))
-    if is_chore(subject) or is_release(subject):
+    if (files and not files.product) or is_chore(subject) or is_release(subject):
         return 0.0
-    declared = read_prefix(subject, paths).is_fix
+    declared = read_prefix(subject, files.product if files else ()).is_fix
     if declared is not None:
         return float(declared)
-    return (model or shipped("fixes")).probability(commit_features(subject, body, size))
+    return (model or shipped("fixes")).probability(commit_features(subject, body, files, size))
 
 
 def fix_probabilities(facts: Facts) -> list[float]:
@@ -31,11 +34,9 @@ def fix_probabilities(facts: Facts) -> list[float]:
     model = shipped("fixes")
 
     def probability(commit: int) -> float:
-        product = product_changes(facts, commit)
-        if not product:
-            return 0.0
-        message, paths = facts.commits[commit].message, [change.path for change in product]
-        return round(fix_probability(message, paths, size_of(facts, commit), model), 4)
+        return round(
+            fix_probability(facts.commits[commit].message, *changed(facts, commit), model), 4
+        )
 
     key = digest(facts.commits, facts.project.to_json(), sorted(facts.auxiliary.items()), model)
     return cache_of(facts.db, facts.project.key).recall(
@@ -50,12 +51,38 @@ def product_changes(facts: Facts, commit: int) -> list[Change]:
     return [c for c in facts.changes(commit) if c.edited and facts.is_product(c)]
 
 
-def size_of(facts: Facts, commit: int) -> Size:
-    product = product_changes(facts, commit)
-    return Size(
-        files=len(product),
+def changed(facts: Facts, commit: int) -> tuple[Files, Size]:
+    """What the model sees of a mined commit's changes."""
+    product, is_test = product_changes(facts, commit), facts.path_rules.is_test
+    files = Files(
+        [change.path for change in product],
+        has_tests=any(is_test(change.path) for change in facts.changes(commit)),
+        has_documents=facts.commits[commit].hash in facts.shared(_documenting),
+    )
+    size = Size(
         added=sum(change.added or 0 for change in product),
         deleted=sum(change.deleted or 0 for change in product),
         new_files=sum(change.kind == "A" for change in product),
-        has_tests=any(facts.path_rules.is_test(change.path) for change in facts.changes(commit)),
     )
+    return files, size
+
+
+def listed_files(paths: Sequence[str]) -> Files | None:
+    """The same of a commit that is known only by its paths, under the default settings."""
+    rules = _default_paths()
+    sources = list(filter(rules.is_source, paths))
+    product = [path for path in sources if not (rules.is_test(path) or rules.is_auxiliary(path))]
+    others = (path for path in paths if not rules.is_source(path))
+    files = Files(product, any(map(rules.is_test, sources)), any(map(is_document, others)))
+    return files if paths else None
+
+
+@cache
+def _default_paths() -> PathRules:
+    return PathRules(Project(key="ANY"))
+
+
+def _documenting(facts: Facts) -> set[str]:
+    rows = facts.rows("select commit_hash, path from changes where project = ? and not is_source")
+    documents = set(filter(is_document, {path for _, path in rows}))
+    return {commit for commit, path in rows if path in documents}

@@ -14,7 +14,7 @@ import pandas as pd
 
 import miner
 from labeling.classification.fix_features import commit_features, split
-from labeling.classification.fix_prediction import product_changes, size_of
+from labeling.classification.fix_prediction import changed, listed_files, product_changes
 from labeling.classification.model import Example, Features, Model, trained
 from labeling.classification.prefixes import read_prefix
 from labeling.classification.training import read_titles
@@ -26,8 +26,10 @@ from miner.store.connection import connect
 from miner.store.projects import projects
 
 _MOST_COMMITS = 2000  # of a history whose labels no person gave
-_FIX_SHARE = 0.4  # of each source's weight, so that no source's words pass for a sign of a fix
-_PEOPLE, _ORACLE, _PROJECT = 1.0, 0.5, 0.3  # the weight of a label, by who gave it
+# Fixes get a set share of each source's weight, so that its words pass for no sign of a fix.
+_FIX_SHARE = 0.41  # in samples, and among commits for tickets
+_FIX_SHARE_OF_HISTORY = 0.16  # low, since a false fix labels many releases
+_PEOPLE, _ORACLE, _PROJECT = 1.0, 0.25, 0.15  # the weight of a label, by who gave it
 _C = 2
 
 
@@ -85,7 +87,7 @@ def public_examples(data: Path, repos: Path, work: Path) -> list[Example]:
     table = pd.read_csv(data / "truth/fix-commits.csv", keep_default_na=False)
     found: list[Example] = []
     for name, rows in table.groupby("source"):
-        seen = [_message_features(message) for message in rows["message"]]
+        seen = map(_message_features, rows["message"], rows["files"])
         found += _weighted(str(name), zip(seen, rows["is_fix"], strict=True), _PEOPLE)
     # Many a commit's subject is its issue's title.
     titles = read_titles(data / "truth/issue-titles.csv")
@@ -95,7 +97,8 @@ def public_examples(data: Path, repos: Path, work: Path) -> list[Example]:
         with connect(mined(key, data, repos, work)) as store:
             [project] = projects(store)
             answers = list(_labelled(Facts(store, project), source))
-        found += _weighted(key, answers, _ORACLE if source.oracle else _PROJECT)
+        share = _FIX_SHARE if source.issues else _FIX_SHARE_OF_HISTORY
+        found += _weighted(key, answers, _ORACLE if source.oracle else _PROJECT, share)
     return found
 
 
@@ -113,8 +116,8 @@ def mined(key: str, data: Path, repos: Path, work: Path) -> Path:
     return db
 
 
-def _message_features(message: str) -> Features:
-    return commit_features(*split(without_people(own_words(message))), None)
+def _message_features(message: str, files: str = "") -> Features:
+    return commit_features(*split(without_people(own_words(message))), listed_files(files.split()))
 
 
 def _labelled(facts: Facts, source: Source) -> Iterator[tuple[Features, bool]]:
@@ -129,15 +132,17 @@ def _labelled(facts: Facts, source: Source) -> Iterator[tuple[Features, bool]]:
     for at in known if source.oracle else known[:_MOST_COMMITS]:
         subject, body = split(own_words(facts.commits[at].message))
         yield (
-            commit_features(read_prefix(subject).rest, body, size_of(facts, at)),
+            commit_features(read_prefix(subject).rest, body, *changed(facts, at)),
             bool(answers[at]),
         )
 
 
-def _weighted(name: str, answers: Iterable[tuple[Features, bool]], trust: float) -> list[Example]:
+def _weighted(
+    name: str, answers: Iterable[tuple[Features, bool]], trust: float, share: float = _FIX_SHARE
+) -> list[Example]:
     examples = [Example(name, features, bool(is_fix)) for features, is_fix in answers]
-    share = sum(example.is_bug for example in examples) / len(examples)
-    weights = {True: trust * _FIX_SHARE / share, False: trust * (1 - _FIX_SHARE) / (1 - share)}
+    found = sum(example.is_bug for example in examples) / len(examples)
+    weights = {True: trust * share / found, False: trust * (1 - share) / (1 - found)}
     return [example._replace(weight=weights[example.is_bug]) for example in examples]
 
 

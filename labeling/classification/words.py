@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from math import sqrt
 
-PLACES = ("title", "message", "subject", "body")  # where words can stand
+PLACES = ("title", "message", "subject", "verb", "body")  # where words can stand
 
 _KEY_OR_ADDRESS = re.compile(r"https?://\S+|\b[A-Z][A-Z0-9]{1,30}-\d+\b")
 _WORD = re.compile(r"[A-Za-z][A-Za-z'’]*")

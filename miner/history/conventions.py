@@ -63,6 +63,14 @@ _AUXILIARY_FILE = re.compile(
     )$""",
     re.VERBOSE,
 )
+# What packages, checks and releases the product. A setup.py deeper down may be part of it.
+_TOOLING = re.compile(
+    r"""^(?: (?: setup | noxfile | versioneer )\.py$ | ci/
+        | (?: scripts? | tools | bin )/(?: make[_-] )? release[\w-]*(?: \.\w+ )?$ )
+    | (?: ^ | / ) (?: rollup | rolldown | webpack | vite | vitest | jest | babel | eslint | tsup )
+        (?: \.\w+ )? \.config\.[cm]?[jt]s$""",
+    re.VERBOSE,
+)
 _JAVASCRIPT = (".js", ".mjs", ".cjs")
 
 _LONGEST_HEADER = 4096
@@ -108,12 +116,13 @@ def is_test_path(path: str) -> bool:
 def is_auxiliary_path(path: str) -> bool:
     """Whether the path is that of generated, minified, vendored or sample code, or a benchmark.
 
-    Fuzz targets and playgrounds count too.
+    Fuzz targets, playgrounds and the scripts that package the product count too.
     """
     folder, module, name = _parts(path)
     return bool(
         _has(_AUXILIARY_MODULE, module)
         or _has(_AUXILIARY_FOLDER, folder)
+        or _TOOLING.search(path)
         or (name.endswith((".d.ts", *_JAVASCRIPT)) and "/dist/" in folder)
         or (not name.endswith(".java") and _AUXILIARY_FILE.search(name))
     )

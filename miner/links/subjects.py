@@ -8,7 +8,7 @@ from miner.git.log import own_words
 _OWN_PULL = re.compile(r"(?<=\()#\d+(?=\)(?: *\(#\d+\))*\.? *$)")
 _MERGED_PULL = re.compile(r"Merged? (?:pull request |PR |[\w.-]+/[\w.-]+)?(#\d+)\b")
 
-_PORT = r"(?:back.?port|cherry.?pick)(?:s|ed|ing)?"
+_PORT = r"(?:back.?port|cherry.?pick|port(?=(?:ed)? \#\d+ to ))(?:s|ed|ing)?"
 _NUMBER = r"(?:[\w.-]+/[\w.-]+)?(?:\#|gh-|https?://\S{1,200}?/pull/)\d+"
 _PORTED = re.compile(
     rf"\b{_PORT}(?:[ :(]+(?:of|from|for|the|fix|pr|pull request))*[ :(]*"
@@ -49,7 +49,7 @@ def own_pulls(message: str) -> list[str]:
     """A revert's subject quotes another commit's pull request, which is not its own."""
     subject = message.strip().partition("\n")[0]
     merged = _MERGED_PULL.match(subject)
-    return [merged[1]] if merged else _OWN_PULL.findall(subject)
+    return [merged[1]] if merged else _OWN_PULL.findall(subject[-_LONGEST:])
 
 
 def ported_pulls(message: str) -> list[str]:

@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
 
-from labeling.classification.fix_prediction import fix_probability
+from labeling.classification.fix_prediction import fix_probability, listed_files
 from labeling.classification.model import THRESHOLD, Model, shipped
 from labeling.judging.heuristic import keyword_pattern
 from labeling.judging.judge import Judge
@@ -11,8 +11,6 @@ from labeling.judging.rules import Rules
 from labeling.tracing.given import Row, find_fix
 from labeling.trust.validation.scores import Outcome, Scored, Unscored
 from miner.history.anonymity import without_people
-from miner.history.paths import PathRules
-from miner.project import Project
 
 FIXES = "fixes"
 
@@ -23,17 +21,13 @@ def score_messages(
     """A row's `files`, if it has any, must include the product's code. The model's score on a
     source that it was trained on would flatter it, so that is marked."""
     model = model or shipped("fixes")
-    keyword, paths = keyword_pattern(rules), PathRules(Project(key="ANY"))
+    keyword = keyword_pattern(rules)
     for row in rows:
         message, files = without_people(row.cells["message"]), row.cells.get("files", "").split()
         if not message:
             yield Unscored(row, FIXES, "it has no message")
             continue
-        sources = filter(paths.is_source, files)
-        product = [
-            path for path in sources if not (paths.is_test(path) or paths.is_auxiliary(path))
-        ]
-        chance = fix_probability(message, product, model=model) if product or not files else 0
+        chance = fix_probability(message, listed_files(files), model=model)
         guesses = {"predicted": chance >= THRESHOLD, "keywords": bool(keyword.search(message))}
         is_seen = row.cells.get("source") in model.projects
         yield _scored(row, guesses, is_seen=is_seen)

@@ -47,6 +47,14 @@ def test_auxiliary_code_is_known_by_its_path():
     )
 
 
+def test_packaging_and_release_scripts_are_not_the_product():
+    sorted_by(
+        RULES.is_auxiliary,
+        "setup.py noxfile.py ci/install.sh scripts/make-release.py a/rollup.config.ts",
+        "shop/setup.py shop/ci/a.py scripts/import.py shop/release.py src/app.config.ts",
+    )
+
+
 def test_benchmarks_fuzz_targets_and_playgrounds_are_not_the_product():
     sorted_by(
         lambda path: RULES.is_auxiliary(path) or RULES.is_test(path),

@@ -90,6 +90,11 @@ def test_all_of_an_ordinary_pull_request_counts():
     assert fixing("#1", "Round totals, fixes #1", "Round prices too", merge) == [1, 3]
 
 
+def test_a_port_is_a_backport_only_when_it_goes_somewhere():
+    assert ported_pulls("fix: port #20 to v3 (#21)") == ["#20"]
+    assert ported_pulls("Fix the default port #20") == []
+
+
 def test_a_squashed_release_closes_nothing():
     assert fixing("#1", "Round totals (#3)", "Release 1.1 (#9)") == [1]
 
