@@ -13,11 +13,11 @@ from labeling.tracing.given import Given, by_project, find_commit, find_fix, rea
 from labeling.tracing.tracer import Tracer
 from miner.common.errors import InputError
 from miner.common.locations import DEFAULT_DB, Projects, StrPath
-from miner.common.progress import counted, log, tracked
+from miner.common.progress import counted, log
 
 _SHOWN = 5  # suspects of each bug, besides any that are named
 _LEAST_CHANCE = 0.01
-_Fixes = tuple[Judge, Iterator[Given]]
+_Fixes = tuple[Judge, list[Given]]
 _Rows = Callable[[Judge, Tracer, Given], Iterable[tuple[object, ...]]]
 
 
@@ -121,7 +121,7 @@ def trace_lines(
             if line.is_deleted:
                 yield facts.commits[line.commit].hash, line.path, line.number
 
-    found = _traced(db, project, rules, fixes, True, rows, "no deleted line of code")
+    found = _traced(db, project, rules, fixes, True, rows, "no deleted line of code", lines=True)
     return pd.DataFrame(found, columns=["fix_commit", "path", "line"])
 
 
@@ -133,15 +133,20 @@ def _traced(
     messages: bool,
     rows: _Rows,
     nothing: str,
+    *,
+    lines: bool = False,
 ) -> list[tuple[object, ...]]:
     found: dict[tuple[object, ...], None] = {}
     empty, count = [], 0
     with selection(db, project) as selected:
         rules = rules or Rules()
-        projects = _given(Path(fixes), selected, rules) if fixes else _judged(selected, rules)
+        if fixes:
+            projects = _given(Path(fixes), selected, rules, messages, lines)
+        else:
+            projects = _judged(selected, rules, messages, lines)
         for judge, bugs in projects:
             facts = judge.facts
-            tracer = Tracer(facts, messages=messages)
+            tracer = Tracer.of(facts, messages=messages)
             traced = [(bug, dict.fromkeys(rows(judge, tracer, bug))) for bug in bugs]
             count += len(traced)
             for bug, own in traced if fixes else sorted(traced, key=lambda pair: pair[0].commits):
@@ -153,15 +158,18 @@ def _traced(
     return list(found)
 
 
-def _judged(selected: Selected, rules: Rules) -> Iterator[_Fixes]:
+def _judged(selected: Selected, rules: Rules, messages: bool, lines: bool) -> Iterator[_Fixes]:
     for whole, _ in selected:
         judge = Judge(whole, rules)
-        facts, fixes = judge.facts, judge.traced.to_trace()
-        bugs = (Given(facts, own, bug if bug in facts.issues else None) for bug, own in fixes)
-        yield judge, bugs
+        judge.facts.require_lines("Tracing")
+        judge.ahead.trace_bugs(messages=messages, lines=lines)
+        fixes = judge.fixes().items()
+        yield judge, [Given(judge.facts, own, judge.finder.key(bug)) for bug, own in fixes]
 
 
-def _given(path: Path, selected: Selected, rules: Rules) -> Iterator[_Fixes]:
+def _given(
+    path: Path, selected: Selected, rules: Rules, messages: bool, lines: bool
+) -> Iterator[_Fixes]:
     """Rows that are for one issue, or that repeat one commit, are one fix."""
     *_, rows = read_rows(path, lambda names: "fixcommit" in names, "a column fix_commit")
     held, lacking = by_project(rows, selected)
@@ -181,6 +189,8 @@ def _given(path: Path, selected: Selected, rules: Rules) -> Iterator[_Fixes]:
             earlier = bugs[name].commits if name in bugs else []
             bugs[name] = Given(facts, sorted({*earlier, *commits}), key)
         judge = Judge(facts, replace(rules, known_by=""))
-        yield judge, tracked(f"Tracing the fixes of {facts.project.key}", bugs.values())
+        fixes = [(bug.commits, bug.key) for bug in bugs.values()]
+        judge.ahead.trace_fixes(fixes, messages=messages, lines=lines)
+        yield judge, list(bugs.values())
     if missing:
         log.warning("Fixes that are in no mined history: %s. %s.", counted(missing), remedy)

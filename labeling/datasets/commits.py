@@ -111,7 +111,8 @@ def _induced(judge: Judge) -> dict[int, dict[str, tuple[str, str]]]:
     """Each inducing change's bugs, with when each was first fixed, and known as a fixed bug."""
     found: defaultdict[int, dict[str, tuple[str, str]]] = defaultdict(dict)
     facts, untraced, unlabelled = judge.facts, 0, 0
-    for bug, _ in judge.traced.to_trace():
+    judge.ahead.trace_bugs()
+    for bug in judge.fixes():
         if not (fix := judge.labelling_fix(bug)):
             unlabelled += 1
             continue

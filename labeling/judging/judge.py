@@ -7,6 +7,7 @@ from typing import NamedTuple, Protocol
 
 from labeling.facts import Facts
 from labeling.judging.affected import Affected
+from labeling.judging.ahead import Ahead
 from labeling.judging.as_of import at_commit, on_day
 from labeling.judging.bugs import Bugs
 from labeling.judging.causes import Cause
@@ -55,6 +56,7 @@ class Judge:
         self._affected = Affected(facts, rules, self.bugs, self.inducing)
         self.finder = FixFinder(facts, rules, self.bugs, self._fixes, self._heuristic)
         self.traced = Traced(facts, rules, self.bugs, self._fixes, self.finder)
+        self.ahead = Ahead(self)
 
     def at(self, commit: int, moment: str | None = None) -> "Judge":
         """The judge who knows only what was known at a commit, or with it at a later moment."""
@@ -113,7 +115,8 @@ class Judge:
     def delays(self) -> Delays:
         """How long the project's bugs took to come to light."""
         facts, days = self.facts, []
-        for bug, _ in self.traced.to_trace():
+        self.ahead.trace_bugs()
+        for bug in self.fixes():
             inducing = self.traced.trace(bug).inducing
             if inducing and self.labelling_fix(bug):
                 brought = facts.commits[facts.original(inducing[0])].committed
@@ -136,6 +139,8 @@ class Judge:
     def evidence(self, kind: str, release: Release) -> Iterator[Evidence]:
         """Everything that makes a file of this release defective."""
         labeling = self._kind(kind)
+        if kind == "traced" and self.facts.is_out(release):
+            self.ahead.prepare_traced_labels(release)
         candidates = labeling.candidates(release) if self.facts.is_out(release) else ()
         fixes = (f for f in candidates if not labeling.objection(release, *f))
         return self.changed_files(release, fixes, kind)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from labeling.facts import Facts
 from labeling.judging.bugs import Bugs
@@ -11,7 +12,6 @@ from labeling.judging.fixes import Fixes
 from labeling.judging.presence import Presence
 from labeling.judging.rules import Rules
 from labeling.tracing.tracer import Trace, Tracer
-from miner.common.progress import tracked
 from miner.git.diffs import Change
 from miner.versions.releases import Release
 
@@ -50,13 +50,12 @@ class Traced:
         facts, bug = self._facts, self._finder.bug(commit, key)
         if not self._rules.follow_renames or commit not in self._finder.fix(bug):
             return []
-        own = [line for line in self.trace(bug).lines if line.file_id == change.file_id]
-        homes = set()
-        for line in [line for line in own if line.is_deleted] or own:
-            if (home := self._home(release, line.id)) == change.file_id:
-                return []
-            if home is not None:
-                homes.add(home)
+        homes: set[int] = set()
+        for past in self.trace(bug).homes.get(change.file_id, ()):
+            held = (home.file_id for home in past if facts.shipped_in[home.commit] & release.bit)
+            homes.update(islice(held, 1))
+        if change.file_id in homes:
+            return []
         return sorted(path for home in homes for path in facts.paths(release).get(home, ()))
 
     def is_minor(self, commit: int, key: str | None, change: Change) -> bool:
@@ -77,10 +76,10 @@ class Traced:
                     self._sizes[bug][change.file_id] += (change.added or 0) + (change.deleted or 0)
         return self._sizes[bug]
 
-    def to_trace(self) -> Iterator[tuple[str, list[int]]]:
-        """The fix of each bug, with a progress bar."""
-        label = f"Tracing the bugs of {self._facts.project.key}"
-        yield from tracked(label, self._finder.fixes.items())
+    def lacked_bugs(self, release: Release) -> list[str]:
+        """Those with a commit that the release lacks, whether or not that proves to be a fix."""
+        made_for = self._finder.made_for.items()
+        return [bug for bug, own in made_for if any(self._is_lacked(release, c) for c in own)]
 
     def trace(self, bug: str) -> Trace:
         """The commit that brought a bug, and the lines that are its fix."""
@@ -131,14 +130,6 @@ class Traced:
         if not self.trace(bug).candidates:
             return Cause.UNTRACED
         return Cause.DOUBTFUL if chance >= _DOUBTFUL else Cause.INDUCED_LATER
-
-    def _home(self, release: Release, line: int) -> int | None:
-        """The file in which the release has a line, or an earlier form of it."""
-        facts = self._facts
-        for step in facts.forms.steps(line):
-            if facts.shipped_in[step.commit] & release.bit:
-                return facts.lines.writer(step.line).change.file_id
-        return None
 
     def _is_lacked(self, release: Release, commit: int) -> bool:
         return self._rules.count_contained or not self._fixes.is_shipped(release, commit)

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -49,11 +49,15 @@ class Citations:
     def __init__(self, commits: Sequence[Commit]) -> None:
         self._commits = commits
 
-    def within(self, text: str, commit: int, own: Collection[str | None]) -> Iterator[Citation]:
-        """`text` is about `commit`, whose `own` issues are no citations."""
+    def within(
+        self, text: str, commit: int, own: Collection[str | None], follows: Callable[[int], bool]
+    ) -> Iterator[Citation]:
+        """`text` is about `commit`, whose `own` issues are no citations. Of the commits that it
+        names outright, only those count that it `follows`."""
         for sentence in _SENTENCE_END.split(text):
             references = self._references
             exact = [*references.by_hash(sentence), *references.by_revision(commit, sentence)]
+            exact = list(filter(follows, exact))
             keys = [key for key in _TICKET.findall(sentence) if key not in own]
             is_blamed = bool((exact or keys) and _BLAMING.search(sentence))
             if 0 < len(exact) <= _MOST:

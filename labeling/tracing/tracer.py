@@ -1,11 +1,13 @@
 """Tracing a bug's fix to the commit that brought the bug, and to the lines that are the fix."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cached_property
-from typing import NamedTuple, Self
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cached_property, lru_cache, partial
+from typing import Any, NamedTuple
 
 from labeling.facts import Facts
 from labeling.tracing.fix import Fix, Part
+from labeling.tracing.keys import TraceKeys
 from labeling.tracing.ranking import Candidate, rank, shipped
 from labeling.tracing.suspects import Search
 
@@ -17,22 +19,29 @@ class FixLine(NamedTuple):
     path: str  # in the commit's parent
     file_id: int
     number: int
-    id: int  # in the line history
     is_deleted: bool
 
 
-class Trace:
-    """Each part is worked out on first use."""
+class Home(NamedTuple):
+    """The file in which a commit left a line, or an earlier form of it."""
 
-    def __init__(
-        self, candidates: Callable[[], list[Candidate]], lines: Callable[[], list[FixLine]]
-    ) -> None:
-        self._candidates, self._lines = candidates, lines
+    commit: int
+    file_id: int
+
+
+class Trace:
+    """Each part is worked out on first use, and cached with commits named by their hashes."""
+
+    def __init__(self, tracer: "Tracer", commits: Sequence[int], key: str | None) -> None:
+        self._tracer, self._facts, self._commits, self._key = tracer, tracer.facts, commits, key
 
     @cached_property
     def candidates(self) -> list[Candidate]:
         """Every suspect that has a chance, best first."""
-        return self._candidates()
+        position = self._facts.graph.position
+        key = f"{self._tracer.keys.of(self._commits, self._key)} {self._tracer.reads_messages}"
+        rows = self._facts.lines.cache.recall("suspects", key, self._rank)
+        return [Candidate(position[c], p, tuple(why), is_named) for c, p, why, is_named in rows]
 
     @cached_property
     def inducing(self) -> tuple[int, ...]:
@@ -41,7 +50,77 @@ class Trace:
 
     @cached_property
     def lines(self) -> list[FixLine]:
-        return self._lines()
+        found: list[FixLine] = []
+        key = self._tracer.keys.of(self._commits)
+        for name, path, numbers in self._facts.lines.cache.recall("lines", key, self._list_lines):
+            commit = self._facts.graph.position[name]
+            changes = self._facts.changes(commit)
+            file_id = next(c.file_id for c in changes if (c.renamed_from or c.path) == path)
+            found += (FixLine(commit, path, file_id, *line) for line in numbers)
+        return found
+
+    @cached_property
+    def homes(self) -> dict[int, list[list[Home]]]:
+        """For each fixed file with lines that came from another: each line's homes, newest first.
+
+        The lines are those that the fix deletes there, or else those beside what it adds.
+        """
+        key = self._tracer.keys.of(self._commits)
+        rows = self._facts.lines.cache.recall("homes", key, self._follow_lines)
+        return {
+            self._home(*fixed).file_id: [[self._home(*home) for home in line] for line in lines]
+            for fixed, lines in rows
+        }
+
+    def _home(self, name: str, path: str) -> Home:
+        commit = self._facts.graph.position[name]
+        changes = (*self._facts.lines.changes(commit), *self._facts.changes(commit))
+        return Home(commit, next(change.file_id for change in changes if change.path == path))
+
+    def _rank(self) -> list[Any]:
+        fix, commits = self._tracer.fix(self._commits, self._key), self._facts.commits
+        suspects = self._tracer.search.suspects(
+            fix, fix.said if self._tracer.reads_messages else ""
+        )
+        return [(commits[commit].hash, *rest) for commit, *rest in rank(suspects, shipped())]
+
+    def _list_lines(self) -> list[Any]:
+        return [
+            (self._hash(part.commit), part.change.renamed_from or part.change.path, _numbers(part))
+            for part in self._parts()
+        ]
+
+    def _follow_lines(self) -> list[Any]:
+        by_file = defaultdict(list)
+        for part in self._parts():
+            by_file[part.change.file_id].append(part)
+        found = []
+        for file_id, parts in by_file.items():
+            lines = [
+                (p.before.ids[n - 1], is_deleted) for p in parts for n, is_deleted in _numbers(p)
+            ]
+            wanted = [line for line, is_deleted in lines if is_deleted] or [n for n, _ in lines]
+            pasts = [list(map(self._facts.lines.writer, self._forms(line))) for line in wanted]
+            if any(form.change.file_id != file_id for past in pasts for form in past):
+                homes = (tuple((self._hash(f.commit), f.change.path) for f in p) for p in pasts)
+                fixed = self._hash(parts[0].commit), parts[0].change.path
+                found.append((fixed, list(dict.fromkeys(homes))))
+        return found
+
+    def _forms(self, line: int) -> Iterator[int]:
+        return (step.line for step in self._facts.forms.steps(line))
+
+    def _parts(self) -> list[Part]:
+        fix = self._tracer.fix(self._commits, self._key)
+        return fix.parts + fix.backported_parts(tests=fix.is_in_tests)
+
+    def _hash(self, commit: int) -> str:
+        return self._facts.commits[commit].hash
+
+
+def _numbers(part: Part) -> list[tuple[int, bool]]:
+    """Each of the fix's lines in one file, with whether it is deleted."""
+    return [(n, bool(spot.deleted)) for spot in part.spots for n in spot.deleted or spot.neighbours]
 
 
 class Tracer:
@@ -50,26 +129,27 @@ class Tracer:
     def __init__(self, facts: Facts, *, messages: bool = True) -> None:
         """Without `messages`, what a fix and its issue say is not read."""
         facts.require_lines("Tracing")
-        self._facts, self.reads_messages = facts, messages
-        self._search = Search(facts)
+        self.facts, self.reads_messages = facts, messages
+        self.search, self.keys = facts.shared(Search), facts.shared(TraceKeys)
+        # A fix holds its files' texts, so only the latest is kept.
+        self.fix = lru_cache(1)(partial(Fix, facts))
         self._traces: dict[tuple[tuple[int, ...], str | None], Trace] = {}
-        self._own_lines: dict[tuple[int, ...], tuple[list[FixLine], bool]] = {}
 
     @classmethod
-    def of(cls, facts: Facts) -> Self:
+    def of(cls, facts: Facts, *, messages: bool = True) -> "Tracer":
         """The one that all readers of these facts share."""
-        return facts.shared(cls)
+        return facts.shared(cls if messages else _without_messages)
 
     def trace(self, commits: Sequence[int], key: str | None = None) -> Trace:
         """`commits` are all of one bug's fix, with any backports, and `key` is its issue."""
         own = tuple(sorted(set(commits)))
         if (own, key) not in self._traces:
-            self._traces[own, key] = Trace(lambda: self._rank(own, key), lambda: self._lines(own))
+            self._traces[own, key] = Trace(self, own, key)
         return self._traces[own, key]
 
     def pairs(self, commits: Sequence[int], key: str | None) -> Iterator[tuple[int, int]]:
         """Each commit of a fix with each inducing commit, or the copy of it on the fix's branch."""
-        facts, contains = self._facts, self._facts.graph.contains
+        facts, contains = self.facts, self.facts.graph.contains
         for inducing in self.trace(commits, key).inducing:
             copies = [inducing, *self._copies.get(facts.original(inducing), ())]
             for commit in commits:
@@ -80,32 +160,11 @@ class Tracer:
     def _copies(self) -> dict[int, list[int]]:
         """Each commit that was backported, with its backports."""
         found: dict[int, list[int]] = {}
-        for commit, sources in sorted(self._facts.sources.items()):
+        for commit, sources in sorted(self.facts.sources.items()):
             for source in sources:
                 found.setdefault(source, [source]).append(commit)
         return found
 
-    def _rank(self, commits: Sequence[int], key: str | None) -> list[Candidate]:
-        fix = Fix(self._facts, commits, key)
-        self._note_lines(fix)  # while its files are at hand
-        return rank(self._search.suspects(fix, fix.said if self.reads_messages else ""), shipped())
 
-    def _lines(self, commits: Sequence[int]) -> list[FixLine]:
-        own, tests = self._note_lines(fix := Fix(self._facts, commits))
-        return own + _lines_of(fix.backported_parts(tests=tests))
-
-    def _note_lines(self, fix: Fix) -> tuple[list[FixLine], bool]:
-        """Those of the commits that are not backports, and whether they are in tests."""
-        if (originals := tuple(fix.originals)) not in self._own_lines:
-            self._own_lines[originals] = _lines_of(fix.parts), fix.is_in_tests
-        return self._own_lines[originals]
-
-
-def _lines_of(parts: Iterable[Part]) -> list[FixLine]:
-    found = []
-    for commit, change, before, spots in parts:
-        where = commit, change.renamed_from or change.path, change.file_id
-        for spot in spots:
-            for number in spot.deleted or spot.neighbours:
-                found.append(FixLine(*where, number, before.ids[number - 1], bool(spot.deleted)))
-    return found
+def _without_messages(facts: Facts) -> Tracer:
+    return Tracer(facts, messages=False)

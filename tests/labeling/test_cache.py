@@ -11,7 +11,8 @@ from random import Random
 import pytest
 
 import labeling
-from labeling import Rules
+from labeling import Rules, workers
+from labeling.tracing.suspects import Search
 from miner.common import installed
 from miner.store import cache
 
@@ -75,8 +76,8 @@ class Project:
         self.made.append(self.story.commit(message, {path: "".join(lines)}, on=on, **how))
         return path
 
-    def work(self):
-        self.edit(self.random.choice(["Add the total", "Rework the price", "Ask Bob Total"]))
+    def work(self, **how):
+        self.edit(self.random.choice(["Add the total", "Rework the price", "Ask Bob Total"]), **how)
 
     def fix(self, **how):
         number = len(self.story.issues) + 1
@@ -100,11 +101,17 @@ class Project:
         story.commit("Merge", add=[path], merge="side", day=today + 1)
         self.fix()
 
+    def old_patch(self):
+        """A late release of an early line, which ships far more than that line did."""
+        self.story.branch("old")
+        self.work(on="old")
+        self.story.release(f"0.9.{next(self.numbers)}", on="old")
+
     def backport(self):
         self.story.branch("old")
         self.fix()
         self.story.pick(self.made[-1], on="old")
-        self.story.release(f"0.9.{next(self.numbers)}", on="old")
+        self.story.release(f"1.9.{next(self.numbers)}", on="old")
 
     def force_push(self):
         self.story.branch("before")
@@ -155,7 +162,7 @@ class Project:
 
 EVENTS = [
     *("fix", "release", "rename", "old_branch", "backport", "force_push", "new_author", "kill"),
-    *("ignore_a_commit", "edit_issues", "change_rules", "change_settings", "oracle"),
+    *("ignore_a_commit", "edit_issues", "change_rules", "change_settings", "oracle", "old_patch"),
 ]
 
 
@@ -202,7 +209,47 @@ def test_no_event_makes_a_cached_result_differ(story, folder, seed):
         story.fetch(project.settings)
         rules = Rules(**project.rules)
         assert results(story.db, rules) == uncached(story.db, rules), event
-    assert {kind for kind, _, _ in entries(folder)} >= {"effect"}
+    assert {kind for kind, _, _ in entries(folder)} >= {"effect", "suspects", "lines", "homes"}
+
+
+@pytest.mark.parametrize("event", ["fix", "old_branch", "backport", "release"])
+def test_a_fetch_keeps_the_traces_that_it_cannot_change(project, monkeypatch, event):
+    project.story.commit("Add", add=["shop/D.java"])
+    project.fix()
+    project.story.fetch()
+    known = set(labeling.trace_candidates(project.story.db)["issue"])
+    getattr(project, event)()
+    project.story.fetch()
+    traced, suspects = set(), Search.suspects
+
+    def spy(search, fix, said):
+        traced.add(fix.key)
+        return suspects(search, fix, said)
+
+    monkeypatch.setattr(Search, "suspects", spy)
+    labeling.trace(project.story.db)
+    assert len(known) > 2
+    assert len(traced) == (event != "release")
+    assert traced.isdisjoint(known)
+
+
+@pytest.mark.parametrize("is_killed", [False, True])
+def test_workers_change_no_result(project, monkeypatch, is_killed):
+    for _ in range(6):
+        project.fix()
+    project.story.fetch()
+    expected, collected = uncached(project.story.db), []
+    for name, value in {"_SECONDS_EACH": 1e-9, "_ITEMS_TIMED": 2, "_BATCH": 2}.items():
+        monkeypatch.setattr(workers, name, value)
+    monkeypatch.setattr(workers, "cores", lambda: 2)
+    if is_killed:
+        monkeypatch.setattr(workers, "_work", lambda *_: os._exit(9))
+    add = cache.Cache.add
+    monkeypatch.setattr(
+        cache.Cache, "add", lambda *given: collected.append(given[1]) or add(*given)
+    )
+    assert labeling.trace_candidates(project.story.db).to_csv() == expected[0]
+    assert any(len(entries) > 1 for entries in collected) != is_killed
 
 
 def test_two_commands_at_once(project, folder):

@@ -46,12 +46,12 @@ class Circumstances:
         own = {fix.key, *(ticket(facts.commits[commit].message) for commit in fix.commits)}
         # An issue that the fix was made for too is not blamed, whatever words stand near it.
         joint = {key for commit in fix.commits for key in facts.keys.get(commit, ())}
-        for commits, key, is_blamed in self._citations.within(
-            said, max(fix.commits, default=0), own
-        ):
+        last = max(fix.commits, default=0)
+        for commits, key, is_blamed in self._citations.within(said, last, own, fix.follows):
             is_exact, is_blamed = key is None, is_blamed and key not in joint
             clue = ("blamed" if is_blamed else "named") + ("_commit" if is_exact else "_issue")
-            for commit in filter(fix.follows, facts.commits_of.get(key or "", commits)):
+            linked = list(filter(fix.follows, facts.commits_of.get(key or "", ())))
+            for commit in linked or filter(fix.follows, commits):
                 if is_exact or facts.lines.changes(commit):
                     clues[clue][commit] = 1
         if not clues["blamed_commit"]:

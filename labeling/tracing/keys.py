@@ -1,0 +1,130 @@
+"""The key under which a trace is cached: a digest of all that tracing reads, and of nothing else.
+
+Whoever lets tracing read another fact adds it here. Commits that a fix does not descend from are
+left out, as are the numbers of commits and of files, so a fetch spoils only what it can change.
+"""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from hashlib import blake2b
+
+import numpy as np
+from numpy.typing import NDArray
+
+from labeling.facts import Facts
+from miner.git.diffs import Change
+from miner.history.stored import CHANGE_TABLES
+from miner.store.cache import digest
+
+# No path holds two slashes in a row.
+_CHANGES = """
+    select commit_hash, group_concat(file_id || ' ' || path, '//'), group_concat(
+        ifnull(old_path, '') || kind || ifnull(added, '') || ' ' || ifnull(deleted, '') ||
+        edited || old_blob || ' ' || blob
+    )
+    from {table} where project = ? and is_source group by project, commit_hash
+"""
+
+
+class TraceKeys:
+    def __init__(self, facts: Facts) -> None:
+        self._facts = facts
+        self._sums: dict[str, tuple[str, list[NDArray[np.uint64]]]] = {}
+
+    def of(self, commits: Sequence[int], key: str | None = None) -> str:
+        """`commits` are those of one fix, parents first, and `key` is its issue."""
+        histories = [self._histories[commit] for commit in commits]
+        return digest(self._settings, histories, key and self._issue(key, max(commits, default=0)))
+
+    @cached_property
+    def _settings(self) -> str:
+        project = self._facts.project
+        return digest(project.source_paths, project.test_paths, project.auxiliary_paths)
+
+    def _issue(self, key: str, last: int) -> object:
+        facts = self._facts
+        if not (issue := facts.issues.get(key)):
+            return key
+        listed = [place.release for place in facts.listed.get(key, ()) if place.release]
+        shipped = [self._shipped(name, last) for name in listed[:1]]
+        return key, issue.summary, issue.created, key in facts.reported_bugs, shipped
+
+    def _shipped(self, name: str, last: int) -> object:
+        """Which of the commits up to `last` a release holds, and which any earlier one does."""
+        if name not in self._sums:
+            self._sums[name] = self._sum_shipped(name)
+        date, sums = self._sums[name]
+        return date, [int(own[last]) for own in sums]
+
+    def _sum_shipped(self, name: str) -> tuple[str, list[NDArray[np.uint64]]]:
+        """Running sums of the held commits' hashes stand for the sets of them."""
+        releases = self._facts.releases
+        if not (release := next((r for r in releases if r.name == name), None)):
+            return "", []
+        earlier = sum(r.bit for r in releases if r.position < release.position)
+        hashes, distinct, places = self._shipping
+        held = (np.array([bool(own & bits) for own in distinct]) for bits in (release.bit, earlier))
+        return release.date, [np.cumsum(hashes * is_held[places]) for is_held in held]
+
+    @cached_property
+    def _shipping(self) -> tuple[NDArray[np.uint64], list[int], NDArray[np.intp]]:
+        """Each commit's hash, the distinct sets of releases, and which of them each commit has."""
+        facts, distinct = self._facts, dict[int, int]()
+        places = [distinct.setdefault(releases, len(distinct)) for releases in facts.shipped_in]
+        hashes = np.array([int(commit.hash[:16], 16) for commit in facts.commits], np.uint64)
+        return hashes, list(distinct), np.array(places)
+
+    @cached_property
+    def _histories(self) -> list[str]:
+        """For each commit, a digest of its facts and of those of every commit behind it."""
+        facts, graph = self._facts, self._facts.graph
+        found: list[str] = []
+        for at, timeless in enumerate(facts.whole.shared(_timeless)):
+            parents = [found[parent] for parent in graph.parents[at]]
+            links = sorted(facts.links[at].items()) if at in facts.links else ()
+            sources = [facts.commits[source].hash for source in facts.sources.get(at, ())]
+            found.append(digest(parents, timeless, links, sources))
+        return found
+
+
+def _timeless(facts: Facts) -> list[str]:
+    """For each commit, a digest of what every view of the facts says of it alike."""
+    found = []
+    described = zip(facts.commits, _changes(facts), _order(facts), strict=True)
+    for at, (commit, changes, order) in enumerate(described):
+        marks = facts.graph.on_mainline(at), at in facts.ignored
+        words = [commit.hash, *commit[2:], changes, f"{order}{marks}"]
+        found.append(blake2b("\0".join(words).encode(), digest_size=16).hexdigest())
+    return found
+
+
+def _changes(facts: Facts) -> Iterator[str]:
+    """Each commit's changes. A file is named after the first commit to change it."""
+    tables = [
+        {commit: rest for commit, *rest in facts.rows(_CHANGES.format(table=table))}
+        for table in CHANGE_TABLES
+    ]
+    files: dict[int, str] = {}
+    described: dict[str, str] = {}
+    for commit in facts.commits:
+        words: list[str] = []
+        for places, changes in (table[commit.hash] for table in tables if commit.hash in table):
+            for place in places.split("//"):
+                if place not in described:
+                    number, _, path = place.partition(" ")
+                    name = files.setdefault(int(number), f"{commit.hash}{len(words)}")
+                    change = Change(path, None, "M", 0, 0, True, int(number))
+                    described[place] = f"{name} {path} {facts.is_product(change)}"
+                words.append(described[place])
+            words.append(changes)
+        yield "//".join(words)
+
+
+def _order(facts: Facts) -> Iterator[tuple[str, int]]:
+    """Values that sort as the commits do, but stay when other commits are put between them."""
+    latest, ties = "", 0
+    for commit in facts.commits:
+        if commit.committed > latest:
+            latest, ties = commit.committed, 0
+        ties += 1
+        yield latest, ties
