@@ -44,8 +44,9 @@ class Search:
             self._add_from_code(clues, fix)
         certain = _certain(clues)
         commits = sorted(certain or self._uncleared(fix, clues), key=fix.order)
-        _add_standing(clues, commits)
-        self._circumstances.add(clues, fix, commits, said)
+        if len(commits) > 1 or not certain:
+            _add_standing(clues, commits)
+            self._circumstances.add(clues, fix, commits, said)
         tickets = {commit: self._ticket(commit) for commit in commits}
         return Suspects(commits, clues, tickets, bool(certain))
 
@@ -69,8 +70,9 @@ class Search:
         return found - self._facts.ignored or found
 
     def _read_changes_product(self, commit: int) -> bool:
-        changes = self._facts.lines.changes(commit)
-        return any(self._facts.is_code(commit, change) for change in changes)
+        facts = self._facts
+        edits = (c for c in facts.lines.changes(commit) if c.edited and facts.is_product(c))
+        return any(not facts.lines.changes_only_tests(commit, change) for change in edits)
 
 
 def _certain(clues: Clues) -> set[int]:

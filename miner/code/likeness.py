@@ -6,6 +6,8 @@ stricter question, which `cosmetics` answers.
 
 import re
 from collections.abc import Iterable, Sequence, Set
+from itertools import takewhile
+from operator import eq
 
 Line = Sequence[bytes]  # its tokens
 
@@ -32,6 +34,15 @@ def likeness(one: Set[bytes], other: Set[bytes]) -> float:
     if shared < 2:
         return overall
     return (overall + shared / min(len(one), len(other))) / 2
+
+
+def words_at_edit(old: bytes, added: Sequence[bytes]) -> list[bytes]:
+    """The words of a line on each side of where the likest of the `added` lines departs from it."""
+    own = words(old)
+    new = max(added, key=lambda line: likeness(own, words(line)), default=b"")
+    before, after = _WORD.findall(old), _WORD.findall(new)
+    same = sum(takewhile(bool, map(eq, before, after)))
+    return before[max(same - 1, 0) : same + 1] if new and before != after else []
 
 
 def unstyled(code: bytes) -> bytes:

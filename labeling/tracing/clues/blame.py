@@ -9,7 +9,7 @@ from labeling.tracing.clues import Clues
 from labeling.tracing.fix import Fix, Part
 from labeling.tracing.spots import Spot
 from miner.code.blocks import blocks_around, depth
-from miner.code.likeness import words
+from miner.code.likeness import words, words_at_edit
 from miner.code.tokens import read
 from miner.lines.forms import Step
 from miner.lines.texts import NUMBER_BITS
@@ -23,6 +23,7 @@ _REACH = 120  # lines on each side in which a function's ends are looked for
 class _Past(NamedTuple):
     """How a line came to be what it is."""
 
+    code: bytes
     edits: list[Step]  # newest first; the last one wrote its first form
     movers: list[int]
     bringers: dict[bytes, int]  # the commit that brought each of its words
@@ -60,10 +61,14 @@ class Blame:
 
     def _add_deleted(self, past: _Past, spot: Spot, share: float) -> None:
         self._add_core("deleted", past, share)
-        faulty = [by for word, by in past.bringers.items() if word not in spot.new_words]
+        first = past.edits[-1].commit
+        lost = [word for word in past.bringers if word not in spot.new_words]
+        faulty = [past.bringers[word] for word in lost or words_at_edit(past.code, spot.added)]
         _divide(self._clues["faulty_words"], faulty, share)
-        if not faulty:
-            self._clues["lacking_from_first"][past.edits[-1].commit] += share
+        if not lost:
+            self._clues["lacking_from_first"][first] += share
+        if faulty and first not in faulty:
+            self._clues["sound_at_first"][first] += share
         gained = spot.new_words - spot.old_words
         for step in past.edits:
             if step.dropped & gained:
@@ -124,7 +129,8 @@ class Blame:
         bringers = dict.fromkeys(sorted(words(code)), edits[-1].commit) if edits else {}
         for step in reversed(edits):
             bringers.update(dict.fromkeys(step.brought.intersection(bringers), step.commit))
-        return _Past(edits, [step.commit for step in steps if step.keeps_behaviour], bringers)
+        movers = [step.commit for step in steps if step.keeps_behaviour]
+        return _Past(code, edits, movers, bringers)
 
 
 def _divide(clue: defaultdict[int, float], commits: Iterable[int], share: float) -> None:
