@@ -38,6 +38,7 @@ def build(form: str, **options: Any) -> None:
     show_default=True,
     help="What a row is.",
 )
+@click.option("--probability", is_flag=True, help="Add the chance that each file is defective.")
 @click.option("--text", is_flag=True, help="Add the source, or a commit's message and diff.")
 @click.option(
     "--follow-up", is_flag=True, help="Add the share of bugs that a row had time to show."

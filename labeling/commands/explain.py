@@ -56,7 +56,7 @@ def explain(
           `estimated`.
         - Its `commit`, with `committed`, `subject`, `changed_path`, `renames` and `methods`.
         - For traced labels: `inducing_commit`, when it was `induced`, `inducing_subject`, the
-          faulty `lines`, and `why_held`.
+          faulty `lines`, `why_held`, and the chances `p_bug`, `p_file` and `p_release`.
 
     Example:
         >>> labeling.explain("Cart.java", "1.0", "defects.db", labels="affected,traced")

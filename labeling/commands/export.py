@@ -13,6 +13,7 @@ from labeling.datasets.methods import MethodLevel
 from labeling.datasets.past import Past
 from labeling.datasets.texts import every_line, with_commit_text, with_file_text, with_method_text
 from labeling.judging.judge import Judge
+from labeling.judging.probability import Probabilities
 from labeling.judging.rules import ALL_KINDS, Rules, kinds_named
 from labeling.selection import selection
 from miner.common.errors import InputError
@@ -33,6 +34,7 @@ def export(
     backports: bool = False,
     text: bool = False,
     follow_up: bool = False,
+    probability: bool = False,
 ) -> pd.DataFrame:
     """A row for each file, method or defective line of each release, or for each change.
 
@@ -47,6 +49,7 @@ def export(
         backports: Give the commits that repeat a change rows of their own.
         text: Add the source, or a commit's message and diff. Every line of code then has a row.
         follow_up: Add `bugs_shown`, the share of its bugs that a row has had time to show.
+        probability: Add `traced_probability`, the chance that a file is defective.
 
     Returns:
         What identifies each row, then its metrics, its labels (such as `affected_bugs` or
@@ -58,6 +61,8 @@ def export(
     kinds = _checked(layout, level, kinds_named(labels))
     if backports and level != "commit":
         raise InputError("--backports is for commits. Add --level commit.")
+    if probability and level != "file":
+        raise InputError("--probability is for files. Leave out --level.")
     parts: list[pd.DataFrame] = []
     exported = []
     with selection(db, project, releases) as selected:
@@ -71,7 +76,8 @@ def export(
                 parts.append(with_commit_text(facts, commits) if text else commits)
             else:
                 made = _made(past.judge, chosen)
-                parts += _of_releases(past, made, level, kinds, text, follow_up)
+                own = list(_of_releases(past, made, level, kinds, text, follow_up))
+                parts += _with_probability(past.judge, made, own) if probability else own
                 exported += [(facts.project.key, release.name) for release in made]
     if not parts and rules and rules.known_by:
         raise InputError(f"No such release was out before {rules.known_by}. Give a later day.")
@@ -110,6 +116,15 @@ def _made(judge: Judge, releases: Sequence[Release]) -> list[Release]:
         message = "%s: left out %s, which came out on or after %s."
         log.info(message, judge.facts.project.key, ", ".join(later), judge.rules.known_by)
     return list(filter(judge.facts.is_out, releases))
+
+
+def _with_probability(
+    judge: Judge, releases: Sequence[Release], parts: Sequence[pd.DataFrame]
+) -> Iterator[pd.DataFrame]:
+    probabilities = Probabilities(judge)
+    for release, rows in zip(releases, parts, strict=True):
+        found = probabilities.of_files(release)
+        yield rows.assign(traced_probability=[found.get(path, 0.0) for path in rows["path"]])
 
 
 def _of_releases(

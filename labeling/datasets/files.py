@@ -16,6 +16,7 @@ FILE_COLUMNS = (
     *("project", "release", "path", *PROCESS_METRICS, *BLAME_METRICS, *COLUMNS),
     *("lines", *HISTORY_METRICS),
     *(f"{kind}_bugs" for kind in ALL_KINDS),
+    "traced_probability",
     *("incomplete", "bugs_shown"),
 )
 _PUBLISHED_NAMES = {
@@ -37,6 +38,7 @@ _PUBLISHED_LABELS = {"heuristic": "HeuBug", "affected": "RealBug", "traced": "Tr
 PUBLISHED_COLUMNS = (
     *("project", "release", *_PUBLISHED_NAMES.values()),
     *(name + ending for name in _PUBLISHED_LABELS.values() for ending in ("", "Count")),
+    "traced_probability",
     *("incomplete", "bugs_shown"),
     "SRC",
 )

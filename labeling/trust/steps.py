@@ -12,6 +12,7 @@ from labeling.datasets.fixed import faulty_lines, fixed_by, number_in, numbers
 from labeling.facts import Facts
 from labeling.judging.causes import Cause
 from labeling.judging.judge import Evidence, Judge
+from labeling.judging.probability import chances
 from miner.history.snapshots import File
 from miner.lines.methods import edited_methods
 from miner.versions.releases import Release
@@ -21,6 +22,8 @@ COLUMNS = [
     *("commit", "committed", "subject", "changed_path", "renames", "methods"),
 ]
 TRACED_COLUMNS = ["inducing_commit", "induced", "inducing_subject", "lines", "why_held"]
+TRACED_COLUMNS += ["p_bug", "p_file", "p_release"]
+_SURE = 0.95
 
 
 class Steps:
@@ -70,14 +73,15 @@ def _issue(judge: Judge, kind: str, key: str | None) -> dict[str, Any]:
 
 def _trace(
     judge: Judge, release: Release, file: File, seen: Evidence, cause: Cause | None
-) -> dict[str, str]:
-    if cause not in (None, Cause.INDUCED_LATER, Cause.DOUBTFUL):
+) -> dict[str, Any]:
+    if cause not in (None, Cause.INDUCED_LATER, Cause.DOUBTFUL, Cause.MINOR):
         return {}
     facts, inducing = judge.facts, judge.traced.trace(judge.bug(seen)).inducing
-    found = {}
+    parts = chances(judge, release, seen)
+    found: dict[str, Any] = {f"p_{name}": round(p, 3) for name, p in parts._asdict().items()}
     if not cause:
         found["lines"] = "\n".join(_lines(facts, release, file, seen))
-        found["why_held"] = _why_held(judge, release, seen)
+        found["why_held"] = _why_held(judge, release, seen, parts.release)
     if inducing:
         found |= {
             "inducing_commit": " ".join(facts.commits[commit].hash for commit in inducing),
@@ -87,13 +91,12 @@ def _trace(
     return found
 
 
-def _why_held(judge: Judge, release: Release, seen: Evidence) -> str:
-    listed = judge.bugs.listed(seen.key) if seen.key else None
-    if listed and listed[0].position <= release.position:
-        return (
-            f"the bug was reported for {release.name} or earlier, and {release.name} lacks the fix"
-        )
-    return f"{release.name} has the commit that brought the bug, and lacks the fix"
+def _why_held(judge: Judge, release: Release, seen: Evidence, chance: float) -> str:
+    if judge.traced.is_listed(release, seen.key):
+        name = release.name
+        return f"the bug was reported for {name} or earlier, and {name} lacks the fix"
+    has = "has" if chance > _SURE else "probably has"
+    return f"{release.name} {has} the commit that brought the bug, and lacks the fix"
 
 
 def _lines(facts: Facts, release: Release, file: File, seen: Evidence) -> Iterator[str]:

@@ -34,8 +34,19 @@ def told(step: Mapping[str, Any]) -> list[tuple[str, str]]:
         hashes = ", ".join(commit[:10] for commit in inducing.split())
         lines.append(("induced", f"{hashes} {step['induced'][:10]} {step['inducing_subject']}"))
     lines.append(("holds", step.get("why_held", "")))
+    lines.append(("chance", _chance(step)))
     code = step.get("lines", "").split("\n")
     lines += [("line", line) for line in code[:_LINES]]
     if len(code) > _LINES:
         lines.append(("", f"and {len(code) - _LINES} more; see `labeling explain --format json`"))
     return [(name, text) for name, text in lines if text]
+
+
+def _chance(step: Mapping[str, Any]) -> str:
+    bug, file, release = (step.get(name, "") for name in ("p_bug", "p_file", "p_release"))
+    if bug == "":
+        return ""
+    return (
+        f"{bug * file * release:.0%} = a true bug {bug:.0%} × this file at fault {file:.0%} × "
+        f"in this release {release:.0%}"
+    )

@@ -15,6 +15,7 @@ from miner.history.lineage import Lineage, births
 from miner.history.moves import with_split_moves
 from miner.history.paths import PathRules
 from miner.history.people import Identity, Person, identify
+from miner.history.renames import with_true_renames
 from miner.lines.changes import HeldChanges
 from miner.lines.hunks import Counts
 from miner.lines.texts import LineHistory
@@ -84,7 +85,7 @@ class Assembly:
             f"{m} {first}" for m, first in self._carriers.items() if m not in earlier.carriers
         ]
         self._read = Diffs(
-            read | read_changes(repository, unread),
+            with_true_renames(repository, read | read_changes(repository, unread)),
             read_merge_changes(repository, [c for c in new if len(c.parents) > 1]),
         )
 
