@@ -46,7 +46,8 @@ def _has_new_name(change: Change) -> bool:
 
 def _conversions(changes: list[Change]) -> Iterator[Change]:
     """A rename for each name that one deleted and one added file have, with different endings."""
-    added, deleted = defaultdict(list), defaultdict(list)
+    added: defaultdict[str, list[Change]] = defaultdict(list)
+    deleted: defaultdict[str, list[Change]] = defaultdict(list)
     for change in changes:
         if change.kind in "AD" and (change.blob or change.old_blob) and _is_program(change.path):
             (added if change.kind == "A" else deleted)[_stem(change.path)].append(change)
