@@ -151,9 +151,9 @@ def _words(text: str) -> list[str]:
 def _spellings(name: str) -> set[tuple[str, ...]]:
     """A full name with and without its accents and middle names. One word is no full name."""
     unbracketed = re.sub(r"\(.*?\)|\[.*?\]", " ", name)
-    family, _, given = unbracketed.partition(", ")
+    family, _, rest = unbracketed.partition(", ")
     found = set()
-    for written in (name, unbracketed, f"{given} {family}"):
+    for written in (name, unbracketed, f"{rest} {family}"):
         letters = unicodedata.normalize("NFD", written)
         bare = "".join(letter for letter in letters if not unicodedata.combining(letter))
         for spelling in (written, letters, unicodedata.normalize("NFC", written), bare):
@@ -162,7 +162,7 @@ def _spellings(name: str) -> set[tuple[str, ...]]:
                 found.add(tuple(words))
             if len(words) > 2 and min(len(words[0]), len(words[-1])) > 1:
                 found.add((words[0], words[-1]))
-    return found
+    return found | {(*given, f"{last}s") for *given, last in found}  # as in "Ann Lees patch"
 
 
 @cache

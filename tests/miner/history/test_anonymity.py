@@ -21,6 +21,7 @@ ADDRESSES = ["ann@laptop", "12+bray@users.noreply.github.com"]
         ("P-1: thanks to Dee Fox for this", "P-1: thanks to someone for this"),
         ("Merge pull request #3 from dee/fix-it", "Merge pull request #3 from someone/fix-it"),
         ("Ann B. Lee's idea, or ANN\nLEE's", "someone's idea, or someone's"),
+        ("As per Bob Rays mail", "As per someone mail"),
         ("(Jean-Luc Onofre via Bob Ray)", "(someone via someone)"),
         ("感谢王小明的补丁", "感谢someone的补丁"),
         ("As @cypoe and @bray said to ann@laptop", "As someone and someone said to someone"),
