@@ -71,7 +71,9 @@ def export(out: Path | None, form: str, **options: Any) -> None:
         return
     if form == "parquet":
         raise click.UsageError("Parquet cannot be printed. Name a folder with --out.")
+    from labeling.commands.export import export_lazily
     from labeling.datasets.spreadsheets import as_saved
+    from miner.common.output import show_pieces
 
-    rows = labeling.export(**options)
-    show(as_saved(rows) if form == "csv" else rows, form)
+    rows, pieces = export_lazily(**options)
+    show_pieces(pieces(as_saved(rows) if form == "csv" else rows), form)

@@ -1,7 +1,9 @@
 """`labeling export`: datasets of metrics and labels."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import groupby
+from typing import Any
 
 import pandas as pd
 
@@ -10,8 +12,9 @@ from labeling.datasets.files import as_published, file_rows
 from labeling.datasets.levels import LEVELS
 from labeling.datasets.lines import line_rows
 from labeling.datasets.methods import MethodLevel
+from labeling.datasets.package import Pieces
 from labeling.datasets.past import Past
-from labeling.datasets.texts import every_line, with_commit_text, with_file_text, with_method_text
+from labeling.datasets.texts import every_line, with_commit_texts, with_file_text, with_method_text
 from labeling.judging.judge import Judge
 from labeling.judging.probability import Probabilities
 from labeling.judging.rules import ALL_KINDS, Rules, kinds_named
@@ -72,8 +75,7 @@ def export(
                 facts.require_lines("--text" if text else f"--level {level}")
             if level == "commit":
                 during = chosen if len(releases) else ()
-                commits = commit_rows(past, during, backports=backports)
-                parts.append(with_commit_text(facts, commits) if text else commits)
+                parts.append(commit_rows(past, during, backports=backports))
             else:
                 made = _made(past.judge, chosen)
                 own = list(_of_releases(past, made, level, kinds, text, follow_up))
@@ -89,8 +91,18 @@ def export(
     rows = rows if follow_up else rows.drop(columns="bugs_shown", errors="ignore")
     rows = rows[[name for name in LEVELS[level] if name in rows]]
     rows = as_published(rows) if layout == "yatish" else rows
+    if text and level == "commit":
+        rows = pd.concat(with_commit_texts(db, rows))
     rows.attrs["releases"] = exported
     return rows
+
+
+def export_lazily(db: StrPath, **options: Any) -> tuple[pd.DataFrame, Pieces]:
+    """What `export` gives but for commits' texts, and what adds those to any of its rows."""
+    if options.get("level") == "commit" and options.get("text"):
+        del options["text"]
+        return export(db, **options), partial(with_commit_texts, db)
+    return export(db, **options), lambda rows: [rows]
 
 
 def _checked(layout: str, level: str, kinds: Sequence[str]) -> Sequence[str]:

@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from labeling.commands.export import export
+from labeling.commands.export import export_lazily
 from labeling.datasets.package import check_package, write_package
 from labeling.datasets.provenance import command_line, describe_project, provenance
 from labeling.judging.rules import Rules, kinds_named
@@ -60,7 +60,9 @@ def export_package(
             describe_project(facts, [release.name for release in chosen])
             for facts, chosen in selected
         ]
-        rows = export(db, project, releases, rules, level=level, **options)
+        rows, pieces = export_lazily(
+            db, project=project, releases=releases, rules=rules, level=level, **options
+        )
     keys = [own["key"] for own in projects]
     given: dict[str, Any] = {"project": keys, "release": several(releases)}
     given |= {"level": level, "format": form} | dict(sorted(options.items()))
@@ -68,5 +70,5 @@ def export_package(
     if given.get("layout") == "default":
         del given["layout"]
     made = provenance(command_line(["labeling", "export"], given, rules), projects, rules)
-    package = write_package(rows, level, form, made, Path(out))
+    package = write_package(rows, pieces, level, form, made, Path(out))
     return pd.DataFrame(package["resources"], columns=["path", "level", "sha256"])

@@ -2,7 +2,8 @@
 
 import json
 import re
-from hashlib import file_digest, sha256
+from collections.abc import Callable, Iterable
+from hashlib import file_digest
 from pathlib import Path
 
 import pandas as pd
@@ -11,9 +12,11 @@ from labeling.datasets.files import OUR_NAMES, PUBLISHED_FLAGS
 from labeling.datasets.meanings import TIMES, meaning
 from labeling.datasets.provenance import Json
 from labeling.datasets.spreadsheets import as_saved, is_export, parted
-from miner.common.destinations import check_folder, write_files
-from miner.common.output import csv_bytes, parquet_bytes
+from miner.common.destinations import check_folder, scratch_in, write_files
+from miner.common.output import write_table
 from miner.common.progress import counted, log
+
+Pieces = Callable[[pd.DataFrame], Iterable[pd.DataFrame]]  # gives rows as they are to be written
 
 DESCRIPTOR = "datapackage.json"
 _MEDIA_TYPES = {"csv": "text/csv", "parquet": "application/vnd.apache.parquet"}
@@ -25,23 +28,33 @@ def check_package(folder: Path) -> None:
     check_folder(folder, [DESCRIPTOR], [DESCRIPTOR] if _read(folder) else [])
 
 
-def write_package(rows: pd.DataFrame, level: str, form: str, made: Json, folder: Path) -> Json:
+def write_package(
+    rows: pd.DataFrame, pieces: Pieces, level: str, form: str, made: Json, folder: Path
+) -> Json:
     """Write a file for each release, or each project's commits, and return the descriptor.
 
     `made` is their provenance. Only what an earlier export wrote is replaced.
     """
-    files, resources = {}, []
-    for stem, own in parted(rows, level).items():
-        name, table = f"{stem}.{form}", as_saved(own, form)
-        files[name] = csv_bytes(table) if form == "csv" else parquet_bytes(table)
-        resources.append(_resource(name, files[name], form, table, level))
+    parts, files, resources = parted(rows, level), {}, []
+    folder.mkdir(parents=True, exist_ok=True)
+    with scratch_in(folder) as scratch:
+        for stem, own in parts.items():
+            draft = files[f"{stem}.{form}"] = scratch / f"{stem}.{form}"
+            table = as_saved(own, form)
+            write_table(pieces(table), form, draft)
+            [columns] = pieces(table[:0])
+            resources.append(_resource(draft, form, columns, level))
+        return _put_in_place(files, resources, made, folder)
+
+
+def _put_in_place(files: dict[str, Path], resources: list[Json], made: Json, folder: Path) -> Json:
     earlier = _read(folder)
     intact = [resource for resource in earlier.get("resources", ()) if _is_intact(folder, resource)]
     unchanged = {resource["path"] for resource in intact if "sha256" in resource}
     ours = [name for name in files if name in unchanged or is_export(folder / name)]
     package = _joined(earlier, intact, resources, made | {"files": list(files)})
     text = json.dumps(package, indent=2, ensure_ascii=False) + "\n"
-    write_files(folder, files | {DESCRIPTOR: text.encode()}, ours + [DESCRIPTOR] * bool(earlier))
+    write_files(folder, {**files, DESCRIPTOR: text.encode()}, ours + [DESCRIPTOR] * bool(earlier))
     for name in (*files, DESCRIPTOR):
         log.info("Wrote %s", folder / name)
     listed = {resource["path"] for resource in package["resources"]}
@@ -61,13 +74,13 @@ def _joined(earlier: Json, intact: list[Json], resources: list[Json], made: Json
     return package | {"resources": kept + resources, "provenance": [*exports, made]}
 
 
-def _resource(name: str, content: bytes, form: str, table: pd.DataFrame, level: str) -> Json:
-    digest = sha256(content).hexdigest()
+def _resource(draft: Path, form: str, table: pd.DataFrame, level: str) -> Json:
+    name, digest = draft.name, _digest(draft)
     # Frictionless cannot measure a Parquet file, and would call its size and hash wrong.
     of_text = {
         "encoding": "utf-8",
         "dialect": {"delimiter": ",", "skipInitialSpace": False},
-        "bytes": len(content),
+        "bytes": draft.stat().st_size,
         "hash": f"sha256:{digest}",
     }
     return {
@@ -102,8 +115,11 @@ def _read(folder: Path) -> Json:
 
 
 def _is_intact(folder: Path, resource: Json) -> bool:
-    if not (path := folder / resource["path"]).is_file():
-        return False
+    """A file that the user added to the package has no hash of ours."""
+    path = folder / resource["path"]
+    return path.is_file() and ("sha256" not in resource or resource["sha256"] == _digest(path))
+
+
+def _digest(path: Path) -> str:
     with path.open("rb") as file:
-        digest = file_digest(file, "sha256").hexdigest()
-    return bool(resource.get("sha256", digest) == digest)  # a file that the user listed has none
+        return file_digest(file, "sha256").hexdigest()

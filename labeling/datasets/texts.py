@@ -1,14 +1,22 @@
 """The columns that `--text` adds: source code, messages and diffs."""
 
+import gc
+from collections.abc import Iterator
+
 import pandas as pd
 
 from labeling.facts import Facts
 from labeling.judging.judge import Judge
+from labeling.selection import selection
 from miner.code.inline_tests import inline_test_lines
 from miner.code.tokens import read
+from miner.common.locations import StrPath
 from miner.common.progress import tracked
+from miner.lines.hunks import Patches
 from miner.lines.printing import content, diff
 from miner.versions.releases import Release
+
+_PIECE = 2**22  # characters
 
 
 def decoded(data: bytes) -> str:
@@ -58,16 +66,33 @@ def _bugs_by_line(defective: pd.DataFrame) -> dict[str, dict[int, list[str]]]:
     return found
 
 
-def with_commit_text(facts: Facts, rows: pd.DataFrame) -> pd.DataFrame:
-    """`rows` are indexed by commit. A merge changes nothing of its own."""
-    commits, diffs = rows.index.tolist(), []
-    for commit in tracked(f"Printing the diffs of {facts.project.key}", commits):
-        changes = facts.changes(commit) if len(facts.graph.parents[commit]) < 2 else []
-        diffs.append(decoded(diff(facts.lines, commit, changes)))
-    return rows.assign(
-        message=pd.Series([facts.commits[commit].message for commit in commits], rows.index, str),
-        diff=pd.Series(diffs, rows.index, str),
-    )
+def with_commit_texts(db: StrPath, rows: pd.DataFrame) -> Iterator[pd.DataFrame]:
+    """These rows of commits with their texts, a few megabytes at a time.
+
+    A history's diffs can be larger than the memory, so a writer never needs them all at once.
+    """
+    gc.collect()  # the facts that labelled the rows refer to themselves, and are large
+    if rows.empty:
+        yield rows.assign(message="", diff="")
+    for key, own in rows.groupby("project", sort=False):
+        with selection(db, str(key)) as [(facts, _)]:
+            yield from _in_pieces(facts, own)
+
+
+def _in_pieces(facts: Facts, rows: pd.DataFrame) -> Iterator[pd.DataFrame]:
+    patches, texts, size = Patches(facts.db, facts.project.key), [], 0
+    hashes = tracked(f"Printing the diffs of {facts.project.key}", rows["commit"].tolist())
+    for done, commit in enumerate(map(facts.graph.position.__getitem__, hashes), 1):
+        is_merge = len(facts.graph.parents[commit]) > 1
+        printed = decoded(
+            diff(patches, facts.lines, commit, [] if is_merge else facts.changes(commit))
+        )
+        texts.append((facts.commits[commit].message, printed))
+        size += len(printed)
+        if size > _PIECE or done == len(rows):
+            piece = rows.iloc[done - len(texts) : done]
+            yield piece.join(pd.DataFrame(texts, piece.index, ["message", "diff"], str))
+            texts, size = [], 0
 
 
 def _blobs(facts: Facts, release: Release) -> dict[str, str]:

@@ -63,13 +63,14 @@ def check_folder(
 
 def write_files(
     folder: Path,
-    files: Mapping[str, bytes],
+    files: Mapping[str, bytes | Path],
     ours: Collection[str],
     inputs: Collection[StrPath] = (),
 ) -> None:
     """Put `files` in the place of `ours`, the files that we last wrote in a shared folder.
 
-    They appear in the order given, so the one that lists the others belongs first.
+    They appear in the order given, so the one that lists the others belongs first. A file that is
+    given as a path is moved from there.
     """
     check_folder(folder, files, ours, inputs)
     for name in files:
@@ -102,7 +103,7 @@ def new_file(target: Path) -> Iterator[Path]:
     if os.path.lexists(target) and (not target.is_file() or target.stat().st_size):
         raise _kept(target, "exists", "file")
     check_file(target, ())
-    with _scratch(target.parent) as scratch:
+    with scratch_in(target.parent) as scratch:
         yield scratch / target.name
         (scratch / target.name).replace(target)
 
@@ -122,7 +123,7 @@ def whole_folder(target: Path, is_ours: Callable[[Path], bool]) -> Iterator[Path
 
     check()
     target.parent.mkdir(parents=True, exist_ok=True)
-    with _scratch(target.parent) as scratch:
+    with scratch_in(target.parent) as scratch:
         draft, replaced = scratch / "draft", scratch / "replaced"
         draft.mkdir()
         yield draft
@@ -136,7 +137,7 @@ def whole_folder(target: Path, is_ours: Callable[[Path], bool]) -> Iterator[Path
             undo.pop_all()
 
 
-def _replace(files: Mapping[Path, bytes]) -> None:
+def _replace(files: Mapping[Path, bytes | Path]) -> None:
     """Write every file beside its place before any takes it, so that a full disk loses nothing."""
     with ExitStack() as stack:
         scratches: dict[Path, Path] = {}
@@ -145,9 +146,12 @@ def _replace(files: Mapping[Path, bytes]) -> None:
             target = Path(os.path.realpath(path))
             try:
                 if target.parent not in scratches:
-                    scratches[target.parent] = stack.enter_context(_scratch(target.parent))
+                    scratches[target.parent] = stack.enter_context(scratch_in(target.parent))
                 draft = drafts[target] = scratches[target.parent] / target.name
-                draft.write_bytes(content)
+                if isinstance(content, Path):
+                    shutil.move(content, draft)
+                else:
+                    draft.write_bytes(content)
             except OSError as error:
                 raise InputError(
                     f"Cannot write {path}: {error.strerror}. Check the folder's permissions and "
@@ -160,7 +164,8 @@ def _replace(files: Mapping[Path, bytes]) -> None:
 
 
 @contextmanager
-def _scratch(parent: Path) -> Iterator[Path]:
+def scratch_in(parent: Path) -> Iterator[Path]:
+    """A hidden folder for drafts, on the same disk as their places."""
     with tempfile.TemporaryDirectory(None, ".unfinished-", parent, True) as name:
         yield Path(name)
 

@@ -2,7 +2,9 @@
 
 import csv
 import io
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack
+from pathlib import Path
 from typing import Any, cast
 
 import click
@@ -13,29 +15,38 @@ from rich.cells import cell_len
 # A spreadsheet runs a cell that starts with one of these. A leading apostrophe stops it.
 _FORMULA = r"^('*[=+\-@\t\r])"
 _BYTES_AT_ONCE = 2**23
-_ROWS_IN_GROUP = 50_000
 
 
 def to_csv(frame: pd.DataFrame) -> str:
     """CSV that is safe to open in a spreadsheet. `read_table` undoes the guard."""
-    return "".join(_csv_pieces(frame))
+    return "".join(_csv_pieces([frame]))
 
 
-def csv_bytes(frame: pd.DataFrame) -> bytes:
-    """The same in UTF-8, without ever holding it whole as text."""
-    written = io.BytesIO()
-    written.writelines(piece.encode() for piece in _csv_pieces(frame))
-    return written.getvalue()
+def write_table(parts: Iterable[pd.DataFrame], form: str, path: Path) -> None:
+    """Write a table's parts as one file of CSV or Parquet, without holding them all."""
+    if form == "csv":
+        with path.open("w", encoding="utf-8", newline="") as file:
+            file.writelines(_csv_pieces(parts))
+        return
+    import pyarrow as arrow
+    from pyarrow.parquet import ParquetWriter
+
+    with ExitStack() as stack:
+        writer = None
+        for piece in _pieces(parts):
+            if not writer:
+                # A column of text may be empty in the first piece, which shows no type.
+                found = arrow.Schema.from_pandas(piece, preserve_index=False)
+                typed = [
+                    f.with_type(arrow.string()) if f.type == arrow.null() else f for f in found
+                ]
+                writer = ParquetWriter(path, arrow.schema(typed), compression="zstd")
+                stack.enter_context(writer)
+            writer.write_table(arrow.Table.from_pandas(piece, writer.schema, preserve_index=False))
 
 
-def parquet_bytes(frame: pd.DataFrame) -> bytes:
-    bare = frame.copy(deep=False)
-    bare.attrs = {}
-    return bare.to_parquet(index=False, compression="zstd", row_group_size=_ROWS_IN_GROUP)
-
-
-def _csv_pieces(frame: pd.DataFrame) -> Iterator[str]:
-    for number, piece in enumerate(_pieces(frame)):
+def _csv_pieces(parts: Iterable[pd.DataFrame]) -> Iterator[str]:
+    for number, piece in enumerate(_pieces(parts)):
         text = io.StringIO()
         writer = csv.writer(text, lineterminator="\n")
         if not number:
@@ -54,19 +65,20 @@ def _csv_cells(column: "pd.Series[Any]") -> list[str]:
     return column.astype(str).where(column.notna(), "").tolist()
 
 
-def _json_pieces(frame: pd.DataFrame) -> Iterator[str]:
-    for number, piece in enumerate(_pieces(frame)):
+def _json_pieces(parts: Iterable[pd.DataFrame]) -> Iterator[str]:
+    for number, piece in enumerate(_pieces(parts)):
         records = piece.to_json(orient="records", date_format="iso", double_precision=15)
         yield ("," if number else "[") + records[1:-1]
     yield "]\n"
 
 
-def _pieces(frame: pd.DataFrame) -> Iterator[pd.DataFrame]:
+def _pieces(parts: Iterable[pd.DataFrame]) -> Iterator[pd.DataFrame]:
     """A few megabytes at a time, since writing copies a table of long texts several times."""
-    count = 1 + frame.memory_usage(deep=True).sum() // _BYTES_AT_ONCE
-    size = max(len(frame) // count, 1)
-    for start in range(0, max(len(frame), 1), size):
-        yield frame.iloc[start : start + size]
+    for part in parts:
+        count = 1 + part.memory_usage(deep=True).sum() // _BYTES_AT_ONCE
+        size = max(len(part) // count, 1)
+        for start in range(0, max(len(part), 1), size):
+            yield part.iloc[start : start + size]
 
 
 def to_table(frame: pd.DataFrame) -> str:
@@ -96,8 +108,13 @@ def printable(text: str) -> str:
 
 def show(frame: pd.DataFrame, form: str = "table") -> None:
     """Print to stdout in the format that `--format` names."""
+    show_pieces([frame], form)
+
+
+def show_pieces(parts: Iterable[pd.DataFrame], form: str) -> None:
+    """The same, for a table that comes in parts."""
     if form == "table":
-        click.echo(to_table(frame), nl=False)
+        click.echo(to_table(pd.concat(parts)), nl=False)
         return
-    for piece in _json_pieces(frame) if form == "json" else _csv_pieces(frame):
+    for piece in _json_pieces(parts) if form == "json" else _csv_pieces(parts):
         click.echo(piece, nl=False)

@@ -29,15 +29,21 @@ class Patches:
         """None if they are not kept: for a deletion, or a binary file."""
         if old_blob == blob:
             return [] if blob else None
+        if (found := self.body(old_blob, blob)) is None:
+            return None
+        body, is_content = found
+        return _as_added(body) if is_content else parse(body)
+
+    def body(self, old_blob: str, blob: str) -> tuple[bytes, bool] | None:
+        """What is kept: git's hunks as it printed them or, if the flag is set, a new file."""
         place = self._frames.places.get((old_blob, blob))
         if place is None:
             if not (row := self._row(old_blob, blob)):
                 return None
             if row[0]:  # format 2 packed each patch alone, and a new file's as hunks too
-                return parse(self._frames.unpack(row[0]))
+                return self._frames.unpack(row[0]), False
             place = row[1:]
-        body = self._frames.body(*place)
-        return parse(body) if old_blob else _as_added(body)
+        return self._frames.body(*place), not old_blob
 
     def _row(self, old_blob: str, blob: str) -> Any:
         query = """select hunks, frame, start, size from patches

@@ -10,6 +10,7 @@ import pytest
 import labeling
 from fixtures.shown import diffs_by_file, shown_diffs, shown_text
 from fixtures.story import Story, source
+from labeling.datasets import texts
 from miner.common import output
 
 CART = """package shop;
@@ -74,5 +75,13 @@ def test_long_tables_are_printed_in_pieces_that_join(mined, cli, monkeypatch):
     command = "labeling", "export", "--db", mined.db, "--level", "commit", "--text", "--format"
     whole = [cli(*command, form).stdout for form in ("csv", "json")]
     monkeypatch.setattr(output, "_BYTES_AT_ONCE", 2000)
+    monkeypatch.setattr(texts, "_PIECE", 500)
     assert [cli(*command, form).stdout for form in ("csv", "json")] == whole
     assert len(json.loads(whole[1])) == len(pd.read_csv(io.StringIO(whole[0]))) == 31
+
+
+def test_parquet_in_pieces_equals_the_whole(mined, tmp_path, monkeypatch):
+    whole = labeling.export(mined.db, level="commit", text=True)
+    monkeypatch.setattr(texts, "_PIECE", 500)
+    labeling.export_package(tmp_path, mined.db, level="commit", text=True, form="parquet")
+    pd.testing.assert_frame_equal(pd.read_parquet(tmp_path / "p-commits.parquet"), whole)
