@@ -23,11 +23,12 @@ from miner.code.columns import (
     spread,
 )
 from miner.code.java_names import parameter_types, signature
+from miner.code.java_plain import shape
 from miner.code.java_spelling import respellings
 from miner.code.java_syntax import Tally, Walk
 from miner.code.java_text import Lines, mask, outline, remembered, split_class
 
-_JAVA = Language(tree_sitter_java.language())
+_PARSER = Parser(Language(tree_sitter_java.language()))
 _PLAIN_IMPORT = re.compile(rb"\nimport (?:static )?[a-z]\w*(?:\.[^\W\d]\w*)+(?:\.\*)?;(?=\n)")
 
 _TEXT_COUNTS = (*(f"Count{name}" for name in LINES), "CountSemicolon")
@@ -90,20 +91,28 @@ def _whole(code: bytes) -> _Part:
 
 @remembered(2048)
 def _members(code: bytes) -> _Part:
+    reduced = shape(code)
+    walk = _walk_members(reduced.code)
+    if all(walk.method_lines[line] for line in reduced.statements):
+        return _part(walk, Lines(code), reduced.statements, reduced.declarations)
+    return _part(_walk_members(code), Lines(code))
+
+
+@remembered(1024, largest=512)
+def _walk_members(code: bytes) -> Walk:
     wrapped = b"class X{" + code
     classes = _parse(wrapped).named_children
     if len(classes) > 1:
         raise UnparsedError("more than one class")
-    return _part(Walk(wrapped).run(classes[0].children[-1]), Lines(code))
+    return Walk(wrapped).run(classes[0].children[-1])
 
 
 def _parse(code: bytes) -> Node:
-    parser = Parser(_JAVA)
-    root = parser.parse(code).root_node
+    root = _PARSER.parse(code).root_node
     if not root.has_error:
         return root
     for respelt in respellings(code):
-        other = parser.parse(respelt).root_node
+        other = _PARSER.parse(respelt).root_node
         if not other.has_error:
             return other
     while broken := next((child for child in root.children if child.has_error), None):
@@ -111,11 +120,21 @@ def _parse(code: bytes) -> Node:
     raise UnparsedError(f"Java syntax error near line {root.start_point[0] + 1}")
 
 
-def _part(walk: Walk, lines: Lines) -> _Part:
+def _part(
+    walk: Walk, lines: Lines, taken: Sequence[int] = (), taken_declaring: Sequence[int] = ()
+) -> _Part:
+    """`taken` are the lines of the statements that the walk was spared."""
+    declaring, executing = walk.declaring_lines.copy(), walk.executing_lines.copy()
+    for line in taken:
+        executing[line] = 1
+    for line in taken_declaring:
+        declaring[line] = 1
+    declarations = walk.declarations + len(taken_declaring)
+    statements = walk.statements + len(taken) - len(taken_declaring)
     counts = (
         *lines.totals(),
-        *lines.count_marked(walk.declaring_lines, walk.executing_lines),
-        *(walk.declarations + walk.statements, walk.declarations, walk.statements),
+        *lines.count_marked(declaring, executing),
+        *(declarations + statements, declarations, statements),
         *walk.declared.values(),
     )
     return _Part(counts, [_per_method(m, lines) for m in walk.methods], walk.class_nesting)

@@ -44,6 +44,7 @@ class Walk:
         self.declarations = self.statements = 0
         self.declaring_lines = bytearray(code.count(b"\n") + 1)
         self.executing_lines = self.declaring_lines.copy()
+        self.method_lines = self.declaring_lines.copy()  # those nearer to a method than a class
         self._code = code
         self._branch_marks = [match.start() for match in _MAY_BRANCH.finditer(code)] + [len(code)]
         self._method = Tally()  # takes what lies outside any method
@@ -99,6 +100,7 @@ class Walk:
     def _class_body(self, body: Node) -> Flow:
         method, nesting, deepest = self._method, self._nesting, self._deepest
         self._method, self._nesting, self._deepest = Tally(), 0, 0
+        _mark(self.method_lines, body, mark=b"\0")
         self._block(body)
         self.declared["Class"] += 1
         self.class_nesting.append(self._deepest)
@@ -116,6 +118,7 @@ class Walk:
         self.methods.append(method)
         self.method_nodes.append(node)
         if body:
+            _mark(self.method_lines, body)
             outer, self._method = self._method, method
             method.flow = self._block(body)
             self._method, self._deepest = outer, max(self._deepest, method.nesting)
@@ -269,10 +272,10 @@ def _modifiers(node: Node) -> list[str]:
     )
 
 
-def _mark(lines: bytearray, node: Node, body: Node | None = None) -> None:
+def _mark(lines: bytearray, node: Node, body: Node | None = None, mark: bytes = b"\1") -> None:
     """Mark a node's lines, or those up to where its body opens."""
     first, last = node.start_point[0], body.start_point[0] if body else node.end_point[0]
-    lines[first : last + 1] = b"\1" * (last + 1 - first)
+    lines[first : last + 1] = mark * (last + 1 - first)
 
 
 def _jump(kind: Flow) -> Callable[[Walk, Node], Flow]:

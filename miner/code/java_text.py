@@ -8,8 +8,6 @@ from typing import TypeVar
 
 T = TypeVar("T")
 
-_LARGEST_REMEMBERED = 2**15
-
 # Every closing mark is optional, so that a missing one cannot cause backtracking.
 _COMMENT_OR_LITERAL = re.compile(
     rb'''
@@ -35,12 +33,14 @@ _ASCII = bytes.maketrans(bytes(range(128, 256)) + b"\f\x1a", b"X" * 128 + b"  ")
 _SPACES = bytes.maketrans(b"\f\x1a", b"  ")
 
 
-def remembered(count: int) -> Callable[[Callable[[bytes], T]], Callable[[bytes], T]]:
+def remembered(
+    count: int, largest: int = 2**15
+) -> Callable[[Callable[[bytes], T]], Callable[[bytes], T]]:
     """Keep a function's results for so many recent texts, but for large ones."""
 
     def decorate(function: Callable[[bytes], T]) -> Callable[[bytes], T]:
         recall = lru_cache(count)(function)
-        return lambda text: recall(text) if len(text) <= _LARGEST_REMEMBERED else function(text)
+        return lambda text: recall(text) if len(text) <= largest else function(text)
 
     return decorate
 
@@ -68,9 +68,11 @@ class Lines:
 
     def __init__(self, code: bytes) -> None:
         self._text = code.translate(None, b" \t")
-        self._is_used = self._with_more_than(b"")
-        self._is_code = self._with_more_than(_COMMENT)
-        self._is_comment = self._with_more_than(_ALL_BUT_COMMENTS)
+        self._is_used = bytes(map(bool, self._text.split(b"\n")[:-1]))
+        self._is_code, self._is_comment = self._is_used, bytes(len(self._is_used))
+        if _COMMENT in self._text:
+            self._is_code = self._with_more_than(_COMMENT)
+            self._is_comment = self._with_more_than(_ALL_BUT_COMMENTS)
 
     def _with_more_than(self, these: bytes) -> bytes:
         return bytes(map(bool, self._text.translate(None, these).split(b"\n")[:-1]))
