@@ -41,8 +41,8 @@ def provenance(command: str, projects: Sequence[Json], rules: Rules | None) -> J
 def describe_project(facts: Facts, releases: Collection[str]) -> Json:
     """What was mined of a project, and which of its releases were used."""
     settings = public_settings(facts.project)
-    [(branch, head, stamp, issues_end)] = facts.rows(
-        "select branch, head, cache_stamp, issues_end from projects where key = ?"
+    [(branch, head, stamp, libraries, issues_end)] = facts.rows(
+        "select branch, head, cache_stamp, libraries, issues_end from projects where key = ?"
     )
     github = settings.github and f"GitHub {settings.github}"
     issues = {
@@ -76,6 +76,7 @@ def describe_project(facts: Facts, releases: Collection[str]) -> Json:
         "oracle": _oracle(facts),
         "settings": json.loads(json.dumps(asdict(settings))),
         "mining_stamp": stamp,
+        "mined_with": json.loads(libraries),
     }
 
 

@@ -245,8 +245,8 @@ class Judge:
             self.facts.require_lines("The traced labeling")
         if kind == "affected" and not self.rules.count_cosmetic and not self.facts.has_lines:
             self.facts.warn(
-                f"{self.facts.project.key} was mined without its lines, reverts and mentions, so "
-                "the rules that need them find nothing. Run `miner fetch` again."
+                f"The rules that need the line history of {self.facts.project.key} find nothing, "
+                f"because {self.facts.why_no_lines}"
             )
         kinds: dict[str, _Kind] = {
             "heuristic": self._heuristic,

@@ -7,7 +7,7 @@ count for nothing are cut short. Every line keeps its place.
 import re
 from typing import NamedTuple
 
-_VALUE = rb"""[\w .,()<>\[\]"+*/%!=~^-]++"""
+_VALUE = rb"""(?!\ *;)[\w .,()<>\[\]"+*/%!=~^-]++"""
 _KEYWORD = rb"(?:return|else|throw|assert|do|yield|case|new)\b"
 # A line that is one call, assignment or declaration with a value, and that follows a statement.
 _PLAIN = re.compile(
@@ -24,7 +24,7 @@ _SHORTENINGS = (
     (re.compile(rb"\nif ?\(%b\)" % _FLAT), b"\nif(X)"),
     (
         re.compile(
-            rb"\npublic (?!.*\b(?:static|record) )[\w<>,.\[\] ]++\(\)(?: throws [\w, .]++| )\{"
+            rb"\npublic (?!.*\b(?:static|record)\b)[\w<>,.\[\] ]++\(\)(?: throws [\w, .]++| )\{"
         ),
         b"\npublic X(){",
     ),

@@ -68,7 +68,9 @@ def complaint(done: Finished) -> str:
 
 
 @cache
-def require_git() -> None:
+def require_git() -> str:
+    """Its version."""
     said = text(git(Path.cwd(), ["--version"], dict(os.environ)).stdout).strip()
     if tuple(map(int, re.findall(r"\d+", said)[:2])) < OLDEST_GIT:
         raise GitError(f"This is {said}. {_INSTALL}")
+    return said.removeprefix("git version ")

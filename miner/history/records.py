@@ -1,14 +1,16 @@
 """A History as rows: writing those that differ from the stored ones."""
 
 import hashlib
+import json
 from collections.abc import Iterable, Sequence
-from importlib.metadata import version
 from typing import Any
 
 from sqlite_utils import Database
 
+from miner.common.libraries import library_versions
 from miner.common.times import from_epoch
 from miner.git.diffs import Change, Changes
+from miner.git.process import require_git
 from miner.git.repository import Repository, Tag
 from miner.history.assembly import History
 from miner.history.earlier import Earlier
@@ -19,9 +21,13 @@ from miner.store.rows import add_rows, update_rows
 from miner.store.schema import VERSION
 
 
+def _libraries() -> str:
+    return json.dumps(library_versions() | {"git": require_git()})
+
+
 def _cache_stamp(repository: Repository) -> str:
-    """What a hash means, and so what can be reused, changes with replace refs and with us."""
-    stamp = f"{VERSION} {version('defectlab')} {repository.replacements}"
+    """What can be reused changes with replace refs, with us and with our libraries."""
+    stamp = f"{VERSION} {_libraries()} {repository.replacements}"
     return hashlib.sha256(stamp.encode()).hexdigest()
 
 
@@ -128,10 +134,10 @@ def store_refs(
     )
     developed = graph.behind([repository.head, *repository.development])
     end = max(history.commits[commit].committed for commit in developed)
-    refs = _refs(repository, tips)
+    refs, stamps = _refs(repository, tips), (_cache_stamp(repository), _libraries())
     db.execute(
         """insert or replace into projects
-        (key, settings, branch, head, tips, issues_end, commits_end, cache_stamp)
-        values (?, ?, ?, ?, ?, ?, ?, ?)""",
-        [project.key, project.to_json(), *refs, issues_end or end, end, _cache_stamp(repository)],
+        (key, settings, branch, head, tips, issues_end, commits_end, cache_stamp, libraries)
+        values (?, ?, ?, ?, ?, ?, ?, ?, ?)""",
+        [project.key, project.to_json(), *refs, issues_end or end, end, *stamps],
     )

@@ -1,13 +1,14 @@
 """Code metrics straight from git objects: once for each distinct blob, on all cores."""
 
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from itertools import chain
 
 from miner.code import COLUMNS, MAX_BYTES, measure
 from miner.common.errors import DefectlabError
+from miner.common.memory import few_cycle_checks
 from miner.common.processes import cores, may_have_workers, process_pool, stop
 from miner.common.progress import progress
 from miner.git.contents import batched, blob_sizes
@@ -17,6 +18,7 @@ Blob = tuple[str, str]  # its hash, and the extension that says what language it
 Row = tuple[str | float | None, ...]  # a Blob, its problem, then the values of COLUMNS
 
 _BATCH_BYTES = 2**20
+_BATCHES_EACH = 20
 _WORTH_PROCESSES = 6  # batches; fewer are done before a worker would have started
 _LEFT_TO_WORKERS = 0.08  # of the batches: about what they do while a fetch writes its other rows
 
@@ -31,7 +33,7 @@ def measuring(
     problems = {blob: _problem(sizes.get(blob[0])) for blob in blobs}
     rows: list[Row] = [(*b, problems[b], *[None] * len(COLUMNS)) for b in blobs if problems[b]]
     readable = (blob for blob in blobs if not problems[blob])
-    waiting = deque(batched(readable, lambda blob: sizes[blob[0]], _BATCH_BYTES))
+    waiting = deque(batched(readable, lambda blob: sizes[blob[0]], _batch_bytes(sizes)))
     total, workers = len(waiting), _workers(len(waiting))
     feeds: list[Future[list[Row]]] = []
 
@@ -51,6 +53,12 @@ def measuring(
             stack.callback(waiting.clear)
             feeds += [threads.submit(_feed, pool, repository, waiting) for _ in range(2 * workers)]
         yield finish
+
+
+def _batch_bytes(sizes: Mapping[str, int]) -> int:
+    """Each batch starts git anew, so they are larger where every core still gets many."""
+    share = sum(sizes.values()) // (_BATCHES_EACH * cores() * _BATCH_BYTES)
+    return _BATCH_BYTES * min(max(share, 1), 4)
 
 
 def _problem(size: int | None) -> str:
@@ -88,4 +96,5 @@ def _feed(pool: Executor, repository: Repository, waiting: deque[list[Blob]]) ->
 def _measure(repository: Repository, batch: list[Blob]) -> list[Row]:
     contents = repository.blobs(blob for blob, _ in batch)
     results = (measure(f"file{blob[1]}", c) for blob, c in zip(batch, contents, strict=True))
-    return [(*blob, r.problem, *r.values) for blob, r in zip(batch, results, strict=True)]
+    with few_cycle_checks():
+        return [(*blob, r.problem, *r.values) for blob, r in zip(batch, results, strict=True)]

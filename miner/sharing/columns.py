@@ -24,7 +24,7 @@ _CHANGE = "path old_path kind added deleted edited file_id is_source old_blob bl
 _LINK = "project commit_hash issue_key written is_change role"
 
 KEPT = {
-    "projects": "key branch head issues_end commits_end cache_stamp tips",
+    "projects": "key branch head issues_end commits_end cache_stamp tips libraries",
     "commits": "project hash position parents authored committed",
     "changes": f"project commit_hash {_CHANGE}",
     "merge_changes": f"project commit_hash position {_CHANGE}",

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from functools import cached_property, partial
 from hashlib import sha256
 from importlib import import_module
-from importlib.metadata import version
 from pathlib import Path
 
 from sqlite_utils import Database
 
 from miner.common.errors import InputError
+from miner.common.libraries import library_versions
 from miner.common.progress import log
 from miner.project import Project
 from miner.store.rows import replace_rows
@@ -37,7 +37,7 @@ TRACKERS = {
 class Harvest:
     """What a project's sources hold, ready for `store`."""
 
-    stamp: str  # changes with the sources, the settings and the release of defectlab
+    stamp: str  # changes with the sources, the settings and the libraries
     mirrors: list[str]  # the live trackers' copies that are in use
     versions: list[Version]
     landings: list[Landing]
@@ -74,7 +74,7 @@ def collect(
 
 def _harvest(db: Database, project: Project, readings: list[Reading]) -> Harvest:
     """From the tables if nothing has changed, which is far quicker than from the sources."""
-    parts = (version("defectlab"), project.to_json(), [(r.mirror, r.stamp) for r in readings])
+    parts = (library_versions(), project.to_json(), [(r.mirror, r.stamp) for r in readings])
     stamp, key = sha256(repr(parts).encode()).hexdigest(), project.key
     mirrors = [reading.mirror for reading in readings if reading.mirror]
     if stored := _stamped(db, key, stamp):

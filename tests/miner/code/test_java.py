@@ -226,6 +226,11 @@ MEMBERS = [
     "static {\n  if (a) { if (b) { if (c) { } } }\n}",
     "Runnable r = () -> {\n  x();\n};",
     "}\nclass C {",
+    "int c = 1;\nint d = f();",
+    "public int p() {\n  a.b();\n\n  int c = 1;\n  if (c > 0)\n    c = 2;\n  return c;\n}",
+    "public final static int q() {\n  for (int i = 0;\n    a.b();\n  ) { }\n}",
+    "void r() {\n  x = new X() {\n    int e = 1;\n    void s() {\n      t();\n    }\n  };\n}",
+    "public record R() {\n  static int u = 1;\n}",
     "/*\nvoid h() {\n  }\n*/",
     'String s = """\n  }\n""";',
 ]
