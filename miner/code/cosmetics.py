@@ -58,10 +58,21 @@ def is_cosmetic(
     if max(len(before), len(after)) > _LARGEST:
         return False
 
-    before, after = (b"\n".join(lines).splitlines() for lines in (before, after))  # at lone CRs too
-    old, new = _meaning(before, ending), _meaning(after, ending)
+    before, after = _split_at_lone_returns(before), _split_at_lone_returns(after)
     # Between tags, space is text.
     has_markup = ending in JAVASCRIPT and any(b"</" in line for line in deleted + added)
+    was, now = read(before, ending), read(after, ending)
+    old_code, new_code = was.uncommented(), now.uncommented()
+    if _size(old_code) != _size(new_code):
+        return False
+    if (
+        not has_markup
+        and _has_same_lines(old_code, new_code, ending)
+        and was.strings() == now.strings()
+    ):
+        return True
+
+    old, new = _meaning(before, ending), _meaning(after, ending)
     if old == new and not has_markup:
         return True
     if ending in _FORMATTED and _unformatted(old, ending) == _unformatted(new, ending):
@@ -84,6 +95,29 @@ def _has_own_token(source: Source, spans: Iterable[range], others: list[bytes]) 
     theirs = b"\n".join(others).translate(None, _FORMATTERS_MARKS)
     own = (token for span in spans for line in source.tokens(span) for token in line)
     return any(token.translate(None, _FORMATTERS_MARKS).strip() not in theirs for token in own)
+
+
+def _split_at_lone_returns(lines: Sequence[bytes]) -> Sequence[bytes]:
+    text = b"\n".join(lines)
+    return text.splitlines() if b"\r" in text else lines
+
+
+def _size(code: list[bytes]) -> int:
+    """The characters that no cosmetic change adds or takes away."""
+    return len(b"".join(code).translate(None, _FORMATTERS_MARKS + b" \t\r\f\v"))
+
+
+def _has_same_lines(before: list[bytes], after: list[bytes], ending: str) -> bool:
+    """Most cosmetic changes are to comments, blank lines or spacing, which needs no tokens."""
+    old, new = (
+        [line for above, line in pairwise([b"", *code]) if line or above[-1:] == b"\\"]
+        for code in (before, after)
+    )
+    if old == new or not (ending in FREE_FORM or ending in LINE_ENDED):
+        return old == new
+    return len(old) == len(new) and all(
+        one == other or one.split() == other.split() for one, other in zip(old, new, strict=True)
+    )
 
 
 def _unformatted(meaning: list[bytes], ending: str) -> list[bytes]:

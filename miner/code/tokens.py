@@ -83,6 +83,13 @@ class Source:
         lines = b"".join(kept).split(b"\n")[: len(inside)]
         return [b""] * above + list(map(bytes.rstrip, lines)) + [b""] * below
 
+    def strings(self) -> list[bytes]:
+        """All of the text's strings and directives, as written."""
+        pieces = self._pieces(range(1, len(self.lines) + 1))
+        return [
+            piece for piece, kind in pieces if kind is not Kind.CODE and kind is not Kind.COMMENT
+        ]
+
     def is_code(self, number: int) -> bool:
         """Whether a line has more than comments and space. A docstring is a comment."""
         return bool(self.uncommented(range(number, number + 1))[0])
