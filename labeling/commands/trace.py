@@ -28,10 +28,21 @@ def trace(
     fixes: StrPath | None = None,
     messages: bool = True,
 ) -> pd.DataFrame:
-    """A row for each commit of a fix and each inducing commit that is named for it.
+    """Name the commit that brought each bug.
 
-    `fixes` is a table with a column `fix_commit`; without it, the rules say what is a fix.
-    Without `messages`, what a fix and its issue say is not read.
+    Args:
+        db: The database.
+        project: A project's key, or several. By default, all.
+        rules: What is a fix.
+        fixes: A table with a column `fix_commit`, in place of the fixes that the rules find.
+        messages: Read what a fix and its issue say.
+
+    Returns:
+        A row for each commit of a fix and each commit that is named for it: `project`, `issue`,
+        `fix_commit` and `inducing_commit`.
+
+    Example:
+        >>> labeling.trace("defects.db")
     """
 
     def rows(_: Judge, tracer: Tracer, given: Given) -> Iterator[tuple[object, ...]]:
@@ -50,7 +61,22 @@ def trace_candidates(
     fixes: StrPath | None = None,
     messages: bool = True,
 ) -> pd.DataFrame:
-    """The likeliest few commits for each bug, best first, with what speaks for each."""
+    """List the likeliest few commits for each bug, best first.
+
+    Args:
+        db: The database.
+        project: A project's key, or several. By default, all.
+        rules: What is a fix.
+        fixes: A table with a column `fix_commit`, in place of the fixes that the rules find.
+        messages: Read what a fix and its issue say.
+
+    Returns:
+        The `project`, `issue` and `fix_commit`; each `candidate` with its `probability`; whether
+        `trace` has `named` it; and the `reasons` that speak for it.
+
+    Example:
+        >>> labeling.trace_candidates("defects.db").query("named")
+    """
 
     def rows(_: Judge, tracer: Tracer, given: Given) -> Iterator[tuple[object, ...]]:
         facts, commits, key = given
@@ -113,7 +139,20 @@ def trace_lines(
     rules: Rules | None = None,
     fixes: StrPath | None = None,
 ) -> pd.DataFrame:
-    """The deleted lines that are each fix, numbered in its commit's parent."""
+    """List the deleted lines that are each fix.
+
+    Args:
+        db: The database.
+        project: A project's key, or several. By default, all.
+        rules: What is a fix.
+        fixes: A table with a column `fix_commit`, in place of the fixes that the rules find.
+
+    Returns:
+        The `fix_commit`, and the `path` and `line` as they are in its parent.
+
+    Example:
+        >>> labeling.trace_lines("defects.db")
+    """
 
     def rows(_: Judge, tracer: Tracer, given: Given) -> Iterator[tuple[object, ...]]:
         facts, commits, key = given
