@@ -1,6 +1,7 @@
 """Quick counts of a file's code. They need no parser, in any language."""
 
 import re
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from miner.code.imports import import_lines
@@ -21,5 +22,9 @@ def shape(content: bytes, ending: str) -> Shape:
     source = Source(without_tests(content.splitlines(), ending), ending)
     code = list(filter(None, source.uncommented(strings=False)))
     imports = len(import_lines(source))
-    branches = len(list(filter(_BRANCH.match, code)))
-    return Shape(len(source.lines), len(code) - imports, branches, imports)
+    return Shape(len(source.lines), len(code) - imports, count_branches(code), imports)
+
+
+def count_branches(code: Iterable[bytes]) -> int:
+    """The lines that start a condition or a loop."""
+    return len(list(filter(_BRANCH.match, code)))

@@ -29,7 +29,7 @@ def commit_rows(
     Given releases, only the changes that were made during them. With `backports`, a row for each
     commit, and the column `backport_of`.
     """
-    facts, induced = past.facts, _induced(past.judge)
+    facts, induced = past.facts, induced_bugs(past.judge)
     everything = range(len(facts.commits))
     originals = [facts.original(commit) for commit in everything]
     bugs = [induced.get(original, {}) for original in originals]
@@ -62,7 +62,7 @@ def commit_rows(
             "until it has had time to show %.0f%% of its own; --follow-up gives each one's share.",
             *(facts.project.key, delays.median, 100 * ENOUGH),
         )
-    wanted = _wanted(past, releases)
+    wanted = commits_during(past, releases)
     if backports:
         hashes = [
             facts.commits[o].hash if o != commit else "" for commit, o in enumerate(originals)
@@ -77,7 +77,8 @@ def commit_rows(
     return rows.iloc[once]
 
 
-def _wanted(past: Past, releases: Sequence[Release]) -> list[int]:
+def commits_during(past: Past, releases: Sequence[Release]) -> list[int]:
+    """Those made during these releases, or else all, as far as the rules take them in."""
     during = np.full(len(past.facts.commits), not releases)
     for release in releases:
         held = past.behind(past.facts.graph.position[release.commit])
@@ -107,7 +108,7 @@ def _pseudonyms(people: Iterable[str]) -> list[str]:
     return [f"author-{numbers.setdefault(person, len(numbers) + 1)}" for person in people]
 
 
-def _induced(judge: Judge) -> dict[int, dict[str, tuple[str, str]]]:
+def induced_bugs(judge: Judge) -> dict[int, dict[str, tuple[str, str]]]:
     """Each inducing change's bugs, with when each was first fixed, and known as a fixed bug."""
     found: defaultdict[int, dict[str, tuple[str, str]]] = defaultdict(dict)
     facts, untraced, unlabelled = judge.facts, 0, 0

@@ -21,20 +21,23 @@ def find_commit(location: str, name: str) -> str | None:
 
 
 def branch_changes(repository: Repository, tip: str, base: str) -> list[Change] | None:
-    """What a branch has changed of its own. None if it has no history in common with `base`.
+    """What a branch has changed of its own. None if it has no history in common with `base`."""
+    fork = fork_point(repository, tip, base)
+    return read_changes(repository, [f"{tip} {fork}"])[tip] if fork else None
 
-    That is since it left `base`, or the default or development branch as these stand now, which
-    may have moved on since they were mined.
+
+def fork_point(repository: Repository, tip: str, base: str) -> str | None:
+    """Where a branch left `base`, or the default or development branch as these stand now, which
+    may have moved on since they were mined. It is the tip if `base` holds all of the branch.
     """
     listed = _listed(repository, "--boundary", tip, f"^{base}")
     if not listed:
-        return []
+        return tip
     if not listed[-1].startswith("-"):
         return None
     lines = sorted({repository.head, *repository.development})
     bases = [base, *filter(None, (_without(repository, line, tip) for line in lines))]
-    fork = text(repository.run("merge-base", tip, *bases)).strip()
-    return read_changes(repository, [f"{tip} {fork}"])[tip]
+    return text(repository.run("merge-base", tip, *bases)).strip()
 
 
 def _without(repository: Repository, line: str, tip: str) -> str | None:

@@ -17,20 +17,22 @@ from miner.lines.texts import LineHistory, Text
 _READ_WHOLE = (*PYTHON, ".rs", "")
 _SPACE = b" \t\r\f\v"
 
+Code = dict[bytes, bytes]  # distinct lines without their space, and each as it was written
+
 
 def bare_code(source: Source, numbers: range | None = None) -> Run:
     """Those of these lines that are code and no import, without comments and space."""
+    return {number: code.translate(None, _SPACE) for number, code in _code(source, numbers)}
+
+
+def _code(source: Source, numbers: range | None = None) -> list[tuple[int, bytes]]:
     lines = enumerate(source.uncommented(numbers), numbers.start if numbers else 1)
-    return {
-        number: code.translate(None, _SPACE)
-        for number, code in lines
-        if code and not is_import(code, source.ending)
-    }
+    return [(number, code) for number, code in lines if code and not is_import(code, source.ending)]
 
 
 def edited_code(
     lines: LineHistory, commit: int, change: Change, *, tests: bool = False
-) -> tuple[set[bytes], set[bytes]]:
+) -> tuple[Code, Code]:
     """The distinct lines of code that a change deletes and adds, but for those on both sides.
 
     Comments, imports and space count for nothing, and nor do the file's own `tests` unless asked.
@@ -42,17 +44,31 @@ def edited_code(
     else:
         old = _detached((hunk.deleted for hunk in hunks), ending)
         new = _detached((hunk.added for hunk in hunks), ending)
-    return old - new, new - old
+    return _without(old, new), _without(new, old)
 
 
-def _product(text: Text, spans: Sequence[range], tests: bool) -> set[bytes]:
+def whole_code(text: Text) -> Code:
+    """The same of a whole file, such as one that is deleted."""
+    return _product(text, [range(1, len(text.lines) + 1)], tests=True)
+
+
+def _without(code: Code, other: Code) -> Code:
+    return {bare: written for bare, written in code.items() if bare not in other}
+
+
+def _product(text: Text, spans: Sequence[range], tests: bool) -> Code:
     left_out = inline_test_lines(text.lines, text.ending) if any(spans) and not tests else ()
-    runs = _runs(text, spans)
-    return {code for run in runs for number, code in run.items() if number not in left_out}
+    found = {}
+    for span in filter(None, spans):
+        for number, code in _code(read(text.lines, text.ending), span):
+            if number not in left_out:
+                found[code.translate(None, _SPACE)] = code
+    return found
 
 
-def _detached(runs: Iterable[Sequence[bytes]], ending: str) -> set[bytes]:
-    return {code for source in fragments(runs, ending) for code in bare_code(source).values()}
+def _detached(runs: Iterable[Sequence[bytes]], ending: str) -> Code:
+    sources = fragments(runs, ending)
+    return {code.translate(None, _SPACE): code for source in sources for _, code in _code(source)}
 
 
 def _runs(text: Text, spans: Iterable[range]) -> list[Run]:
