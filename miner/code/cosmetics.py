@@ -22,6 +22,10 @@ _OPENING, _CLOSING = (b"(", b"[", b"{"), (b")", b"]", b"}")
 _GO_ON = {*_OPENING, *b", . ; : ? = + - * / % < > & | && ||".split()}
 _CARRY_ON = {*_CLOSING, *b"{ , . : ? && || else catch finally".split()}
 _FUNCTION_MACRO = re.compile(rb"\s*#\s*define\s+\w+\(")
+# Most lines that start no method are ruled out, since finding methods is slow.
+_MAY_DEFINE = re.compile(
+    rb"^(?![\s}]*(?:if|else|for|while|catch|return|throw)\b)[^=(]*[\w>\]] [\w:*&<>]+ ?\(|^\w|\bfn "
+)
 _RUN_FOR_EFFECT = re.compile(rb"""#|require|include|import ["']""")
 
 Statement = tuple[int, list[bytes]]  # how deep it is indented, and its tokens
@@ -80,7 +84,8 @@ def is_cosmetic(
 
         is_same = have_same_tree(before, after, ending)
         return old == new if is_same is None else is_same
-    if ending in _ANY_ORDER_OF_METHODS and sorted(old) == sorted(new):
+    may_move_method = ending in _ANY_ORDER_OF_METHODS and any(map(_MAY_DEFINE.search, deleted))
+    if may_move_method and sorted(old) == sorted(new):
         return _methods_sorted(before, ending) == _methods_sorted(after, ending)
     return False
 

@@ -11,8 +11,8 @@ Span = tuple[int, int, Kind]  # where it starts and stops, in bytes
 
 _NESTING = re.compile(rb"/\*|\*/")
 _BEFORE_OPERAND = re.compile(
-    rb"(?:\A|[(,=:\[&|?{;*%~^]|=>|\s[-+>/]|(?<![\w)\]])!|\*/"
-    rb"|(?<![\w.$])(?:return|typeof|case|in|of|void|yield|await|else|default))\Z"
+    rb"(?:\A|[(,=:\[&|?{;*%~^]|=>|<<|\s[-+>/]|(?<![\w)\]])!|\*/"
+    rb"|(?<![\w.$])(?:return|typeof|case|in|of|void|yield|await|else|default|when|if|unless))\Z"
 )
 _STARTS_STATEMENT = re.compile(rb"(?:\A|(?<!\\)(?<!\\\r)\n|(?<!\\)\r(?!\n))[ \t]*+([rRuU]?)\Z")
 _ENDS_STATEMENT = re.compile(rb"[ \t]*+(?:[#\r\n]|\Z)")

@@ -61,11 +61,12 @@ def callback_names(node: Node) -> list[str]:
     if not arguments or not arguments.type.startswith("argument") or not arguments.parent:
         return []
     call = arguments.parent
-    called = text(call.child_by_field_name("function") or call.child_by_field_name("constructor"))
-    if len(called) > _LONGEST_NAME or "(" in called:
-        called = called.rpartition(".")[2][:_LONGEST_NAME]
+    function = call.child_by_field_name("function") or call.child_by_field_name("constructor")
+    if function and function.end_byte - function.start_byte > _LONGEST_NAME:
+        function = function.child_by_field_name("property")  # the last of a chain of calls
+    called = text(function)
     titles = [text(first) for first in arguments.named_children[:1] if "string" in first.type]
-    return _given_names(call) or [" ".join([called, *titles])[:_LONGEST_NAME]]
+    return _given_names(call) or [" ".join([called or "callback", *titles])[:_LONGEST_NAME]]
 
 
 def _holder(node: Node) -> Node | None:

@@ -1,7 +1,8 @@
 """How each common language writes its comments and strings: the scanner's table.
 
-Every pattern starts with a literal character, and looks behind it where it must. That lets the
-regular-expression engine skip the code in between, which makes a scan several times as quick.
+Every pattern is one alternative, which starts with a literal character and looks behind it where it
+must. That lets the regular-expression engine skip the code in between, which makes a scan several
+times as quick.
 """
 
 from enum import Enum
@@ -64,12 +65,21 @@ def _directive(pattern: str) -> Rule:
 
 def _quoted(quote: str) -> Rule:
     """On one line, unless a backslash carries it on. So a stray quote spoils no other line."""
-    return _string(rf"{quote}(?:[^{quote}\\\r\n]++|\\\r\n|\\.)*+{quote}")
+    return _string(rf"{quote}(?<!\\{quote})(?:[^{quote}\\\r\n]++|\\\r\n|\\.)*+{quote}")
 
 
 def _long(quote: str) -> Rule:
     first = quote[0]
     return _string(rf"{quote}(?:[^{first}\\]++|\\.?|(?!{quote}){first})*+(?:{quote}|\Z)")
+
+
+def _percent(opening: str, closing: str) -> Rule:
+    """Ruby's `%w(a b)`, in which brackets may nest."""
+    plain = rf"[^\{opening}\{closing}\\]++|\\."
+    inner = ""
+    for _ in range(4):
+        inner = rf"|\{opening}(?:{plain}{inner})*+\{closing}"
+    return _string(rf"%(?<![\w)\]]%)[qQwWiIrsx]?{inner[1:]}")
 
 
 _REST = r"[^\r\n]*+"
@@ -175,6 +185,34 @@ _PHP = Syntax(
     ),
     preamble=r".*?(?=<\?|\Z)",
 )
+_RUBY = Syntax(
+    (
+        *(_SHEBANG, _directive(r"#[ *-]*(?:frozen_string_literal|(?:en)?coding):"), _HASH),
+        _comment(r"=(?<![^\n]=)begin\b.*?(?:\n=end|\Z)"),
+        _string(r"\n__END__\r?\n.*"),
+        Rule(Kind.CODE, r"""\$["'`/]"""),
+        Rule(Kind.CODE, r"""\?(?<![\w)\]?]\?)\\?["'`#/](?=[\s,)\]])"""),  # a character
+        Heredoc(r"""<<(?:[~-]|(?=["'A-Z]))["']?(?P<word>\w+)["']?"""),
+        *(Template('"', '"', r"#\{"), Template("`(?<![.:]`)", "`", r"#\{"), _long("'")),
+        *(_percent(*pair) for pair in ("()", "[]", "{}", "<>")),
+        _string(r"%(?<![\w)\]]%)[qQwWiIrx]?(?P<mark>[!|/])(?:\\.|.)*?(?P=mark)"),
+        _string(r"/(?<=\w /)(?![\s=])(?:[^\\/\r\n]++|\\.)++/(?!\s*\d)"),  # an argument: `scan /a/`
+        _REGEX,
+    )
+)
+_SHELL = Syntax(
+    (
+        *(
+            _SHEBANG,
+            _comment(r"#(?<![^\s;]#)" + _REST),
+            Rule(Kind.CODE, r"\\."),
+            Rule(Kind.CODE, "<<<"),
+        ),
+        Heredoc(r"""<<-? *["'\\]?(?P<word>[A-Za-z_]\w*)["']?(?! *\)\))"""),
+        *(Template('"', '"', r"\$\("), _string(r"'(?<=\$')(?:[^'\\]++|\\.)*+'")),
+        _string("'[^']*+'?"),
+    )
+)
 _LUA = Syntax(
     (
         _SHEBANG,
@@ -198,6 +236,8 @@ SYNTAXES: dict[str, Syntax] = {
     **dict.fromkeys(JAVASCRIPT, _JAVASCRIPT),
     **dict.fromkeys(PYTHON, _PYTHON),
     **dict.fromkeys((".kt", ".kts"), _KOTLIN),
+    **dict.fromkeys((".rb", ".rake"), _RUBY),
+    **dict.fromkeys((".sh", ".bash"), _SHELL),
     ".cs": _C_SHARP,
     ".dart": _DART,
     ".go": _GO,

@@ -35,6 +35,9 @@ def words(read):
         ("swift", 'a = "\\(b("//yes"))" + #"\\"# // no'),
         ("php", "it's // yes\n<?php # no\n#[yes]\n$a = <<<E\n// yes\nE; // no ?> yes"),
         ("lua", "--[==[ no ]]\nno ]==] a = [[\n-- yes]] -- no"),
+        ("rb", 'a = "#{b("#")} # yes" # no\n=begin\nno\n=end\n<<~E\n# yes\n E\n%w[# [yes]] # no'),
+        ("rb", "a =~ /#yes'/ # no\nb = c / $' # no'\nd <<e # no"),
+        ("sh", "a ${#yes} \\' # no\ncat <<'E'\n# yes\nE\nb=\"$(c \"# yes\")\" '\\' # no"),
         ("hs", "{- no\nno -} yes = \"-- yes\" -- no"),
     ],
 )  # fmt: skip
