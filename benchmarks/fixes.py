@@ -11,6 +11,8 @@ from benchmarks import measure
 from labeling.classification import fix_prediction
 from labeling.classification.fix_training import SOURCES, fitted, public_examples
 from labeling.classification.model import Example
+from labeling.judging.judge import Judge
+from labeling.selection import selection
 from labeling.tracing.given import read_rows
 from labeling.trust.validation.fixes import score_messages
 from labeling.trust.validation.scores import summarised
@@ -51,16 +53,15 @@ def files(examples: list[Example], work: Path) -> Rows:
         miner.fetch(key, alone, repo=repo, issues="none", metrics="process")
         end = miner.issue_metrics(tracked)["created"].max()[:10]
         truth = _labels(tracked, labeling.Rules(types="true", known_by=end))
-        truth = truth[~truth["incomplete"]]
+        releases = set(truth.index.get_level_values(0))
         for by in ("predicted", "keywords"):
             with patch.object(fix_prediction, "shipped", lambda _: model):
-                guess = _labels(alone, labeling.Rules(fixes_by=by, known_by=end))
-            both = truth.join(guess, how="inner", rsuffix="_guess")
-            true, guessed = both["traced_bugs"] > 0, both["traced_bugs_guess"] > 0
+                guess = _labels(alone, labeling.Rules(fixes_by=by, known_by=end), releases)
+            true, guessed = truth.align(guess, join="inner")
             right = (true & guessed).sum()
             found.append(
                 {
-                    "answers": f"{key}, {len(both)} files of releases",
+                    "answers": f"{key}, {len(true)} files of releases",
                     "fixes_by": by,
                     "precision": right / guessed.sum(),
                     "recall": right / true.sum(),
@@ -71,6 +72,13 @@ def files(examples: list[Example], work: Path) -> Rows:
     return found
 
 
-def _labels(db: Path, rules: labeling.Rules) -> pd.DataFrame:
-    rows = labeling.export(db, rules=rules, labels="traced")
-    return rows.set_index(["release", "path"])[["traced_bugs", "incomplete"]]
+def _labels(db: Path, rules: labeling.Rules, releases: set[str] | None = None) -> "pd.Series[bool]":
+    """Whether each file is defective, in these releases or else in those that are complete."""
+    found = {}
+    with selection(db, None) as [(facts, studied)]:
+        judge = Judge(facts, rules)
+        for release in studied:
+            if release.name in releases if releases else not judge.is_incomplete(release):
+                defective = judge.labels("traced", release)
+                found |= {(release.name, f.path): f.path in defective for f in judge.files(release)}
+    return pd.Series(found)

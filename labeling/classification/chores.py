@@ -22,19 +22,22 @@ _CHORE = re.compile(
         (?:{_FILLER})* (?:
             (?:{_OBJECTS}) {_END}
             | (?:`[\w:]+`\ )? (?:{_TOOLS})
-                (?:\ (?:warnings?|errors?|issues?|lints?|complaints?|fix(?:es)?))? {_END}
+                (?: (?:\ \w+)? \ (?:warnings?|errors?|lints?) | \ (?:issues?|complaints?) )? {_END}
         )
     | (?: ^ | :\ ) (?:{_FILLER})* (?:{_TOOLS}|{_OBJECTS})\ fix(?:es|ups?)? \b
     | \b (?: appease | satisfy | placate ) \ (?:the\ )? (?:{_TOOLS}) \b | \b flaky\ (?:\S+\ )?tests?
     | \b (?: typos? | spelling | words? ) \ in\ (?:an?\ |the\ )? (?: comments? | doc\w* ) \b
+    | \ in\ (?:the\ )? (?: docs | documentation | readme | javadocs? ) \.? $
     | (?: ^ | :\ ) (?: bump | upgrade | update | downgrade | (?:un)?pin ) \  (?:
         (?:\S+\ ){{0,3}} (?: deps | dependenc(?:y|ies) ) \b | \S+\ (?:from\ \S+\ )? to\ v?\d+\.\d
     )""",
     re.VERBOSE | re.IGNORECASE,
 )
+_HARM = re.compile(r"\b(?:caus(?:ed|es|ing)|leading to|crash|panic|segfault)", re.I)
 _LONGEST_SUBJECT = 200
 
 
 def is_chore(subject: str) -> bool:
-    """Whether the subject plainly says so. The model weighs the less plain ones."""
-    return bool(_CHORE.search(subject[:_LONGEST_SUBJECT]))
+    """Whether the subject plainly says so. The model weighs the less plain ones, such as a typo
+    that crashes the product."""
+    return bool(_CHORE.search(subject[:_LONGEST_SUBJECT])) and not _HARM.search(subject)

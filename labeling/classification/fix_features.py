@@ -1,7 +1,7 @@
 """What the model of fixes sees of a commit: its subject, its body, a few cues, and its size."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from math import log1p
 from typing import NamedTuple
 
@@ -11,6 +11,7 @@ _BODY_WEIGHT, _VERB_WEIGHT = 0.7, 0.5
 _LONGEST = 2000  # characters that are read of a subject, and of a body
 _TRAILER = re.compile(r"^[ \t]*(?:[A-Za-z]+(?:-[A-Za-z]+)+|Cc|Link|Fixes):[ \t].*$", re.M)
 _CREDIT = re.compile(r"\b(?:contributed|submitted|reviewed) by\b.*|\([^()]* via [^()]*\)", re.I)
+_REVERTED = re.compile(r'(?<=^Revert )".*"')  # another commit's words
 _REVIEW_STEP = re.compile(r"^\* .*$", re.M)
 _PULL = re.compile(r"\(#\d+\)\.?$")
 
@@ -101,10 +102,16 @@ def commit_features(
     return seen
 
 
+def names_its_cause(features: Mapping[str, float]) -> bool:
+    """Whether a kernel-style `Fixes:` line calls it a fix, and the subject hints at no chore."""
+    has_line = "cue:names the commit that it fixes" in features
+    return has_line and "cue:chore word in the subject" not in features
+
+
 def _text_features(subject: str, body: str) -> dict[str, float]:
     lowered = f"{subject}\n{body}".lower()
     seen = {f"cue:{name}": 1.0 for name, cue in _CUES.items() if cue.search(lowered)}
-    subject = _CREDIT.sub("", subject)
+    subject = _CREDIT.sub("", _REVERTED.sub("", subject))
     body = _CREDIT.sub("", _CLOSING.sub("", _TRAILER.sub("", body))).strip()[:_LONGEST]
     if not terms("subject", subject, 1):  # only a key or an address
         subject, _, body = body.partition("\n")

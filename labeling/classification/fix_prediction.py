@@ -4,7 +4,14 @@ from collections.abc import Sequence
 from functools import cache
 
 from labeling.classification.chores import is_chore
-from labeling.classification.fix_features import Files, Size, commit_features, is_document, split
+from labeling.classification.fix_features import (
+    Files,
+    Size,
+    commit_features,
+    is_document,
+    names_its_cause,
+    split,
+)
 from labeling.classification.model import Model, shipped
 from labeling.classification.prefixes import read_prefix
 from labeling.facts import Facts
@@ -19,14 +26,15 @@ from miner.store.cache import cache_of, digest
 def fix_probability(
     message: str, files: Files | None = None, size: Size | None = None, model: Model | None = None
 ) -> float:
-    """0 or 1 where the subject settles it. Leave out what is not known of the commit."""
+    """0 or 1 where the message settles it. Leave out what is not known of the commit."""
     subject, body = split(own_words(message))
     if (files and not files.product) or is_chore(subject) or is_release(subject):
         return 0.0
     declared = read_prefix(subject, files.product if files else ()).is_fix
     if declared is not None:
         return float(declared)
-    return (model or shipped("fixes")).probability(commit_features(subject, body, files, size))
+    features = commit_features(subject, body, files, size)
+    return 1.0 if names_its_cause(features) else (model or shipped("fixes")).probability(features)
 
 
 def fix_probabilities(facts: Facts) -> list[float]:

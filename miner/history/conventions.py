@@ -38,7 +38,7 @@ _AUXILIARY_MODULE = re.compile(
         | (?:[^/]*[_-])?(?:examples?|samples|demos?) | (?:examples?|samples)-[^/]*
         | generated[_-](?:src|sources?) | src-gen | gen-(?:java|cpp|py)
         | src/site | javadocs? | apidocs
-        | bench(?:es)? | (?:[^/]*[._-])?(?:benchmarks|jmh) | __bench(?:marks?)?__
+        | bench(?:es|[_-]?suite)? | (?:[^/]*[._-])?(?:benchmarks|jmh) | __bench(?:marks?)?__
         | (?:oss-)?fuzz(?:ers?|ing)? | fuzz[_-]?(?:targets?|tests?) | playgrounds?
     )/
     # Deeper down, one `benchmark` is apt to be a tool that the product ships, as Lucene's is.
@@ -67,6 +67,7 @@ _AUXILIARY_FILE = re.compile(
 _TOOLING = re.compile(
     r"""^(?: (?: setup | noxfile | versioneer )\.py$ | ci/
         | (?: scripts? | tools | bin )/(?: make[_-] )? release[\w-]*(?: \.\w+ )?$ )
+    | (?: ^ | / ) (?: brew | [Hh]omebrew\w* ) /[^/]+\.rb$
     | (?: ^ | / ) (?: rollup | rolldown | webpack | vite | vitest | jest | babel | eslint | tsup )
         (?: \.\w+ )? \.config\.[cm]?[jt]s$""",
     re.VERBOSE,

@@ -58,6 +58,10 @@ def test_the_shipped_weights_know_what_plainly_is_none(message):
         ("[BUGFIX] Add rounding", 1),
         ("🐛 Add rounding", 1),
         ("fix(build): add the hash to names", 1),
+        ('cart: round totals\n\nFixes: 0123456789ab ("cart: add totals")', 1),
+        ("fix: typo in a name, causing a NameError", 1),
+        ("Fix flake8 E501 errors", 0),
+        ("Fix a broken link in the docs", 0),
         ("feat: fix a crash in totals", 0),
         ("SHOP-1 refactor(cart): fix a crash", 0),
         (":sparkles: Fix a crash", 0),
@@ -78,6 +82,10 @@ def test_a_projects_own_word_and_plain_chores_come_first(subject, expected):
 @pytest.mark.parametrize("subject", ["fix: comment parsing", "fix: test runner skips files"])
 def test_a_product_may_itself_deal_in_comments_and_tests(subject):
     assert fix_probability(subject) == 1
+
+
+def test_a_revert_is_not_judged_by_the_subject_that_it_quotes():
+    assert fix_probability('Revert "Fix a crash"') == fix_probability('Revert "Add offers"')
 
 
 def test_a_prefix_that_names_a_part_of_the_product_is_no_verdict():

@@ -50,7 +50,8 @@ def test_auxiliary_code_is_known_by_its_path():
 def test_packaging_and_release_scripts_are_not_the_product():
     sorted_by(
         RULES.is_auxiliary,
-        "setup.py noxfile.py ci/install.sh scripts/make-release.py a/rollup.config.ts",
+        "setup.py noxfile.py ci/install.sh scripts/make-release.py a/rollup.config.ts "
+        "pkg/brew/shop.rb",
         "shop/setup.py shop/ci/a.py scripts/import.py shop/release.py src/app.config.ts",
     )
 
