@@ -10,7 +10,7 @@ import pandas as pd
 from labeling.datasets.commits import commit_rows
 from labeling.datasets.files import as_published, file_rows
 from labeling.datasets.levels import LEVELS
-from labeling.datasets.lines import line_rows
+from labeling.datasets.lines import line_rows, prepare_lines
 from labeling.datasets.methods import MethodLevel
 from labeling.datasets.package import Pieces
 from labeling.datasets.past import Past
@@ -149,6 +149,8 @@ def _of_releases(
 ) -> Iterator[pd.DataFrame]:
     judge, kinds = past.judge, past.judge.kinds(labels)
     methods = MethodLevel(past) if level == "method" else None
+    if level == "line":
+        prepare_lines(judge, releases, kinds[0])
     for release in releases:
         if methods:
             rows = methods.rows(release, kinds)

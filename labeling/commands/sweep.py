@@ -7,7 +7,8 @@ import pandas as pd
 
 from labeling.judging.judge import Judge
 from labeling.judging.kinds import lists_versions, no_versions
-from labeling.judging.rules import CHOICES, Rules
+from labeling.judging.rule import Part
+from labeling.judging.rules import CHOICES, RULES, Rules
 from labeling.selection import selection
 from labeling.tracing.timeline import METHODS
 from labeling.trust.comparison import compared_kinds, rates
@@ -18,6 +19,7 @@ from miner.versions.releases import Release
 
 _WINDOWS = (1, 3, 6, 9, 12, 18, 24)
 _MOST_FILES = (10, 30, 100)
+_ONLY_FOR = {Part.HEURISTIC: "heuristic", Part.AFFECTED: "affected", Part.TRACED: "traced"}
 Files = set[tuple[str, str]]
 
 
@@ -60,7 +62,7 @@ def sweep(
             at_base = _defective(base, kinds, complete)
             for setting, value, varied in _variants(base, kinds) if complete else ():
                 judge = Judge(facts, varied)
-                found = at_base if varied == base.rules else _defective(judge, kinds, complete)
+                found = at_base | _defective(judge, _may_move(kinds, base.rules, varied), complete)
                 noisy, clean = found[kinds[0]], found[kinds[-1]]
                 files = sum(len(judge.files(release)) for release in complete)
                 measures = rates(files, len(noisy & clean), len(noisy - clean), len(clean - noisy))
@@ -87,6 +89,15 @@ def _defective(judge: Judge, kinds: Sequence[str], releases: Sequence[Release]) 
         kind: {(r.name, seen.path) for r in releases for seen in judge.evidence(kind, r)}
         for kind in kinds
     }
+
+
+def _may_move(kinds: Sequence[str], rules: Rules, varied: Rules) -> list[str]:
+    """The labelings that the varied rules bear on."""
+    changed = (
+        rule for name, rule in RULES.items() if getattr(rules, name) != getattr(varied, name)
+    )
+    reached = {_ONLY_FOR.get(part) for rule in changed for part in rule.affects}
+    return [kind for kind in kinds if kind in reached or None in reached]
 
 
 def _variants(base: Judge, kinds: Sequence[str]) -> Iterator[tuple[str, str, Rules]]:

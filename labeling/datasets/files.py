@@ -1,5 +1,6 @@
 """The file level: each file's metrics, and its bug count under each labeling."""
 
+import json
 from collections.abc import Sequence
 
 import pandas as pd
@@ -58,19 +59,21 @@ def file_rows(past: Past, release: Release, kinds: Sequence[str]) -> pd.DataFram
         *(BLAME_METRICS if "blame" in facts.project.metrics else ()),
         *(COLUMNS if "code" in facts.project.metrics else ()),
     ]
+    labelled = judge.files(release)
     files = frame(
         facts.db,
         f"""select project, release, path, {", ".join(metrics)}
         from release_files left join code_metrics using (project, blob, extension)
-        where project = ? and release = ? order by path""",
-        *(facts.project.key, release.name),
+        where project = ? and release = ? and path in (select value from json_each(?))
+        order by path""",
+        *(facts.project.key, release.name, json.dumps([file.path for file in labelled])),
     )
     commit, by_issues = facts.graph.position[release.commit], judge.finder.by_issues
-    known = past.known(commit, evening(release), files["path"].tolist(), by_issues=by_issues)
+    paths = [file.path for file in facts.files(release)]
+    known = past.known(commit, evening(release), paths, by_issues=by_issues)
     files = files.join(history_metrics(known), on="path")
     if facts.has_lines:
-        files["lines"] = [past.size(commit, f.path, f.blob) for f in facts.files(release)]
-    files = files[files["path"].isin([file.path for file in judge.files(release)])]
+        files["lines"] = [past.size(commit, f.path, f.blob) for f in labelled]
     files = files.astype({name: float for name in metrics if files[name].dtype == object})
     for kind in kinds:
         bugs = {p: len(set(map(judge.bug, why))) for p, why in judge.labels(kind, release).items()}

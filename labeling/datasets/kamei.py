@@ -10,6 +10,8 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from labeling.datasets.past import Past
+from labeling.tracing.keys import TraceKeys
+from miner.store.cache import digest
 
 CHANGE_METRICS = (
     *("ns", "nd", "nf", "entropy"),
@@ -33,6 +35,16 @@ class _Change(NamedTuple):
 
 def change_metrics(past: Past) -> pd.DataFrame:
     """A row for each commit, in the graph's order. A merge changes nothing of its own."""
+    facts, commits = past.facts.whole, range(len(past.facts.commits))
+    key = digest(facts.shared(TraceKeys).of(commits), past.authors)
+    rows = facts.lines.cache.recall_latest("change metrics", key, lambda: _from_history(past))
+    table = pd.DataFrame(rows, columns=[name for name in CHANGE_METRICS if name != "fix"])
+    table["fix"] = [_is_fix(past, commit) for commit in commits]
+    return table[list(CHANGE_METRICS)].round(6)
+
+
+def _from_history(past: Past) -> Sequence[Sequence[float]]:
+    """The metrics that no rule changes."""
     facts, stored = past.facts, past.stored
     stored = stored[~stored["is_merge"]].fillna({"added": 0, "deleted": 0})
     changes: defaultdict[int, list[_Change]] = defaultdict(list)
@@ -54,12 +66,11 @@ def change_metrics(past: Past) -> pd.DataFrame:
                 sum(change.added for change in own),
                 sum(change.deleted for change in own),
                 sum(sizes) / max(len(own), 1),
-                _is_fix(past, commit),
                 *files.metrics(commit, own, held),
                 *authors.metrics(commit, own, held),
             )
         )
-    return pd.DataFrame(rows, columns=list(CHANGE_METRICS)).round(6)
+    return rows
 
 
 def _ancestors(parents: Sequence[Sequence[int]]) -> Iterator[Held]:

@@ -1,26 +1,80 @@
 """The line level: the lines of a release that later fixes delete or rewrite."""
 
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cache
+from posixpath import basename
+
 import pandas as pd
 
-from labeling.datasets.fixed import faulty_lines, fixed_by, number_in, numbers
-from labeling.judging.judge import Judge
+from labeling.datasets.fixed import Fixed, faulty_lines, fixed_by, number_in, numbers
+from labeling.judging.judge import Evidence, Judge
+from labeling.tracing.keys import TraceKeys
 from miner.common.progress import log
 from miner.versions.releases import Release
 
 LINE_COLUMNS = ("project", "release", "path", "line", "issue")
+_Faults = Callable[[], list[tuple[Fixed, list[int]]]]
+_Version = tuple[int, str, str]  # a release's commit, and a path and its blob there
+
+
+def prepare_lines(judge: Judge, releases: Sequence[Release], kind: str) -> None:
+    """Find each fix's lines in all of these releases at once, and leave them in the cache."""
+    versions: defaultdict[Evidence, list[_Version]] = defaultdict(list)
+    for release in releases:
+        for version, seen in _fixed_versions(judge, release, judge.labels(kind, release)):
+            versions[seen._replace(path="", key=None)].append(version)
+    by_file = sorted(versions.items(), key=lambda item: (basename(item[0].changed_path), item[0]))
+    judge.ahead.do(f"Finding the defective lines of {judge.facts.project.key}", by_file, _prepare)
+
+
+def _prepare(judge: Judge, item: tuple[Evidence, list[_Version]]) -> object:
+    seen, versions = item
+    faults = _faults(judge, seen)
+    return [_lines_in(judge, version, seen, faults) for version in versions]
+
+
+def _fixed_versions(
+    judge: Judge, release: Release, labels: Mapping[str, list[Evidence]]
+) -> Iterator[tuple[_Version, Evidence]]:
+    commit = judge.facts.graph.position[release.commit]
+    for file in judge.files(release):
+        for seen in labels.get(file.path, ()):
+            yield (commit, file.path, file.blob), seen
+
+
+def _faults(judge: Judge, seen: Evidence) -> _Faults:
+    """The parts of a fix with their faulty lines, worked out when they are first asked for."""
+
+    def find() -> list[tuple[Fixed, list[int]]]:
+        parts = fixed_by(judge.facts, seen, tests=judge.rules.keep_tests)
+        return [(part, faulty_lines(judge.facts, part)) for part in parts]
+
+    return cache(find)
+
+
+def _lines_in(judge: Judge, version: _Version, seen: Evidence, faults: _Faults) -> list[int]:
+    """The numbers that a fix's faulty lines have in a release's file."""
+    facts, (commit, path, _) = judge.facts, version
+
+    def place() -> list[int]:
+        text = facts.lines.at(*version)
+        known = numbers(text)
+        found = (number_in(facts, text, known, fix, at) for fix, own in faults() for at in own)
+        return list(filter(None, found))
+
+    histories = facts.shared(TraceKeys).of([seen.commit, commit])
+    key = f"{histories} {judge.rules.keep_tests} {seen.changed_path}//{path}"
+    return facts.lines.cache.recall("defective lines", key, place)
 
 
 def line_rows(judge: Judge, release: Release, kind: str) -> pd.DataFrame:
     facts, labels = judge.facts, judge.labels(kind, release)
-    commit, found = facts.graph.position[release.commit], set()
-    for file in (file for file in judge.files(release) if file.path in labels):
-        text = facts.lines.at(commit, file.path, file.blob)
-        known = numbers(text)
-        for seen in labels[file.path]:
-            for fix in fixed_by(facts, seen, tests=judge.rules.keep_tests):
-                faulty = faulty_lines(facts, fix)
-                placed = filter(None, (number_in(facts, text, known, fix, at) for at in faulty))
-                found |= {(file.path, number, judge.bug(seen)) for number in placed}
+    found = {
+        (seen.path, number, judge.bug(seen))
+        for version, seen in _fixed_versions(judge, release, labels)
+        for number in _lines_in(judge, version, seen, _faults(judge, seen))
+    }
     if lineless := len(labels.keys() - {path for path, _, _ in found}):
         log.info(
             "%s %s: %d of %d defective files have no defective line, since their fixes only add "

@@ -174,7 +174,10 @@ class Past:
     def size(self, commit: int, path: str, blob: str) -> int:
         """The lines of a file that a commit holds."""
         if blob not in self._sizes:
-            self._sizes[blob] = len(self.facts.lines.at(commit, path, blob).lines)
+            lines = self.facts.lines
+            self._sizes[blob] = lines.cache.recall(
+                "lengths", f"{blob} {path}", lambda: len(lines.at(commit, path, blob).lines)
+            )
         return self._sizes[blob]
 
     @cached_property

@@ -19,9 +19,20 @@ class Affected:
         return self._bugs.named_by(commit)
 
     def candidates(self, release: Release) -> Iterator[tuple[int, str | None]]:
-        for bug, commits in self._bugs.commits.items():
+        is_range, commits = self._rules.affected == "range", self._bugs.commits
+        for bug in commits if is_range else self._by_line.get(release.line, ()):
             if not self._against_versions(release, bug):
-                yield from ((commit, bug) for commit in commits)
+                yield from ((commit, bug) for commit in commits[bug])
+
+    @cached_property
+    def _by_line(self) -> dict[str, list[str]]:
+        """The bugs that list a version of each release line, or are estimated to affect it."""
+        found: dict[str, list[str]] = {}
+        for bug in self._bugs.commits:
+            listed = {version.line for version in self._bugs.listed(bug) or ()}
+            for line in self.estimates.get(bug, listed):
+                found.setdefault(line, []).append(bug)
+        return found
 
     def objection(self, release: Release, commit: int, key: str | None) -> Cause | None:
         if (cause := self._bugs.against_bug(key)) or not key:

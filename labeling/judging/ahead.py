@@ -45,7 +45,8 @@ class Ahead:
         self.do(self._tracing, in_order, partial(_trace_fix, messages, lines))
 
     def prepare_traced_labels(self, release: Release) -> None:
-        bugs = [b for b in self._judge.traced.lacked_bugs(release) if b not in self._prepared]
+        left = (bug for bug in self._judge.finder.made_for if bug not in self._prepared)
+        bugs = [bug for bug in left if self._judge.traced.lacks_a_commit(release, bug)]
         self._prepared.update(bugs)
         self.do(self._tracing, self._in_order(bugs), partial(_prepare_labels, release))
 

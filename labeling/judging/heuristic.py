@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
 from functools import cache
@@ -21,9 +22,13 @@ class Heuristic:
         self._facts, self._rules = facts, rules
         self.window = cache(self._window)
         self._keyword = keyword_pattern(rules)
+        self._found = facts.whole.shared(_found_by_pattern)[self._keyword]
 
     def has_keyword(self, commit: int) -> bool:
-        return bool(self._keyword.search(own_words(self._facts.commits[commit].message)))
+        if commit not in self._found:
+            message = own_words(self._facts.commits[commit].message)
+            self._found[commit] = bool(self._keyword.search(message))
+        return self._found[commit]
 
     def keys(self, commit: int) -> Sequence[str | None]:
         """Every key in the message counts, even a mention."""
@@ -57,6 +62,11 @@ class Heuristic:
 def keyword_pattern(rules: Rules) -> re.Pattern[str]:
     words = "|".join(map(re.escape, rules.keywords))
     return re.compile(rf"(?i)(?<!\w)(?:{words})(?!\w)" if rules.match == "word" else words)
+
+
+def _found_by_pattern(_: Facts) -> defaultdict[re.Pattern[str], dict[int, bool]]:
+    """Judges with the same keywords read each message once between them."""
+    return defaultdict(dict)
 
 
 def _by_date(facts: Facts) -> list[tuple[str, int]]:

@@ -76,10 +76,9 @@ class Traced:
                     self._sizes[bug][change.file_id] += (change.added or 0) + (change.deleted or 0)
         return self._sizes[bug]
 
-    def lacked_bugs(self, release: Release) -> list[str]:
-        """Those with a commit that the release lacks, whether or not that proves to be a fix."""
-        made_for = self._finder.made_for.items()
-        return [bug for bug, own in made_for if any(self._is_lacked(release, c) for c in own)]
+    def lacks_a_commit(self, release: Release, bug: str) -> bool:
+        """Whether it lacks any that was made for the bug, be that a fix or not."""
+        return any(self._is_lacked(release, commit) for commit in self._finder.made_for[bug])
 
     def trace(self, bug: str) -> Trace:
         """The commit that brought a bug, and the lines that are its fix."""

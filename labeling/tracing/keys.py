@@ -6,7 +6,6 @@ left out, as are the numbers of commits and of files, so a fetch spoils only wha
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from hashlib import blake2b
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,7 +13,7 @@ from numpy.typing import NDArray
 from labeling.facts import Facts
 from miner.git.diffs import Change
 from miner.history.stored import CHANGE_TABLES
-from miner.store.cache import digest
+from miner.store.cache import digest, digest_of_texts
 
 # No path holds two slashes in a row.
 _CHANGES = """
@@ -23,6 +22,10 @@ _CHANGES = """
         edited || old_blob || ' ' || blob
     )
     from {table} where project = ? and is_source group by project, commit_hash
+"""
+_TOTALS = """
+    select count(*), count(old_path), total(file_id), total(added), total(deleted)
+    from {table} where project = ? and is_source
 """
 
 
@@ -83,19 +86,28 @@ class TraceKeys:
             parents = [found[parent] for parent in graph.parents[at]]
             links = sorted(facts.links[at].items()) if at in facts.links else ()
             sources = [facts.commits[source].hash for source in facts.sources.get(at, ())]
-            found.append(digest(parents, timeless, links, sources))
+            found.append(digest_of_texts([*parents, timeless, str(links), *sources]))
         return found
 
 
 def _timeless(facts: Facts) -> list[str]:
-    """For each commit, a digest of what every view of the facts says of it alike."""
-    found = []
-    described = zip(facts.commits, _changes(facts), _order(facts), strict=True)
-    for at, (commit, changes, order) in enumerate(described):
-        marks = facts.graph.on_mainline(at), at in facts.ignored
-        words = [commit.hash, *commit[2:], changes, f"{order}{marks}"]
-        found.append(blake2b("\0".join(words).encode(), digest_size=16).hexdigest())
-    return found
+    """For each commit, a digest of what every view of the facts says of it alike.
+
+    They are cached too. The changes follow from the commits and the settings, and their totals
+    show whether another version of git has read them otherwise.
+    """
+
+    def digests() -> Iterator[str]:
+        described = zip(facts.commits, _changes(facts), _order(facts), strict=True)
+        for at, (commit, changes, order) in enumerate(described):
+            marks = facts.graph.on_mainline(at), at in facts.ignored
+            yield digest_of_texts([commit.hash, *commit[2:], changes, f"{order}{marks}"])
+
+    commits = digest_of_texts([text for c in facts.commits for text in (c.hash, *c[2:])])
+    totals = [facts.rows(_TOTALS.format(table=table)) for table in CHANGE_TABLES]
+    marks = facts.graph.head, sorted(facts.ignored), sorted(facts.auxiliary.items())
+    key = digest(commits, totals, marks, facts.project.to_json())
+    return facts.lines.cache.recall_latest("commit digests", key, lambda: list(digests()))
 
 
 def _changes(facts: Facts) -> Iterator[str]:

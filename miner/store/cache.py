@@ -130,6 +130,11 @@ def digest(*parts: object) -> str:
     return blake2b(repr(parts).encode(), digest_size=16).hexdigest()
 
 
+def digest_of_texts(texts: Sequence[str]) -> str:
+    """As `digest`, and much quicker for many or long texts. None of them may hold a zero."""
+    return blake2b("\0".join(texts).encode(errors="surrogatepass"), digest_size=16).hexdigest()
+
+
 def _private_folder() -> Path | None:
     """Whoever could read it would learn of the source, and whoever could write could set labels."""
     if os.environ.get("DEFECTLAB_NO_CACHE", "0") not in ("", "0"):

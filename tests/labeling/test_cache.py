@@ -172,6 +172,7 @@ def results(db, rules=None):
         labeling.trace_lines(db, rules=rules),
         labeling.diff_files(db, rules=rules, labels="affected,traced"),
         labeling.export(db, rules=rules, level="line"),
+        labeling.export(db, rules=rules, level="commit"),
     )
     return [table.to_csv() for table in tables]
 
