@@ -91,8 +91,9 @@ def _in_pieces(facts: Facts, rows: pd.DataFrame) -> Iterator[pd.DataFrame]:
         size += len(printed)
         if size > _PIECE or done == len(rows):
             piece = rows.iloc[done - len(texts) : done]
-            yield piece.join(pd.DataFrame(texts, piece.index, ["message", "diff"], str))
-            texts, size = [], 0
+            piece = piece.join(pd.DataFrame(texts, piece.index, ["message", "diff"], str))
+            texts, size, printed = [], 0, ""  # the table has its own copy
+            yield piece
 
 
 def _blobs(facts: Facts, release: Release) -> dict[str, str]:

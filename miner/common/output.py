@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any, cast
@@ -51,8 +51,24 @@ def _csv_pieces(parts: Iterable[pd.DataFrame]) -> Iterator[str]:
         writer = csv.writer(text, lineterminator="\n")
         if not number:
             writer.writerow(piece.columns)
-        writer.writerows(zip(*(_csv_cells(column) for _, column in piece.items()), strict=True))
-        yield text.getvalue()
+        rows = zip(*(_csv_cells(column) for _, column in piece.items()), strict=True)
+        if len(piece) == 1 and _size(piece) > _BYTES_AT_ONCE:
+            yield text.getvalue()
+            yield from _long_row(next(rows))
+        else:
+            writer.writerows(rows)
+            yield text.getvalue()
+
+
+def _long_row(cells: Sequence[str]) -> Iterator[str]:
+    """As the csv module writes it, which would take ten times the row's size in memory."""
+    for number, cell in enumerate(cells):
+        quote = '"' if any(special in cell for special in ',"\r\n') else ""
+        yield ("," if number else "") + quote
+        for start in range(0, len(cell), _BYTES_AT_ONCE):
+            yield cell[start : start + _BYTES_AT_ONCE].replace('"', '""')
+        yield quote
+    yield "\n"
 
 
 def _csv_cells(column: "pd.Series[Any]") -> list[str]:
@@ -75,10 +91,14 @@ def _json_pieces(parts: Iterable[pd.DataFrame]) -> Iterator[str]:
 def _pieces(parts: Iterable[pd.DataFrame]) -> Iterator[pd.DataFrame]:
     """A few megabytes at a time, since writing copies a table of long texts several times."""
     for part in parts:
-        count = 1 + part.memory_usage(deep=True).sum() // _BYTES_AT_ONCE
-        size = max(len(part) // count, 1)
-        for start in range(0, max(len(part), 1), size):
-            yield part.iloc[start : start + size]
+        if len(part) < 2 or _size(part) <= _BYTES_AT_ONCE:
+            yield part
+        else:
+            yield from _pieces([part.iloc[: len(part) // 2], part.iloc[len(part) // 2 :]])
+
+
+def _size(frame: pd.DataFrame) -> int:
+    return int(frame.memory_usage(deep=True).sum())
 
 
 def to_table(frame: pd.DataFrame) -> str:

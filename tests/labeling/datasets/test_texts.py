@@ -74,7 +74,7 @@ def test_every_line_of_code_has_one_row(mined):
 def test_long_tables_are_printed_in_pieces_that_join(mined, cli, monkeypatch):
     command = "labeling", "export", "--db", mined.db, "--level", "commit", "--text", "--format"
     whole = [cli(*command, form).stdout for form in ("csv", "json")]
-    monkeypatch.setattr(output, "_BYTES_AT_ONCE", 2000)
+    monkeypatch.setattr(output, "_BYTES_AT_ONCE", 700)
     monkeypatch.setattr(texts, "_PIECE", 500)
     assert [cli(*command, form).stdout for form in ("csv", "json")] == whole
     assert len(json.loads(whole[1])) == len(pd.read_csv(io.StringIO(whole[0]))) == 31
