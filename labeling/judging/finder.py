@@ -123,9 +123,10 @@ class FixFinder:
         return 0.0 if chance and self._gathers_others(commit) else chance
 
     def _gathers_others(self, commit: int) -> bool:
-        """A release, or a squash of commits that are judged themselves, fixes nothing new."""
-        facts = self._facts
+        """A release, or a squash of commits among which is a fix, fixes nothing new."""
+        facts, chances = self._facts, self._facts.whole.shared(fix_probabilities)
         parts = facts.squashed.get(commit) or facts.sources.get(commit, [])
-        if len(parts) > 1 and not facts.unmerged.issuperset(parts):
+        merged = {facts.original(part) for part in parts} - facts.unmerged - {commit}
+        if len(merged) > 1 and max(chances[part] for part in merged) >= THRESHOLD:
             return True
         return commit in facts.sources and is_release(facts.subject(commit))

@@ -60,13 +60,12 @@ class _Finder:
         self._makers: defaultdict[tuple[int, str], list[int]] = defaultdict(list)
         # Each commit is listed under one of its files, apart for the mainline and the rest.
         self._listed: defaultdict[tuple[int, bool], list[int]] = defaultdict(list)
-        self._copies: defaultdict[int, list[int]] = defaultdict(list)
-        self._backports = set()
+        self._sources: defaultdict[int, list[int]] = defaultdict(list)
+        self._copies: defaultdict[int, list[int]] = defaultdict(list)  # and squashes
         for commit, source, evidence in known:
             self._copies[source].append(commit)
             if evidence != SQUASH:
-                self._copies[commit].append(source)
-                self._backports.add(commit)
+                self._sources[commit].append(source)
 
     def add(self, commit: int) -> None:
         """Let later commits hold this one."""
@@ -78,7 +77,7 @@ class _Finder:
 
     def held_by(self, commit: int) -> list[int]:
         """The commits whose every change to the source this one newly brings to its branch."""
-        if len(self._graph.parents[commit]) != 1 or commit in self._backports:
+        if len(self._graph.parents[commit]) != 1 or commit in self._sources:
             return []
         held = sorted(other for other in self._candidates(commit) if self._holds(commit, other))
         for other in held:
@@ -102,7 +101,7 @@ class _Finder:
 
     def _holds(self, commit: int, other: int) -> bool:
         contains, ours = self._graph.contains, self._edits[commit]
-        if any(contains(commit, copy) for copy in self._copies.get(other, ())):
+        if any(contains(commit, copy) for copy in self._holders(other)):
             return False
         unsure = [
             (change, ours[file_id])
@@ -113,6 +112,17 @@ class _Finder:
             return False
         is_sure = len(unsure) < len(self._edits[other])
         return is_sure or sum(self._characters(part) for part, _ in unsure) >= _TELLING
+
+    def _holders(self, commit: int) -> set[int]:
+        """The commits known to have this one's change, through backports of backports."""
+        found = {commit}
+        for edges in (self._sources, self._copies):
+            stack = list(found)
+            while stack:
+                new = set(edges.get(stack.pop(), ())) - found
+                found |= new
+                stack += new
+        return found
 
     def _ends_alike(self, change: Change, other: int) -> bool:
         """Whether the change leaves its file just as that commit, or one after it, left it."""

@@ -92,3 +92,22 @@ def test_a_squashed_topic_is_itself_the_fix(begun):
     begun.release("1.1.0")
     begun.fetch(issues="none")
     assert traced(begun) == [("1.0.0", "A.java", 1)]
+
+
+def test_a_fix_that_reached_its_branches_first_does_not_squash_its_backports(begun, rows):
+    for day, branch in ((20, "1.0.x"), (21, "0.9.x"), (22, "0.8.x")):
+        begun.branch(branch)
+        begun.commit("fix: totals", {"A.java": fixed(source("A.java"))}, on=branch, day=day)
+    begun.commit("fix: totals", {"A.java": fixed(source("A.java"))}, day=60)
+    begun.fetch(issues="none")
+    assert rows(begun.db, "select * from backports where evidence = 'squash'") == []
+    assert labeling.fixes(begun.db)["is_fix"].tolist() == [False, True, True, True, True]
+
+
+def test_a_squash_is_the_fix_if_none_of_its_commits_reads_as_one(begun):
+    begun.branch("develop")
+    begun.commit("wip", edit=["A.java"], on="develop")
+    begun.commit("wip, again", edit=["A.java"], on="develop")
+    begun.commit("fix: round totals (#3)", {"A.java": begun.text("A.java", "develop")})
+    begun.fetch(issues="none")
+    assert traced(begun) == [("1.0.0", "A.java", 1)]
