@@ -176,7 +176,7 @@ class Facts:
         return dict(found)
 
     @cached_property
-    def fixes(self) -> dict[str, list[int]]:
+    def issue_commits(self) -> dict[str, list[int]]:
         """The commits of each mined issue, parents first."""
         return {key: commits for key, commits in self.commits_of.items() if key in self.issues}
 
@@ -247,7 +247,7 @@ class Facts:
         return {key for key, issue in self.issues.items() if self.project.is_bug_type(issue.type)}
 
     @cached_property
-    def fixed(self) -> set[str]:
+    def fixed_issues(self) -> set[str]:
         """The issues, of any type, that ended in a fix."""
         return {k for k, issue in self.issues.items() if self.project.is_fixed(issue.resolution)}
 

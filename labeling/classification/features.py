@@ -23,7 +23,7 @@ def issue_features(facts: Facts, keys: Iterable[str]) -> dict[str, Features]:
     is_test, found = facts.path_rules.is_test, {}
     for key in keys:
         seen = title_features(facts.issues[key].summary, key in facts.reported_bugs)
-        linked = facts.fixes.get(key, [])
+        linked = facts.issue_commits.get(key, [])
         if commits := [c for c in linked if c not in facts.sources] or linked[:1]:  # no backports
             said = "\n".join(own_words(facts.commits[commit].message) for commit in commits)
             changes = [change for commit in commits for change in facts.changes(commit)]

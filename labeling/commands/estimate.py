@@ -79,7 +79,9 @@ def score_estimates(
         for facts, _ in selected:
             judge = Judge(facts, Rules())
             timeline = Timeline(facts, judge.inducing)
-            keys = sorted(k for k in facts.fixes if judge.is_fixed_bug(k) and timeline.listed(k))
+            keys = sorted(
+                k for k in facts.issue_commits if judge.is_fixed_bug(k) and timeline.listed(k)
+            )
             drawn = Random(seed).sample(keys, min(sample or len(keys), len(keys)))
             rows += [_score(timeline, method, drawn) for method in methods]
     return pd.DataFrame(rows)

@@ -45,7 +45,7 @@ def _landed(judge: Judge, chosen: Sequence[Release]) -> Iterator[tuple[str, str,
     fixes: dict[Release, list[tuple[int, str]]] = {release: [] for release in timeline}
     for key, commits in judge.bugs.linked.items():
         began = min(facts.commits[commit].committed for commit in commits)
-        if key in facts.fixed and (out := bisect_right(dates, began[:10])):
+        if key in facts.fixed_issues and (out := bisect_right(dates, began[:10])):
             fixes[timeline[out - 1]] += [(commit, key) for commit in commits]
     for release in chosen:
         for seen in judge.changed_files(release, fixes[release]):

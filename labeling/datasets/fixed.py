@@ -16,7 +16,7 @@ from miner.lines.methods import methods_at, methods_before
 from miner.lines.texts import Text
 
 
-class Fixed(NamedTuple):
+class FileEdit(NamedTuple):
     """One commit's part of a fix in one file."""
 
     commit: int
@@ -25,7 +25,7 @@ class Fixed(NamedTuple):
     lines: Sequence[FixLine]
 
 
-def fixed_by(facts: Facts, seen: Evidence, *, tests: bool = False) -> Iterator[Fixed]:
+def fixed_by(facts: Facts, seen: Evidence, *, tests: bool = False) -> Iterator[FileEdit]:
     """A merge that alone cites the bug gives one for each commit that it brings.
 
     The lines of tests within the file are left out, unless `tests` are wanted.
@@ -38,10 +38,12 @@ def fixed_by(facts: Facts, seen: Evidence, *, tests: bool = False) -> Iterator[F
         before = facts.lines.before(commit, change)
         left_out = () if tests else inline_test_lines(before.lines, before.ending)
         own = [line for line in lines if (line.commit, line.path) == (commit, path)]
-        yield Fixed(commit, change, before, [line for line in own if line.number not in left_out])
+        yield FileEdit(
+            commit, change, before, [line for line in own if line.number not in left_out]
+        )
 
 
-def faulty_lines(facts: Facts, fix: Fixed) -> list[int]:
+def faulty_lines(facts: Facts, fix: FileEdit) -> list[int]:
     """The numbers of the lines that a fix deletes or rewrites, and does not just move.
 
     If the commit does nothing but put lines in another order, their order was the fault.
@@ -59,7 +61,7 @@ def faulty_lines(facts: Facts, fix: Fixed) -> list[int]:
     return [number for number in deleted if number not in spared]
 
 
-def faulty_methods(facts: Facts, fix: Fixed) -> list[Method]:
+def faulty_methods(facts: Facts, fix: FileEdit) -> list[Method]:
     """The methods whose code a fix changes, as they were before it.
 
     Git's lines do not say: an addition at a method's edge may be part of it or not, and a method
@@ -83,7 +85,7 @@ def faulty_methods(facts: Facts, fix: Fixed) -> list[Method]:
     return [method for method in touched if not is_kept(method)]
 
 
-def _touched(facts: Facts, fix: Fixed) -> list[Method]:
+def _touched(facts: Facts, fix: FileEdit) -> list[Method]:
     methods = methods_before(facts.lines, fix.commit, fix.change)
     return [m for m in methods if any(m.first <= line.number <= m.last for line in fix.lines)]
 
@@ -121,7 +123,7 @@ def numbers(text: Text) -> dict[int, int]:
 
 
 def number_in(
-    facts: Facts, text: Text, known: Mapping[int, int], fix: Fixed, at: int
+    facts: Facts, text: Text, known: Mapping[int, int], fix: FileEdit, at: int
 ) -> int | None:
     """Where a release's text, with the `known` numbers, has line `at` of the fix's parent."""
     line: int | None = fix.before.ids[at - 1]

@@ -7,14 +7,14 @@ from posixpath import basename
 
 import pandas as pd
 
-from labeling.datasets.fixed import Fixed, faulty_lines, fixed_by, number_in, numbers
+from labeling.datasets.fixed import FileEdit, faulty_lines, fixed_by, number_in, numbers
 from labeling.judging.judge import Evidence, Judge
 from labeling.tracing.keys import TraceKeys
 from miner.common.progress import log
 from miner.versions.releases import Release
 
 LINE_COLUMNS = ("project", "release", "path", "line", "issue")
-_Faults = Callable[[], list[tuple[Fixed, list[int]]]]
+_Faults = Callable[[], list[tuple[FileEdit, list[int]]]]
 _Version = tuple[int, str, str]  # a release's commit, and a path and its blob there
 
 
@@ -46,7 +46,7 @@ def _fixed_versions(
 def _faults(judge: Judge, seen: Evidence) -> _Faults:
     """The parts of a fix with their faulty lines, worked out when they are first asked for."""
 
-    def find() -> list[tuple[Fixed, list[int]]]:
+    def find() -> list[tuple[FileEdit, list[int]]]:
         parts = fixed_by(judge.facts, seen, tests=judge.rules.keep_tests)
         return [(part, faulty_lines(judge.facts, part)) for part in parts]
 

@@ -53,7 +53,9 @@ class Affected:
     def unversioned_bugs(self) -> list[str]:
         """The fixed, linked bugs that list no usable version."""
         bugs = self._bugs
-        return [key for key in bugs.commits if key in self._facts.fixes and not bugs.listed(key)]
+        return [
+            key for key in bugs.commits if key in self._facts.issue_commits and not bugs.listed(key)
+        ]
 
     def _range_ended(self, release: Release, bug: str) -> bool:
         facts, commits = self._facts, self._bugs.commits[bug]

@@ -171,8 +171,8 @@ class FactsAsOf(Facts):
         return self.whole.reported_bugs.intersection(self.issues)
 
     @cached_property
-    def fixed(self) -> set[str]:
-        return self.whole.fixed.intersection(self.issues)
+    def fixed_issues(self) -> set[str]:
+        return self.whole.fixed_issues.intersection(self.issues)
 
     @cached_property
     def listed(self) -> dict[str, list[Place]]:

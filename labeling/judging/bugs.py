@@ -95,7 +95,7 @@ class Bugs:
                 f"The true types of {name}'s issues are not known. Import them with "
                 "`labeling oracle FILE|herzig`, or collect them with `labeling review`."
             )
-        if unknown := facts.fixes.keys() - facts.oracle.keys():
+        if unknown := facts.issue_commits.keys() - facts.oracle.keys():
             facts.warn(
                 f"{len(unknown)} linked issues of {name} have no true type and keep their own."
             )
@@ -109,7 +109,7 @@ class Bugs:
             return Cause.NOT_KNOWN_YET if key in self._facts.whole.issues else Cause.UNKNOWN_ISSUE
         if not self._is_bug(key):
             return Cause.NOT_A_BUG
-        if key in self._facts.fixed:
+        if key in self._facts.fixed_issues:
             return None
         if issue.resolution or not issue.done:
             return Cause.NOT_FIXED
@@ -158,7 +158,7 @@ class Bugs:
     def _is_part(self, subtask: str) -> bool:
         """Whether a sub-task is neither a bug of its own, nor turned down, nor judged no bug."""
         issue = self._facts.issues.get(subtask)
-        is_dropped = issue and issue.resolution and subtask not in self._facts.fixed
+        is_dropped = issue and issue.resolution and subtask not in self._facts.fixed_issues
         return not (is_dropped or self.is_fixed_bug(subtask)) and self._types.get(subtask, True)
 
     @cached_property

@@ -10,7 +10,7 @@ from labeling.classification.prediction import bug_probabilities
 from labeling.facts import Facts
 from labeling.judging.bugs import Bugs
 from labeling.judging.causes import Cause
-from labeling.judging.fixes import Fixes
+from labeling.judging.fix_rules import FixRules
 from labeling.judging.heuristic import Heuristic
 from labeling.judging.rules import Rules
 from miner.links.subjects import is_release
@@ -20,10 +20,10 @@ class FixFinder:
     """A bug is named by its issue's key, or with no issue by the hash of its fix."""
 
     def __init__(
-        self, facts: Facts, rules: Rules, bugs: Bugs, fixes: Fixes, heuristic: Heuristic
+        self, facts: Facts, rules: Rules, bugs: Bugs, fix_rules: FixRules, heuristic: Heuristic
     ) -> None:
         self._facts, self._rules, self._bugs = facts, rules, bugs
-        self._fixes, self._heuristic = fixes, heuristic
+        self._fix_rules, self._heuristic = fix_rules, heuristic
         self._fix_of: dict[str, list[int]] = {}
 
     @property
@@ -60,14 +60,14 @@ class FixFinder:
     def is_fix(self, commit: int) -> bool:
         """Whether the commit repairs the product, for whichever bug."""
         return self._facts.knows(commit) and any(
-            not self.objection(commit, key) and self._fixes.is_fix(commit, key)
+            not self.objection(commit, key) and self._fix_rules.is_fix(commit, key)
             for key in self.keys(commit)
         )
 
     def fix_probability(self, commit: int) -> float:
         """The model's chance that the commit is a fix, or 0 if the rules find it to be none."""
         chance = self._predicted(commit)
-        return chance if chance < THRESHOLD or self._fixes.is_fix(commit, None) else 0.0
+        return chance if chance < THRESHOLD or self._fix_rules.is_fix(commit, None) else 0.0
 
     def probability(self, bug: str) -> float:
         """The chance that this is truly a bug: by the oracle or a model of issues, or with no
@@ -107,7 +107,7 @@ class FixFinder:
             self._fix_of[bug] = [
                 commit
                 for commit in self.made_for.get(bug, ())
-                if not self.objection(commit, key) and self._fixes.is_fix(commit, key)
+                if not self.objection(commit, key) and self._fix_rules.is_fix(commit, key)
             ]
         return self._fix_of[bug]
 

@@ -13,7 +13,7 @@ from labeling.judging.bugs import Bugs
 from labeling.judging.causes import Cause
 from labeling.judging.delays import ENOUGH, Delays, days_between
 from labeling.judging.finder import FixFinder
-from labeling.judging.fixes import Fixes
+from labeling.judging.fix_rules import FixRules
 from labeling.judging.heuristic import Heuristic
 from labeling.judging.kinds import no_versions, usable_kinds
 from labeling.judging.rules import Rules
@@ -51,11 +51,11 @@ class Judge:
         facts = on_day(facts, rules.known_by) if rules.known_by else facts
         self.facts, self.rules = facts, rules
         self.bugs = Bugs(facts, rules)
-        self._fixes = Fixes(facts, rules, self.bugs)
+        self._fix_rules = FixRules(facts, rules, self.bugs)
         self._heuristic = Heuristic(facts, rules)
         self._affected = Affected(facts, rules, self.bugs, self.inducing)
-        self.finder = FixFinder(facts, rules, self.bugs, self._fixes, self._heuristic)
-        self.traced = Traced(facts, rules, self.bugs, self._fixes, self.finder)
+        self.finder = FixFinder(facts, rules, self.bugs, self._fix_rules, self._heuristic)
+        self.traced = Traced(facts, rules, self.bugs, self._fix_rules, self.finder)
         self.ahead = Ahead(self)
 
     def at(self, commit: int, moment: str | None = None) -> "Judge":
@@ -196,7 +196,7 @@ class Judge:
             return (
                 (change.edited or self.rules.count_moves)
                 and not self.leaves_out(facts.changed_file(change))
-                and not self._fixes.against_part(commit, key, change)
+                and not self._fix_rules.against_part(commit, key, change)
             )
 
         return [
@@ -283,7 +283,9 @@ class Judge:
         parts = self._parts(kind, commit, key) or [commit]
         if rules.count_contained or not all(facts.shipped_in[p] & release.bit for p in parts):
             return None
-        is_lost = kind != "heuristic" and not all(self._fixes.is_shipped(release, p) for p in parts)
+        is_lost = kind != "heuristic" and not all(
+            self._fix_rules.is_shipped(release, p) for p in parts
+        )
         return None if is_lost else Cause.IN_RELEASE
 
     def _paths(self, release: Release, change: Change) -> list[str]:
@@ -310,7 +312,7 @@ class Judge:
             return Cause.NOT_EDITED
         if kind == "heuristic":
             return None
-        cause = self._fixes.objection(release, commit, key, change)
+        cause = self._fix_rules.objection(release, commit, key, change)
         is_minor = not cause and kind == "traced" and self.traced.is_minor(commit, key, change)
         return Cause.MINOR if is_minor else cause
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import cache
 
 from labeling.facts import Facts
-from labeling.judging.fixes import Fixes
+from labeling.judging.fix_rules import FixRules
 from labeling.tracing.tracer import Trace
 from miner.versions.releases import Release
 
@@ -13,8 +13,8 @@ from miner.versions.releases import Release
 class Presence:
     """Sets of releases are numbers with a bit for each."""
 
-    def __init__(self, facts: Facts, fixes: Fixes) -> None:
-        self._facts, self._fixes = facts, fixes
+    def __init__(self, facts: Facts, fix_rules: FixRules) -> None:
+        self._facts, self._fix_rules = facts, fix_rules
         self._files = cache(lambda commit: {change.file_id for change in facts.changes(commit)})
         self._shares: dict[Trace, dict[int, float]] = {}
 
@@ -32,7 +32,7 @@ class Presence:
             return self._facts.shipped_in[suspect]
         holders = 0
         for file_id in files & set().union(*map(self._files, fix)) or [min(files)]:
-            holders |= self._fixes.holders(suspect, file_id)
+            holders |= self._fix_rules.holders(suspect, file_id)
         return holders
 
     def _by_holders(self, fix: Sequence[int], trace: Trace) -> dict[int, float]:

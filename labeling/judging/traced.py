@@ -8,7 +8,7 @@ from labeling.facts import Facts
 from labeling.judging.bugs import Bugs
 from labeling.judging.causes import Cause
 from labeling.judging.finder import FixFinder
-from labeling.judging.fixes import Fixes
+from labeling.judging.fix_rules import FixRules
 from labeling.judging.presence import Presence
 from labeling.judging.rules import Rules
 from labeling.tracing.tracer import Trace, Tracer
@@ -23,12 +23,12 @@ _NOT_NEEDED = {Cause.IN_RELEASE, Cause.REDONE, Cause.UNDOES_LATER}
 
 class Traced:
     def __init__(
-        self, facts: Facts, rules: Rules, bugs: Bugs, fixes: Fixes, finder: FixFinder
+        self, facts: Facts, rules: Rules, bugs: Bugs, fix_rules: FixRules, finder: FixFinder
     ) -> None:
         self._facts, self._rules, self._bugs = facts, rules, bugs
-        self._fixes, self._finder = fixes, finder
+        self._fix_rules, self._finder = fix_rules, finder
         self._sizes: dict[str, Counter[int]] = {}
-        self.presence = Presence(facts, fixes)
+        self.presence = Presence(facts, fix_rules)
 
     def keys(self, commit: int) -> Sequence[str | None]:
         return self._finder.keys(commit)
@@ -95,7 +95,7 @@ class Traced:
         if not self._is_lacked(release, commit) or self._facts.is_past(release, fix):
             return False
         changes = self._facts.code(commit)
-        causes = {self._fixes.objection(release, commit, key, change) for change in changes}
+        causes = {self._fix_rules.objection(release, commit, key, change) for change in changes}
         return None in causes or causes.isdisjoint(_NOT_NEEDED)
 
     def chance(
@@ -131,4 +131,4 @@ class Traced:
         return Cause.DOUBTFUL if chance >= _DOUBTFUL else Cause.INDUCED_LATER
 
     def _is_lacked(self, release: Release, commit: int) -> bool:
-        return self._rules.count_contained or not self._fixes.is_shipped(release, commit)
+        return self._rules.count_contained or not self._fix_rules.is_shipped(release, commit)

@@ -32,7 +32,7 @@ class Timeline:
         return bisect_right(self._dates, self.facts.issues[key].created[:10])
 
     def fixing(self, key: str) -> int | None:
-        return self.fixing_by(self.facts.fixes[key])
+        return self.fixing_by(self.facts.issue_commits[key])
 
     def fixing_by(self, commits: Sequence[int]) -> int | None:
         """The release by which all of the fix that ever shipped had done so.
@@ -88,8 +88,8 @@ class Timeline:
     def _proportions(self) -> list[float]:
         """For each release, the mean proportion among the bugs that were fixed before it."""
         known: list[list[float]] = [[] for _ in self.releases]
-        bugs = self.facts.reported_bugs & self.facts.fixed
-        for key in self.facts.fixes:
+        bugs = self.facts.reported_bugs & self.facts.fixed_issues
+        for key in self.facts.issue_commits:
             listed, fixing = self.listed(key), self.fixing(key)
             if key in bugs and listed and fixing is not None:
                 first, opening = min(listed), self.opening(key)

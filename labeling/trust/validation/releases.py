@@ -147,4 +147,6 @@ def _release(facts: Facts, name: str) -> Release | None:
 
 
 def _has_fix(facts: Facts, key: str, release: Release) -> bool:
-    return any(facts.shipped_in[commit] & release.bit for commit in facts.fixes.get(key, ()))
+    return any(
+        facts.shipped_in[commit] & release.bit for commit in facts.issue_commits.get(key, ())
+    )

@@ -29,7 +29,7 @@ class _Work:
     is_sweep: bool | None = None
 
 
-class Fixes:
+class FixRules:
     def __init__(self, facts: Facts, rules: Rules, bugs: Bugs) -> None:
         self._facts, self._rules, self._bugs = facts, rules, bugs
         self._works: dict[tuple[str, ...], _Work] = {}
