@@ -291,10 +291,13 @@ class Facts:
     def changes(self, commit: int) -> list[Change]:
         """A commit's changes to source files."""
         if commit not in self._changes:
-            query = f"""select {CHANGE_COLUMNS}
-                from changes where project = ? and commit_hash = ? and is_source"""
-            rows = self.rows(query, self.commits[commit].hash)
-            self._changes[commit] = list(map(Change._make, rows))
+            if len(self.graph.parents[commit]) < 2:
+                self._changes[commit] = list(self.lines.changes(commit))
+            else:  # what a merge brought, where the line history has what it changed of its own
+                query = f"""select {CHANGE_COLUMNS}
+                    from changes where project = ? and commit_hash = ? and is_source"""
+                rows = self.rows(query, self.commits[commit].hash)
+                self._changes[commit] = list(map(Change._make, rows))
         return self._changes[commit]
 
     def code(self, commit: int) -> list[Change]:

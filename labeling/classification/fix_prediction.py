@@ -47,7 +47,7 @@ def fix_probabilities(facts: Facts) -> list[float]:
         )
 
     key = digest(facts.commits, facts.project.to_json(), sorted(facts.auxiliary.items()), model)
-    return cache_of(facts.db, facts.project.key).recall(
+    return cache_of(facts.db, facts.project.key).recall_latest(
         "fix probabilities", key, lambda: list(map(probability, range(len(facts.commits))))
     )
 

@@ -91,6 +91,8 @@ class Trace:
         ]
 
     def _follow_lines(self) -> list[Any]:
+        key = self._tracer.keys.of(self._commits)
+        self._facts.lines.cache.recall("lines", key, self._list_lines)  # while they are at hand
         by_file = defaultdict(list)
         for part in self._parts():
             by_file[part.change.file_id].append(part)
@@ -111,8 +113,7 @@ class Trace:
         return (step.line for step in self._facts.forms.steps(line))
 
     def _parts(self) -> list[Part]:
-        fix = self._tracer.fix(self._commits, self._key)
-        return fix.parts + fix.backported_parts(tests=fix.is_in_tests)
+        return self._tracer.parts(self._commits, self._key)
 
     def _hash(self, commit: int) -> str:
         return self._facts.commits[commit].hash
@@ -133,6 +134,7 @@ class Tracer:
         self.search, self.keys = facts.shared(Search), facts.shared(TraceKeys)
         # A fix holds its files' texts, so only the latest is kept.
         self.fix = lru_cache(1)(partial(Fix, facts))
+        self.parts = lru_cache(1)(self._parts)
         self._traces: dict[tuple[tuple[int, ...], str | None], Trace] = {}
 
     @classmethod
@@ -146,6 +148,10 @@ class Tracer:
         if (own, key) not in self._traces:
             self._traces[own, key] = Trace(self, own, key)
         return self._traces[own, key]
+
+    def _parts(self, commits: Sequence[int], key: str | None) -> list[Part]:
+        fix = self.fix(commits, key)
+        return fix.parts + fix.backported_parts(tests=fix.is_in_tests)
 
     def pairs(self, commits: Sequence[int], key: str | None) -> Iterator[tuple[int, int]]:
         """Each commit of a fix with each inducing commit, or the copy of it on the fix's branch."""

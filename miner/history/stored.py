@@ -33,8 +33,9 @@ def stored_changes(
     order = "path" if table == "changes" else "position"
     query = f"""select commit_hash, {CHANGE_COLUMNS} from {table}
         where project = :project and ({condition}) order by commit_hash, {order}"""
+    intern = sys.intern  # paths and blobs recur
     for row in db.conn.execute(query, {"project": project, **values}):
-        yield row[0], Change._make((sys.intern(row[1]), *row[2:]))
+        yield row[0], Change._make((intern(row[1]), *row[2:-2], intern(row[-2]), intern(row[-1])))
 
 
 def stored_lines(db: Database, project: str, graph: Graph) -> LineHistory:

@@ -25,7 +25,7 @@ from miner.lines.hunks import Patches
 from miner.store.cache import Cache
 
 NUMBER_BITS = 24  # a line's id is its edit's number, then its number there; later lines' are higher
-_PATCHES_KEPT = 8192
+_PATCHES_KEPT = 4096
 
 
 class Text(NamedTuple):
