@@ -1,26 +1,15 @@
-"""`experiments predict`: which files to review first, and how such advice has fared."""
+"""`experiments predict`: which files or changes to review first, and how such advice has fared.
 
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+Each level loads its own code, since rating a change must not wait for scikit-learn.
+"""
+
+from collections.abc import Sequence
 
 import pandas as pd
 
-from experiments.prediction import record
-from experiments.prediction.features import Features
-from experiments.prediction.forecast import Forecast, forecasts
-from experiments.prediction.page import Section, render
-from experiments.prediction.points import Point, named_point, point_at
-from experiments.prediction.ranking import COLUMNS, on_branch, ranked
-from experiments.prediction.training import Snapshots
-from labeling.judging.judge import Judge
 from labeling.judging.rules import Rules
-from labeling.selection import only, selection
-from miner.common.destinations import HTML, check_file, write_file
-from miner.common.errors import GitError, InputError
+from miner.common.errors import InputError
 from miner.common.locations import DEFAULT_DB, Projects, StrPath
-from miner.common.progress import log
-from miner.git.repository import Repository, open_repository
-from miner.project import Project
 
 
 def predict(
@@ -28,6 +17,7 @@ def predict(
     project: Projects = None,
     at: str | None = None,
     *,
+    level: str = "file",
     releases: Sequence[str] = (),
     rules: Rules | None = None,
     per_line: bool = False,
@@ -35,48 +25,59 @@ def predict(
     html: StrPath | None = None,
     log_record: bool = False,
 ) -> pd.DataFrame:
-    """Rank a commit's files by their risk of a defect, from what was known there.
+    """Rank a commit's files, or a project's changes, by their risk, from what was known then.
 
     Args:
         db: The database.
         project: A project's key, or several. By default, all.
-        at: A mined commit, tag or release. By default, the default branch's tip.
-        releases: One release, in place of `at`.
+        at: A mined commit, tag or release. By default, the default branch's tip. At the
+            commit level, only the changes that it holds are rated.
+        level: "file" or "commit".
+        releases: One release, in place of `at`. At the commit level, only the changes that were
+            made during these releases are rated.
         rules: The label rules.
-        per_line: Rank by risk over lines.
-        changed_by: Keep to the files that this branch changes.
+        per_line: Rank files by risk over lines.
+        changed_by: Keep to the files that this branch changes, or rate it as one change.
         html: A page to write, with a map of risk.
-        log_record: Sum up the record in a notice.
+        log_record: Sum up the record in a notice. At the commit level, `attrs["records"]` then
+            has each project's.
 
     Returns:
         A row for each file, the riskiest first: `project`, `path`, its `risk` as a probability, its
         `lines`, and the `reasons` in words.
 
+        At the commit level, a row for each `commit` that is no merge, or one for the branch. Its
+        `percentile` is its rank among the changes to code just before it, from 0 to 100, and its
+        `risk` is how often changes of that rank bring a bug.
+
     Example:
         >>> experiments.predict("defects.db").head(20)
+        >>> experiments.predict("defects.db", level="commit").query("percentile > 90")
     """
-    if html:
-        check_file(html, HTML)
-    sections, today = [], at is None and not len(releases)
-    for features, now in _points(db, project, at, releases, rules):
-        forecast, past = _with_record(features, now, wanted=bool(html) or log_record, today=today)
-        key = features.past.facts.project.key
-        if forecast.training:
-            log.info("%s at %s: %s", key, now.name, forecast.explanation)
-        else:
-            log.warning("%s at %s: %s", key, now.name, forecast.explanation)
-        if log_record:
-            log.info("%s", record.sentence(past))
-        files = (
-            on_branch(features, forecast, changed_by)
-            if changed_by is not None
-            else forecast.files()
-        )
-        sections.append(Section(key, forecast, ranked(files, per_line=per_line), past))
-    if html:
-        write_file(html, render(sections, per_line=per_line, branch=changed_by).encode(), HTML)
-    parts = (section.files.assign(project=section.project) for section in sections)
-    return pd.concat(parts, ignore_index=True)[list(COLUMNS)]
+    if _is_of_changes(level):
+        if per_line or html:
+            raise InputError("--per-line and --html are for files. Drop them, or --level commit.")
+        from experiments.commands.predict_changes import rated_branch, rated_commits
+
+        if changed_by is None:
+            return rated_commits(db, project, at, releases, rules or Rules(), log_record=log_record)
+        if at is not None or len(releases):
+            raise InputError("A branch is rated where it starts. Drop --at and --release.")
+        return rated_branch(db, project, changed_by, rules or Rules(), log_record=log_record)
+
+    from experiments.commands.predict_files import ranked_files
+
+    return ranked_files(
+        db,
+        project,
+        at,
+        releases=releases,
+        rules=rules,
+        per_line=per_line,
+        changed_by=changed_by,
+        html=html,
+        log_record=log_record,
+    )
 
 
 def prediction_record(
@@ -84,17 +85,20 @@ def prediction_record(
     project: Projects = None,
     at: str | None = None,
     *,
+    level: str = "file",
     releases: Sequence[str] = (),
     rules: Rules | None = None,
 ) -> pd.DataFrame:
-    """Score `predict` and three simple rules at each earlier release.
+    """Score `predict` on the project's own past, beside simple rules.
 
     Args:
         db: The database.
         project: A project's key, or several. By default, all.
         at: Score on what was known at this commit, tag or release. By default, on all that was
             mined.
-        releases: One release, in place of `at`.
+        level: "file" or "commit".
+        releases: One release, in place of `at`. At the commit level, only the changes that were
+            made during these releases are scored.
         rules: The label rules.
 
     Returns:
@@ -104,75 +108,24 @@ def prediction_record(
         files, `recall_20` the share in a fifth of the lines, and `average_precision` is that of the
         whole ranking.
 
+        At the commit level, a row for all changes and one for each band of `percentiles`. It counts
+        the `changes` and those that `brought_bugs`, and gives that `share` beside their
+        `mean_risk`. The first row has the `auc` of the risk, and `auc_lines_added`.
+
     Example:
         >>> experiments.prediction_record("defects.db").query("ranking == 'risk'")
     """
-    parts, today = [], at is None and not len(releases)
-    for features, now in _points(db, project, at, releases, rules):
-        parts.append(_with_record(features, now, wanted=True, today=today)[1])
-        log.info("%s: %s", features.past.facts.project.key, record.sentence(parts[-1]))
-    return pd.concat([part for part in parts if len(part)] or parts, ignore_index=True)
+    if _is_of_changes(level):
+        from experiments.commands.predict_changes import record_of_changes
+
+        return record_of_changes(db, project, at, releases, rules or Rules())
+
+    from experiments.commands.predict_files import record_of_files
+
+    return record_of_files(db, project, at, releases, rules)
 
 
-def _with_record(
-    features: Features, now: Point, *, wanted: bool, today: bool
-) -> tuple[Forecast, pd.DataFrame]:
-    """Today's record is scored on all that was mined, and an earlier one on what was known then."""
-    past = features.past
-    snapshots = Snapshots(past, now, past.judge) if today else Snapshots.known_at(past, now)
-    trials = record.trials(snapshots) if wanted else []
-    made = {f.point: f for f in forecasts(features, [*(trial.point for trial in trials), now])}
-    return made[now], record.record(features, trials, made)
-
-
-def _points(
-    db: StrPath, project: Projects, at: str | None, releases: Sequence[str], rules: Rules | None
-) -> Iterator[tuple[Features, Point]]:
-    """Each project that has the commit and files in it, with its repository open."""
-    if at is not None and len(releases):
-        raise InputError("Give --at or --release, not both.")
-    rules, is_any, bare = rules or Rules(), False, []
-    with selection(db, project, releases) as selected:
-        name = only(selected)[1].tag if len(releases) else at
-        for whole, _ in selected:
-            judge = Judge(whole, rules)
-            facts = judge.facts
-            with _repository(facts.project) as repository:
-                now = (
-                    point_at(facts, facts.graph.head) if name is None else named_point(facts, name)
-                )
-                features = Features(judge, repository)
-                if now and not facts.knows(now.commit):
-                    raise InputError(f"{now.name} is not before {rules.known_by}. Drop --known-by.")
-                if now and features.files(facts.commits[now.commit].hash):
-                    is_any = True
-                    yield features, now
-                elif now:
-                    bare.append(f"{facts.project.key} at {now.name}")
-    if bare and is_any:
-        log.warning("There is no file to rank in %s.", ", ".join(bare))
-    elif bare:
-        raise InputError(
-            f"There is no file to rank in {', '.join(bare)}. Choose another commit with --at, or "
-            "take in more files with --keep-tests."
-        )
-    elif not is_any:
-        raise InputError(
-            f"{at!r} is no mined commit, tag or release. Run `miner fetch` if it is new. For the "
-            "files of a branch that is not merged, use --changed-by."
-        )
-
-
-@contextmanager
-def _repository(project: Project) -> Iterator[Repository]:
-    with ExitStack() as stack:
-        try:
-            opened = stack.enter_context(
-                open_repository(project.repo, project.branch, update=False)
-            )
-        except GitError as error:
-            raise GitError(
-                f"A prediction reads the repository of {project.key}. Run `miner fetch` for it "
-                f"again. {error}"
-            ) from error
-        yield opened
+def _is_of_changes(level: str) -> bool:
+    if level not in ("file", "commit"):
+        raise InputError(f"The level must be file or commit, not {level!r}.")
+    return level == "commit"

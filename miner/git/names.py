@@ -40,6 +40,23 @@ def fork_point(repository: Repository, tip: str, base: str) -> str | None:
     return text(repository.run("merge-base", tip, *bases)).strip()
 
 
+def fork_before_merge(repository: Repository, tip: str, base: str) -> str:
+    """Where a branch that `base` has merged left it. It is the tip if no merge brought it."""
+    line = _without(repository, base, tip)
+    shared = line and _listed(repository, "--boundary", tip, f"^{line}")[-1].startswith("-")
+    return text(repository.run("merge-base", tip, line)).strip() if line and shared else tip
+
+
+def ancestors(repository: Repository, commit: str) -> list[str]:
+    """Itself first, and then the latest first."""
+    return _listed(repository, "--date-order", commit)
+
+
+def commit_time(repository: Repository, commit: str) -> int:
+    """In seconds."""
+    return repository.time_of(commit, _listed(repository, "--no-walk", "--timestamp", commit)[0])
+
+
 def _without(repository: Repository, line: str, tip: str) -> str | None:
     """A commit of this line of development that lacks the branch, unless that is the line."""
     if _listed(repository, "--max-count=1", tip, f"^{line}"):
