@@ -115,7 +115,6 @@ class Circumstances:
         clues = {name: float(bool(kind.search(subject))) for name, kind in _KINDS.items()}
         clues["files"] = log1p(len(sizes))
         clues["balance"] = (min(added, deleted) / max(added, deleted, 1)) ** 2
-        clues["is_root"] = not facts.graph.parents[commit]
         return _Traits(clues, _words(message), sizes, added + deleted)
 
 
