@@ -28,6 +28,7 @@ _REASONS = {
     "dropped_gained": "removed names that the fix brings back",
     "touched_changed": "changed names that the fix changes",
     "behind_first": "wrote the code that those lines took the place of",
+    "sound_form": "wrote an earlier form of those lines",
     "function": "changed the same function",
     "recent_in_file": "was among the last to change the file",
     "recent_in_test": "changed the same test",
@@ -36,7 +37,6 @@ _REASONS = {
 _REASONS_SHOWN = 3
 _LEAST_KEPT = 0.001  # the probability under which a suspect is forgotten
 _LEAST_NAMED = 0.1  # the probability from which the best suspect is named
-_RIVAL = 0.4  # the same, for a second one
 _COMPANION = 0.01  # the same, for one that was made for the best one's issue
 
 
@@ -83,8 +83,8 @@ def rank(suspects: Suspects, weights: Weights) -> list[Candidate]:
         probability = odds[commit] / total
         if commit != best and probability < _LEAST_KEPT:
             break
-        least = _COMPANION if issue and suspects.tickets[commit] == issue else _RIVAL
-        is_named = is_known and (commit == best or probability >= least)
+        is_companion = bool(issue) and suspects.tickets[commit] == issue
+        is_named = is_known and (commit == best or (is_companion and probability >= _COMPANION))
         found.append(Candidate(commit, probability, _reasons(suspects, commit), is_named))
     return found
 

@@ -11,14 +11,14 @@ from labeling.tracing.clues.circumstances import Circumstances
 from labeling.tracing.clues.history import History
 from labeling.tracing.fix import Fix
 
-_MOST_SPOTS = 12  # hunks of one fix that are read; a larger fix is sampled evenly
+_MOST_SPOTS = 8  # hunks of one fix that are read; a larger fix is sampled evenly
 _NEWEST_OF = ("deleted_last", "beside_first", "touched_changed")
 _OLDEST_OF = ("deleted_first", "beside_first", "faulty_words")
 _WHOLE = 0.99
 _WHOLE_OF = ("faulty_words", "undone_lines")
 _OWN_WORK = (
     *("deleted_first", "deleted_edited", "beside_first", "beside_edited"),
-    *("near_first", "near_edited", "opener_first", "removed_here", "undone_lines"),
+    *("near_first", "near_edited", "opener_first", "sound_form", "removed_here", "undone_lines"),
 )
 
 

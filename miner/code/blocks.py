@@ -4,13 +4,18 @@ It needs no parser, and reads only the lines nearby. For a file's exact methods,
 """
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 _CONTROL = re.compile(
     rb"\W*(?:if|else|elif|for|foreach|while|do|loop|switch|match|select|case|default|catch|except"
     rb"|try|finally|with|synchronized|return|unless|when)\b"
 )
+_GUARD = re.compile(
+    rb"\b(?:if|unless|guard|assert)\b(.*?)(?:\b(?:return|throw|raise|then)\b|[{;]|$)"
+)
+_NAME = re.compile(rb"[A-Za-z_]\w*")
+_PLAIN = {b"null", b"NULL", b"nullptr", b"nil", b"None", b"undefined", b"is", b"not", b"and", b"or"}
 _DEFINITION = re.compile(rb"\(|\bdef\b")
 _STATEMENT = re.compile(rb"(\s*+)(?!#|\w+:$)\W*\w")  # no directive, label or lone bracket
 
@@ -24,6 +29,12 @@ def depth(code: bytes) -> int | None:
     """How far a line without comments is indented. None if that says nothing of its block."""
     statement = _STATEMENT.match(code)
     return len(statement[1].expandtabs()) if statement else None
+
+
+def guarded_names(lines: Iterable[bytes]) -> set[bytes]:
+    """The names that these lines' conditions look at, however the conditions are worded."""
+    conditions = (condition for line in lines for condition in _GUARD.findall(line))
+    return {name for condition in conditions for name in _NAME.findall(condition)} - _PLAIN
 
 
 def blocks_around(code: Mapping[int, bytes], place: int, indented: int) -> Blocks:

@@ -146,8 +146,8 @@ class Forms:
             change, there, _ = hits[0]
             lines, level = self._lines.before(commit, change).lines, there + at - other
             near = range(max(level - _BESIDE, 1), min(level + _BESIDE, len(lines)) + 1)
-            formers = {number: _words(change, lines[number - 1]) for number in near}
-            alike = [n for n in near if likeness(own, formers[n]) >= _ALIKE_IN_PLACE]
+            formers = {n: _words(change, lines[n - 1]) for n in near if own & words(lines[n - 1])}
+            alike = [n for n in formers if likeness(own, formers[n]) >= _ALIKE_IN_PLACE]
             if alike:
                 best = max(alike, key=lambda n: (likeness(own, formers[n]), -abs(n - level)))
                 return self._form(commit, change, best, formers[best])
@@ -161,6 +161,8 @@ class Forms:
         best, most = None, _ALIKE_ELSEWHERE
         for word in sorted(own, key=lambda word: (-len(word), word))[:2]:
             for change, number, text in islice(self._origins.deleted(commit, word), _MOST_HITS):
+                if len(own & words(text)) < len(own) / 2:
+                    continue  # which spares reading it
                 former = _words(change, text)
                 alike = likeness(own, former)
                 if alike > most and sum(map(len, own & former)) >= _DISTINCTIVE:

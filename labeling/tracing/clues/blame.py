@@ -8,15 +8,15 @@ from labeling.facts import Facts
 from labeling.tracing.clues import Clues
 from labeling.tracing.fix import Fix, Part
 from labeling.tracing.spots import Spot
-from miner.code.blocks import blocks_around, depth
+from miner.code.blocks import blocks_around, depth, guarded_names
 from miner.code.likeness import words, words_at_edit
 from miner.code.tokens import read
 from miner.lines.forms import Step
 from miner.lines.texts import NUMBER_BITS
 
 _MOST_LINES = 8  # of one hunk that are followed back; a longer one is sampled evenly
-_MOST_OPENERS = 3
-_NEAR = 3  # lines of code on each side
+_MOST_OPENERS = 2
+_NEAR = 2  # lines of code on each side
 _REACH = 120  # lines on each side in which a function's ends are looked for
 
 
@@ -27,6 +27,7 @@ class _Past(NamedTuple):
     edits: list[Step]  # newest first; the last one wrote its first form
     movers: list[int]
     bringers: dict[bytes, int]  # the commit that brought each of its words
+    is_cut: bool = False  # whether it stops short of the first form
 
 
 class Blame:
@@ -60,15 +61,20 @@ class Blame:
         self._add_function((text.ids[n - 1] for n in blocks.function if code[n]), share)
 
     def _add_deleted(self, past: _Past, spot: Spot, share: float) -> None:
-        self._add_core("deleted", past, share)
-        first = past.edits[-1].commit
+        """The line's forms from before it had any word that the fix takes out were sound."""
         lost = [word for word in past.bringers if word not in spot.new_words]
         faulty = [past.bringers[word] for word in lost or words_at_edit(past.code, spot.added)]
         _divide(self._clues["faulty_words"], faulty, share)
         if not lost:
-            self._clues["lacking_from_first"][first] += share
-        if faulty and first not in faulty:
-            self._clues["sound_at_first"][first] += share
+            self._clues["lacking_from_first"][past.edits[-1].commit] += share
+        elif past.edits[-1].commit not in faulty:
+            oldest = max(at for at, step in enumerate(past.edits) if step.commit in faulty)
+            for step in past.edits[oldest + 1 :]:
+                self._clues["sound_form"][step.commit] += share
+            writers = {step.commit for step in past.edits[: oldest + 1]}
+            bringers = {word: by for word, by in past.bringers.items() if by in writers}
+            past = past._replace(edits=past.edits[: oldest + 1], bringers=bringers, is_cut=True)
+        self._add_core("deleted", past, share)
         gained = spot.new_words - spot.old_words
         for step in past.edits:
             if step.dropped & gained:
@@ -86,8 +92,11 @@ class Blame:
                 self._clues["undone_in_place" if gained else "taken_back"][commit] += share
                 return
 
-    def _add_beside(self, past: _Past, _: Spot, share: float) -> None:
+    def _add_beside(self, past: _Past, spot: Spot, share: float) -> None:
         self._add_core("beside", past, share)
+        checked = guarded_names(spot.added)
+        guarded = [by for word, by in past.bringers.items() if word in checked]
+        _divide(self._clues["beside_guarded"], guarded, share)
 
     def _add_near(self, past: _Past, _: Spot, share: float) -> None:
         self._add_writers("near", past, share)
@@ -111,7 +120,7 @@ class Blame:
         for commit in past.movers:
             self._clues["moved"][commit] += share
         forms, line = self._facts.forms, past.edits[-1].line
-        for clue in ("behind_first", "further_behind_first"):
+        for clue in () if past.is_cut else ("behind_first", "further_behind_first"):
             firsts = [forms.steps(other)[-1] for other in forms.displaced(line)]
             if not firsts:
                 break
@@ -146,8 +155,8 @@ def _depth(spot: Spot, code: Mapping[int, bytes]) -> int:
 
 
 def _near(code: Mapping[int, bytes], old: range) -> list[int]:
-    above = range(old.start - 1, old.start - 4 * _NEAR, -1)
-    below = range(old.stop, old.stop + 4 * _NEAR)
+    above = range(old.start - 1, old.start - 5 * _NEAR, -1)
+    below = range(old.stop, old.stop + 5 * _NEAR)
     found: list[int] = []
     for side in (above, below):
         found += [n for n in side if depth(code.get(n, b"")) is not None][:_NEAR]

@@ -10,7 +10,8 @@ from labeling.tracing.clues import Clues
 from labeling.tracing.fix import Fix, Part
 from labeling.tracing.pickaxe import Pickaxe, Removal
 from labeling.tracing.spots import Spot
-from miner.code.likeness import likeness, unstyled
+from miner.code.blocks import guarded_names
+from miner.code.likeness import likeness, unstyled, words
 
 _RECENT = 6  # changes of each file that are suspects on that ground alone
 _COMMON = 8  # a word or line that more changes of its file touch says nothing
@@ -54,11 +55,15 @@ class History:
         gained = spot.new_words - spot.old_words
         alike: dict[int, float] = {}
         undone = []
-        for commit, lines, lost in self._removals_at(part, spot):
-            if fix.follows(commit):
-                alike[commit] = max(alike.get(commit, 0), likeness(gained, lost))
-                if restored and (restored <= lines or (len(gained) > 2 and gained == lost)):
-                    undone.append(commit)
+        checked = guarded_names(spot.added) - guarded_names(spot.hunk.deleted)
+        for commit, lines in self._removals_at(part, spot):
+            if not fix.follows(commit):
+                continue
+            lost = words(b"\n".join(lines))
+            alike[commit] = max(alike.get(commit, 0), likeness(gained, lost))
+            is_same = restored and restored <= set(map(unstyled, lines))
+            if is_same or (checked and checked == guarded_names(lines)):
+                undone.append(commit)
         for commit, strength in alike.items():
             clues["removed_here"][commit] += share
             clues["removed_alike"][commit] += share * strength**2

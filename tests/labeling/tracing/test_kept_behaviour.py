@@ -131,7 +131,9 @@ def test_a_file_keeps_its_past_in_a_new_language(story):
 
 
 def test_files_that_share_only_a_licence_are_two(story):
-    licence = "".join(f"// Clause {n} of the licence says nothing of this file.\n" for n in range(20))
+    licence = "".join(
+        f"// Clause {n} of the licence says nothing of this file.\n" for n in range(20)
+    )
     story.commit("Start", {"Gone.java": licence + "interface Gone extends Closeable {\n}\n"})
     story.release("1.0")
     rate = licence + "class Rate {\n    double percent = 0.2;\n}\n"
@@ -176,7 +178,9 @@ def test_a_commit_of_tests_or_documents_is_no_suspect(story):
     assert suspects == [story.hash(1)] != [story.hash(innocent)]
 
 
-@pytest.mark.parametrize("line", ['Fixes: 0123abc4567 ("{}")', "Fixes: 0123abc ({})", 'fixes: "{}"'])
+@pytest.mark.parametrize(
+    "line", ['Fixes: 0123abc4567 ("{}")', "Fixes: 0123abc ({})", 'fixes: "{}"']
+)
 def test_a_stale_hash_is_found_by_its_subject(story, line):
     story.commit("Start", add=["A.java", "B.java"])
     story.release("1.0")
