@@ -119,7 +119,8 @@ def test_a_file_keeps_its_past_in_a_new_language(story):
     cause = story.commit("Pad short records", {"A.java": template.format(fault)})
     story.release("1.1")
     kotlin = (
-        'class Parser {\n  fun parse(record: Record): Row {\n    var flds = record.text().split(",")\n'
+        "class Parser {\n  fun parse(record: Record): Row {\n"
+        '    var flds = record.text().split(",")\n'
         "    flds = pad(flds, record.width() + 1)\n    return Row(flds)\n  }\n}\n"
     )
     story.commit("Use Kotlin", {"A.kt": kotlin}, delete=["A.java"])

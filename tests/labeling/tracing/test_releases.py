@@ -5,6 +5,7 @@ import pytest
 from sklearn.metrics import matthews_corrcoef
 
 import labeling
+from experiments.datasets.files import read_datasets
 from labeling import Rules
 from labeling.tracing.ranking import Candidate
 from labeling.tracing.tracer import Trace
@@ -90,7 +91,7 @@ def test_a_labels_probability_is_the_product_of_three(story, monkeypatch, tmp_pa
         ("1.1", "C.java"): 0,
     }
     assert "traced_probability" not in labeling.export(story.db)
-    steps = labeling.explain("B.java", "1.0", story.db, labels="traced")
+    steps = labeling.explain("B.java", "1.0", story.db, labels="traced").dropna(subset="issue")
     assert steps[["p_bug", "p_file", "p_release"]].to_numpy().tolist() == [[1, 0.5, 0.2]] * 2
     with pytest.raises(InputError, match="for files"):
         labeling.export(story.db, level="line", probability=True)
@@ -103,13 +104,12 @@ def test_explain_says_the_three_parts(branched, cli):
 
 
 def test_a_study_takes_no_probability_for_a_metric(branched, tmp_path):
-    from experiments.datasets.files import read_datasets
-
-    labeling.export_package(tmp_path / "out", branched.db, probability=True, follow_up=True)
-    datasets, _ = read_datasets([tmp_path / "out"])
-    assert datasets and not any(
-        {"traced_probability", "bugs_shown"} & set(d.columns) for d in datasets
-    )
+    rows = labeling.export(branched.db, probability=True, follow_up=True)
+    rows.assign(incomplete=False).to_csv(tmp_path / "files.csv", index=False)
+    datasets, _ = read_datasets([tmp_path / "files.csv"])
+    metrics = {name for dataset in datasets for name in dataset.columns}
+    assert "commits" in metrics
+    assert not {"traced_probability", "bugs_shown"} & metrics
 
 
 def test_validating_releases_by_their_fix(branched, tmp_path):
