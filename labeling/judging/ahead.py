@@ -24,7 +24,7 @@ _Fix = tuple[Sequence[int], str | None]  # its commits, and its issue
 class Ahead:
     def __init__(self, judge: "Judge") -> None:
         self._judge, self._facts = judge, judge.facts
-        self._tracing = f"Tracing the bugs of {judge.facts.project.key}"
+        self._tracing = f"Tracing the possible fixes of {judge.facts.project.key}"
         self._prepared: set[str] = set()
 
     def do(self, label: str, items: Sequence[T], work: Callable[["Judge", T], object]) -> None:
