@@ -100,8 +100,8 @@ def _check_words(issues: list[Issue], project: Project) -> None:
     # Few teams on GitHub name affected versions, but a Jira without any has lost a field.
     if not any(bug.affects for bug in bugs) and any(bug.tracker == "jira" for bug in bugs):
         log.warning(
-            "No bug of %s lists an affected version, so that labeling will find no defective "
-            "file. Check that an export has the field.",
+            "No bug of %s lists an affected version, so traced labels take the place of "
+            "those. Check that an export has the field.",
             project.key,
         )
 

@@ -28,7 +28,7 @@ def tell(story, seed):
             cut, *edited = draw.sample(PATHS, draw.randint(1, 4))
             write = {cut: story.text(cut).partition("\n")[2], "NOTES": str(number)}
             add = [f"c/New{number}.java"] * (number % 3 == 0)
-            story.commit(draw.choice(["Fix it", "Tidy"]), write, edit=edited, add=add, **how)
+            story.commit(draw.choice(["Fix: it", "Tidy"]), write, edit=edited, add=add, **how)
     story.release("1.0")
 
 
