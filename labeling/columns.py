@@ -14,7 +14,8 @@ _IDENTIFIERS = {
     "path": ("path", "file", "filename", "filepath", "name", "name1", "classname", "id"),
 }
 _BOOKKEEPING = re.compile(
-    r"incomplete|bugsshown|date|index|row|no|(file|row|module|class)id|unnamed\d*|"
+    r"incomplete|bugsshown|tracedprobability|date|index|row|no|(file|row|module|class)id"
+    r"|unnamed\d*|"
 )
 LABEL_COUNT = re.compile(
     r"(n|no|num|number|total|count|is|has)?(of)?(heu|heuristic|real|affected|traced|post|postrelease)?"
@@ -32,5 +33,5 @@ def identifiers(names: list[str]) -> dict[str, int]:
 
 
 def is_bookkeeping(name: str) -> bool:
-    """Whether a column says which row this is, and so measures nothing."""
+    """Whether a column says which row this is, or how sure its label is, and so is no metric."""
     return any(name in n for n in _IDENTIFIERS.values()) or bool(_BOOKKEEPING.fullmatch(name))

@@ -159,7 +159,7 @@ print(labeling.export(db)["affected_bugs"].sum())
 @only_format(2)
 def test_tracing_needs_no_fetch(db):
     assert defective(db, "traced") == "ABCD"
-    assert labeling.stored_rules("blamed", db) == labeling.Rules()
+    assert labeling.stored_rules("blamed", db) == labeling.Rules(confidence=80)
 
 
 @only_format(1)
