@@ -23,7 +23,7 @@ from miner.store.projects import projects
 T = TypeVar("T")
 
 _SECONDS_EACH = 2.0  # of work left for each process: a worker takes about one to start
-_ITEMS_TIMED = 10  # before what is left is estimated
+_SECONDS_TIMED = 0.7  # of work, before what is left is estimated
 _BATCH = 16
 _BUSY_SECONDS = 1
 
@@ -47,16 +47,17 @@ def work_ahead(
     Once that proves slow, workers join in. Each is sent `prepare`, which gives it its own `work`.
     """
     cache, waiting = cache_of(facts.db, facts.project.key), deque(items)
-    timed: list[float] = []  # the items that were not in the cache
+    slowest = spent = 0.0  # on the items that were not in the cache
     with progress(label, len(items)) as advance, _Workers(facts, prepare, waiting) as workers:
         for done, item in enumerate(_taken(waiting.popleft), start=1):
-            added, start = cache.added, time.perf_counter()
+            added, start = cache.added, time.thread_time()
             work(item)
             if cache.added > added and not workers.are_started:
-                timed.append(time.perf_counter() - start)
-                if len(timed) % _ITEMS_TIMED == 0:
-                    # The first has loaded what all the others use.
-                    workers.start_if_worth(sum(timed[1:]) / done * len(waiting))
+                seconds = time.thread_time() - start
+                # The slowest is left out: it has loaded what all the others use.
+                slowest, spent = max(slowest, seconds), spent + min(slowest, seconds)
+                if spent > _SECONDS_TIMED:
+                    workers.start_if_worth(spent / done * len(waiting))
             advance(1)
             workers.collect(advance)
         for item in workers.finish(advance):
