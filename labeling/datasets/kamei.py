@@ -36,7 +36,7 @@ class _Change(NamedTuple):
 def change_metrics(past: Past) -> pd.DataFrame:
     """A row for each commit, in the graph's order. A merge changes nothing of its own."""
     facts, commits = past.facts.whole, range(len(past.facts.commits))
-    key = digest(facts.shared(TraceKeys).of(commits), past.authors)
+    key = digest(facts.shared(TraceKeys).of_everything(), past.authors)
     rows = facts.lines.cache.recall_latest("change metrics", key, lambda: _from_history(past))
     table = pd.DataFrame(rows, columns=[name for name in CHANGE_METRICS if name != "fix"])
     table["fix"] = [_is_fix(past, commit) for commit in commits]

@@ -63,7 +63,8 @@ def _lines_in(judge: Judge, version: _Version, seen: Evidence, faults: _Faults) 
         found = (number_in(facts, text, known, fix, at) for fix, own in faults() for at in own)
         return list(filter(None, found))
 
-    histories = facts.shared(TraceKeys).of([seen.commit, commit])
+    keys = facts.shared(TraceKeys)
+    histories = f"{keys.of([seen.commit])} {keys.of_history(commit)}"
     key = f"{histories} {judge.rules.keep_tests} {seen.changed_path}//{path}"
     return facts.lines.cache.recall("defective lines", key, place)
 

@@ -1,11 +1,13 @@
 """The key under which a trace is cached: a digest of all that tracing reads, and of nothing else.
 
-Whoever lets tracing read another fact adds it here. Commits that a fix does not descend from are
-left out, as are the numbers of commits and of files, so a fetch spoils only what it can change.
+Whoever lets tracing read another fact adds it here. Commits that a fix does not descend from count
+only if they came earlier and changed its files. The numbers of commits and of files never count. So
+a fetch spoils only what it can change.
 """
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +17,7 @@ from miner.git.diffs import Change
 from miner.history.stored import CHANGE_TABLES
 from miner.store.cache import digest, digest_of_texts
 
+_PRIME = 2**61 - 1
 # No path holds two slashes in a row.
 _CHANGES = """
     select commit_hash, group_concat(file_id || ' ' || path, '//'), group_concat(
@@ -37,7 +40,20 @@ class TraceKeys:
     def of(self, commits: Sequence[int], key: str | None = None) -> str:
         """`commits` are those of one fix, parents first, and `key` is its issue."""
         histories = [self._histories[commit] for commit in commits]
-        return digest(self._settings, histories, key and self._issue(key, max(commits, default=0)))
+        graph, described = self._facts.graph, self._facts.whole.shared(_timeless)
+        merges = (commit for commit in commits if len(graph.parents[commit]) > 1)
+        pasts = [described[at][1] for at in chain(commits, *map(graph.merged_by, merges))]
+        return digest(
+            self._settings, histories, pasts, key and self._issue(key, max(commits, default=0))
+        )
+
+    def of_history(self, commit: int) -> str:
+        """For what is derived from one commit's files and their lines' pasts."""
+        return self._histories[commit]
+
+    def of_everything(self) -> str:
+        """For what is derived from the whole history at once."""
+        return digest(self._settings, digest_of_texts(self._histories))
 
     @cached_property
     def _settings(self) -> str:
@@ -82,7 +98,7 @@ class TraceKeys:
         """For each commit, a digest of its facts and of those of every commit behind it."""
         facts, graph = self._facts, self._facts.graph
         found: list[str] = []
-        for at, timeless in enumerate(facts.whole.shared(_timeless)):
+        for at, (timeless, _) in enumerate(facts.whole.shared(_timeless)):
             parents = [found[parent] for parent in graph.parents[at]]
             links = sorted(facts.links[at].items()) if at in facts.links else ()
             sources = [facts.commits[source].hash for source in facts.sources.get(at, ())]
@@ -90,18 +106,19 @@ class TraceKeys:
         return found
 
 
-def _timeless(facts: Facts) -> list[str]:
-    """For each commit, a digest of what every view of the facts says of it alike.
+def _timeless(facts: Facts) -> list[tuple[str, int]]:
+    """For each commit, a digest of what every view of the facts says of it alike, and one of
+    its files' earlier changes on any branch, from which the pickaxe learns which lines are code.
 
     They are cached too. The changes follow from the commits and the settings, and their totals
     show whether another version of git has read them otherwise.
     """
 
-    def digests() -> Iterator[str]:
+    def digests() -> Iterator[tuple[str, int]]:
         described = zip(facts.commits, _changes(facts), _order(facts), strict=True)
-        for at, (commit, changes, order) in enumerate(described):
+        for at, (commit, (changes, past), order) in enumerate(described):
             marks = facts.graph.on_mainline(at), at in facts.ignored
-            yield digest_of_texts([commit.hash, *commit[2:], changes, f"{order}{marks}"])
+            yield digest_of_texts([commit.hash, *commit[2:], changes, f"{order}{marks}"]), past
 
     commits = digest_of_texts([text for c in facts.commits for text in (c.hash, *c[2:])])
     totals = [facts.rows(_TOTALS.format(table=table)) for table in CHANGE_TABLES]
@@ -110,26 +127,34 @@ def _timeless(facts: Facts) -> list[str]:
     return facts.lines.cache.recall_latest("commit digests", key, lambda: list(digests()))
 
 
-def _changes(facts: Facts) -> Iterator[str]:
-    """Each commit's changes. A file is named after the first commit to change it."""
+def _changes(facts: Facts) -> Iterator[tuple[str, int]]:
+    """Each commit's changes, and a checksum of the commits that have changed those files so far.
+
+    A file is named after the first commit to change it.
+    """
     tables = [
         {commit: rest for commit, *rest in facts.rows(_CHANGES.format(table=table))}
         for table in CHANGE_TABLES
     ]
-    files: dict[int, str] = {}
-    described: dict[str, str] = {}
+    names: dict[int, str] = {}
+    pasts: dict[int, int] = {}
+    described: dict[str, tuple[int, str]] = {}
     for commit in facts.commits:
         words: list[str] = []
+        mark, past = int(commit.hash[:15], 16), 0
         for places, changes in (table[commit.hash] for table in tables if commit.hash in table):
             for place in places.split("//"):
                 if place not in described:
                     number, _, path = place.partition(" ")
-                    name = files.setdefault(int(number), f"{commit.hash}{len(words)}")
                     change = Change(path, None, "M", 0, 0, True, int(number))
-                    described[place] = f"{name} {path} {facts.is_product(change)}"
-                words.append(described[place])
+                    name = names.setdefault(change.file_id, f"{commit.hash}{len(words)}")
+                    described[place] = change.file_id, f"{name} {path} {facts.is_product(change)}"
+                file_id, description = described[place]
+                words.append(description)
+                pasts[file_id] = (3 * pasts.get(file_id, 0) + mark) % _PRIME
+                past += pasts[file_id]
             words.append(changes)
-        yield "//".join(words)
+        yield "//".join(words), past
 
 
 def _order(facts: Facts) -> Iterator[tuple[str, int]]:

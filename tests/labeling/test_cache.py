@@ -234,6 +234,18 @@ def test_a_fetch_keeps_the_traces_that_it_cannot_change(project, monkeypatch, ev
     assert traced.isdisjoint(known)
 
 
+def test_an_earlier_change_to_the_fixed_file_on_another_branch_spoils_a_trace(project, folder):
+    story = project.story
+    labeling.trace(story.db)
+    before = {key for kind, key, _ in entries(folder) if kind == "suspects"}
+    story.branch("side", 1)
+    story.commit("Side", edit=project.files, on="side", day=1)
+    story.commit("Merge", merge="side", day=40)
+    story.fetch()
+    labeling.trace(story.db)
+    assert len([kind for kind, _, _ in entries(folder) if kind == "suspects"]) == 2 * len(before)
+
+
 @pytest.mark.parametrize("is_killed", [False, True])
 def test_workers_change_no_result(project, monkeypatch, is_killed):
     for _ in range(6):
