@@ -46,6 +46,8 @@ def work_ahead(
 
     Once that proves slow, workers join in. Each is sent `prepare`, which gives it its own `work`.
     """
+    if not items:
+        return
     cache, waiting = cache_of(facts.db, facts.project.key), deque(items)
     slowest = spent = 0.0  # on the items that were not in the cache
     with progress(label, len(items)) as advance, _Workers(facts, prepare, waiting) as workers:

@@ -14,7 +14,7 @@ from labeling.tracing.timeline import METHODS
 from labeling.trust.comparison import compared_kinds, rates
 from miner.common.errors import InputError
 from miner.common.locations import DEFAULT_DB, Projects, StrPath
-from miner.common.progress import log
+from miner.common.progress import log, tracked
 from miner.versions.releases import Release
 
 _WINDOWS = (1, 3, 6, 9, 12, 18, 24)
@@ -60,7 +60,8 @@ def sweep(
                 "%s: pooling %d of %d releases.", facts.project.key, len(complete), len(chosen)
             )
             at_base = _defective(base, kinds, complete)
-            for setting, value, varied in _variants(base, kinds) if complete else ():
+            variants = list(_variants(base, kinds)) if complete else []
+            for setting, value, varied in tracked("Varying the rules", variants):
                 judge = Judge(facts, varied)
                 found = at_base | _defective(judge, _may_move(kinds, base.rules, varied), complete)
                 noisy, clean = found[kinds[0]], found[kinds[-1]]

@@ -17,7 +17,7 @@ from labeling.trust.marks import Mark, Marker
 from labeling.trust.steps import Steps
 from miner.common.errors import InputError
 from miner.common.locations import Projects, StrPath
-from miner.common.progress import log
+from miner.common.progress import log, tracked
 from miner.history.snapshots import File
 from miner.project import Project
 from miner.versions.releases import Release
@@ -145,8 +145,10 @@ def _of_project(
     # Finding methods means parsing, which would take several times as long as the quick labelings.
     is_traced = any(side.kind == "traced" for pair in pairs for side in pair)
     steps = {r: Steps(judge, with_methods=is_traced) for r, judge in judges.items() if explained}
+    wanted = [(pair, release) for pair in pairs for release in releases]
     found = [
-        _compare(release, judges, steps, marker, *pair) for pair in pairs for release in releases
+        _compare(release, judges, steps, marker, *pair)
+        for pair, release in tracked(f"Labelling the releases of {facts.project.key}", wanted)
     ]
     if left_out := sum(
         len({*judges[c.noisy.rules].files(c.release)} ^ {*judges[c.clean.rules].files(c.release)})

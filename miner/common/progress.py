@@ -6,15 +6,19 @@ import time
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from datetime import timedelta
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from miner.common.terminal import inert
+
+if TYPE_CHECKING:
+    from rich.progress import Progress
 
 log = logging.getLogger("defectlab")
 
 T = TypeVar("T")
 Advance = Callable[[int], None]
 _SECONDS_BETWEEN_LINES = 20
+_shown: list["Progress"] = []
 
 
 def counted(names: Collection[str], shown: int = 4) -> str:
@@ -27,18 +31,35 @@ def counted(names: Collection[str], shown: int = 4) -> str:
 def progress(label: str, total: int | None = None) -> Iterator[Advance]:
     """Yield a function that counts finished units: a bar on a terminal, log lines elsewhere."""
     if sys.stderr.isatty() and log.isEnabledFor(logging.INFO):
-        from rich.console import Console
         from rich.markup import escape
-        from rich.progress import MofNCompleteColumn, Progress
 
-        columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-        with Progress(
-            *columns, console=Console(file=sys.__stderr__), transient=True, redirect_stdout=False
-        ) as bar:
-            task = bar.add_task(escape(inert(label)), total=total)
-            yield lambda units: bar.advance(task, units)
+        with _bars() as bars:
+            task = bars.add_task(escape(inert(label)), total=total)
+            try:
+                yield lambda units: bars.advance(task, units)
+            finally:
+                bars.remove_task(task)
     else:
         yield _log_lines(label, total)
+
+
+@contextmanager
+def _bars() -> Iterator["Progress"]:
+    """Work within other work gets a bar below that one's."""
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress
+
+    if _shown:
+        yield _shown[0]
+        return
+    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    console = Console(file=sys.__stderr__)
+    with Progress(*columns, console=console, transient=True, redirect_stdout=False) as bars:
+        _shown.append(bars)
+        try:
+            yield bars
+        finally:
+            _shown.remove(bars)
 
 
 def tracked(label: str, items: Collection[T]) -> Iterator[T]:

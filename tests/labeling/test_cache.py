@@ -21,7 +21,7 @@ RULES = [
     {},
     {"fixes_by": "keywords"},
     {"fixes_by": "predicted"},
-    {"types": "oracle"},
+    {"types": "true"},
     {"keep_tests": True},
     {"count_cosmetic": True},
     {"known_by": "2020-01-25"},
