@@ -19,7 +19,6 @@ from miner.store.cache import digest
 
 RECENT = 500  # changes to code, among which the next one is ranked
 _YEAR = 365  # days
-_LEAST_BUGS = 10  # of the tracker's, for it to be taken as in use
 
 Features = dict[str, int]
 
@@ -30,8 +29,7 @@ class History:
         self.facts.require_lines("Rating a change")
         self.times = [days(commit.committed) for commit in self.facts.commits]
         self.edit, self.features = cache(self._edit), cache(self._features)
-        self._reads_as_fix, self._bugs = cache(self._read_message), cache(self._cited_bugs)
-        self._fixes_in = cache(self._list_fixes)
+        self._reads_as_fix, self._fixes_in = cache(self._read_message), cache(self._list_fixes)
 
     def _edit(self, commit: int) -> Edit:
         return stored_edit(self.judge, commit)
@@ -69,15 +67,11 @@ class History:
                 if last_child[parent] == commit:
                     del held[parent]
 
-    def fixed_bugs(self, commits: Sequence[int]) -> int:
-        """How many bugs these changes fix: the tracker's if it is in use, or else by messages."""
-        if self.judge.finder.by_issues:
-            bugs = set().union(*map(self._bugs, commits))
-            if len(bugs) >= _LEAST_BUGS:
-                return len(bugs)
+    def count_fixes(self, commits: Sequence[int]) -> int:
         return sum(map(self._reads_as_fix, commits))
 
     def has_code(self, commit: int) -> bool:
+        """Whether it adds or deletes a line of the product's code."""
         return len(self.facts.graph.parents[commit]) < 2 and self.edit(commit).has_code
 
     def _latest(self, commits: Iterable[int]) -> list[int]:
@@ -95,14 +89,8 @@ class History:
     def _places(self) -> dict[int, int]:
         return {commit: place for place, commit in enumerate(self._in_order)}
 
-    def _cited_bugs(self, commit: int) -> set[str]:
-        """Those that had been reported by then. How they ended was not known yet."""
-        facts, made = self.facts.whole, self.facts.commits[commit].committed
-        keys = facts.reported_bugs.intersection(facts.keys.get(commit, ()))
-        return {key for key in keys if facts.issues[key].created <= made}
-
     def _read_message(self, commit: int) -> bool:
-        """The finder's own answer would first read the whole history, and later releases."""
+        """The model of fixes is asked directly: the finder also draws on later commits."""
         return fix_probability(self.facts.commits[commit].message) >= THRESHOLD
 
     def _recent_fixes(self, changes: Sequence[Change], parent: int, moment: float) -> int:

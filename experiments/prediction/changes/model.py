@@ -34,16 +34,11 @@ class Model(NamedTuple):
         return json.dumps(self._asdict(), indent=2)
 
 
-def risk_terms(score: float, recent: NDArray[np.float64], bugs: int) -> dict[str, float]:
-    """A change's score, and what sets the project's own intercept: the scores of its recent
-    changes, and how many bugs those fixed. Every bug that is fixed was brought by some change."""
-    share = (bugs + _PRIOR_CHANGES * _PRIOR_SHARE) / (len(recent) + _PRIOR_CHANGES)
-    return {
-        "intercept": 1.0,
-        "score": score,
-        "mean_recent_score": float(recent.sum() + score) / (len(recent) + 1),
-        "log_bugs_per_change": log(share),
-    }
+def risk_terms(score: float, fixes: int, changes: int) -> dict[str, float]:
+    """A change's score, and what sets the project's own intercept: the share of fixes among its
+    recent changes. Every bug that is fixed was brought by some change."""
+    share = (fixes + _PRIOR_CHANGES * _PRIOR_SHARE) / (changes + _PRIOR_CHANGES)
+    return {"intercept": 1.0, "score": score, "log_share_of_fixes": log(share)}
 
 
 def percentile(score: float, recent: NDArray[np.float64]) -> float:

@@ -27,23 +27,23 @@ def rate_commits(history: History, model: Model, commits: Collection[int]) -> pd
     judge, facts, rows = history.judge, history.facts, {}
     wanted = {commit for commit in commits if len(facts.graph.parents[commit]) < 2}
     judge.ahead.do(f"Reading the changes of {facts.project.key}", sorted(wanted), _read_commit)
-    for commit, scores, bugs in with_recent_scores(history, model, wanted):
+    for commit, scores, fixes in _with_recent_scores(history, model, wanted):
         if changes_code(judge, facts.lines, commit):
-            rating = _rating(model, history.features(commit), scores, bugs)
+            rating = _rating(model, history.features(commit), scores, fixes)
         else:
             rating = _lowest(judge, facts.changes(commit))
         rows[commit] = {"project": facts.project.key, "commit": facts.commits[commit].hash} | rating
     return pd.DataFrame(list(rows.values()), list(rows), list(COLUMNS))
 
 
-def with_recent_scores(
+def _with_recent_scores(
     history: History, model: Model, commits: Collection[int]
 ) -> Iterator[tuple[int, NDArray[np.float64], int]]:
-    """Each of these commits, the scores of the changes before it, and the bugs that those fix."""
+    """Each of these commits, the scores of the changes before it, and how many were fixes."""
     score = cache(lambda commit: model.score(history.features(commit)))
     for commit, recent in history.recent_before_each():
         if commit in commits:
-            yield commit, np.fromiter(map(score, recent), float), history.fixed_bugs(recent)
+            yield commit, np.fromiter(map(score, recent), float), history.count_fixes(recent)
 
 
 def rate_branch(history: History, model: Model, branch: Branch) -> pd.DataFrame:
@@ -54,7 +54,7 @@ def rate_branch(history: History, model: Model, branch: Branch) -> pd.DataFrame:
         edit, recent = read_edit(judge, branch.lines, AFTER), history.recent(branch.base)
         features = history.describe(edit, changes, branch.base, branch.moment)
         scores = np.array([model.score(history.features(commit)) for commit in recent])
-        rating = _rating(model, features, scores, history.fixed_bugs(recent))
+        rating = _rating(model, features, scores, history.count_fixes(recent))
         if len(recent) < _FEW_CHANGES:
             message = "%s has only %d earlier changes to code, so the percentile is rough."
             log.warning(message, key, len(recent))
@@ -68,11 +68,11 @@ def _read_commit(judge: Judge, commit: int) -> object:
 
 
 def _rating(
-    model: Model, features: Features, recent: NDArray[np.float64], bugs: int
+    model: Model, features: Features, recent: NDArray[np.float64], fixes: int
 ) -> dict[str, Any]:
     score = model.score(features)
     return {
-        "risk": round(model.probability(risk_terms(score, recent, bugs)), 4),
+        "risk": round(model.probability(risk_terms(score, fixes, len(recent))), 4),
         "percentile": round(percentile(score, recent), 1),
         "reasons": reasons(model, features),
     }

@@ -28,7 +28,7 @@ _SHOWN = 3  # after the new lines
 def reasons(model: Model, features: Mapping[str, int]) -> str:
     """Its new lines, then the counts that add most to its score."""
     terms = model.terms(features)
-    raising = [name for name in terms if terms[name] > 0 and name in _WORDS and name != "new_lines"]
+    raising = [name for name in terms if terms[name] > 0 and name != "new_lines"]
     raising.sort(key=terms.__getitem__, reverse=True)
     size = _counted("new_lines", features["new_lines"])
     if not features["new_lines"]:

@@ -47,6 +47,11 @@ NAMED = {
     "FASTJSON": ("fastjson", None),
     "JSOUP": ("jsoup", None),
 }
+_WEIGHED = [
+    *("new_lines", "new_names", "new_branches"),
+    *("deleted_lines", "deleted_branches", "recent_fixes"),
+]
+_RANKINGS = ("risk", "percentile", "lines_added", "baseline")
 _UNPENALISED = 10.0
 
 
@@ -55,42 +60,42 @@ class Examples(NamedTuple):
 
     project: str
     features: pd.DataFrame  # of each one
-    decided: pd.DataFrame  # the `outcomes` of those old enough, and the `bugs` lately fixed
+    decided: pd.DataFrame  # the `outcomes` of those old enough, and the recent `fixes`
     recent: list[NDArray[np.int32]]  # for each of those, the rows of `features` that precede it
 
 
 def examples(history: History, inducing: Collection[int]) -> Examples:
     commits = list(filter(history.has_code, range(len(history.times))))
     rows = {commit: row for row, commit in enumerate(commits)}
-    features = pd.DataFrame(list(map(history.features, commits)), commits)
+    features = pd.DataFrame(list(map(history.features, commits)), commits)[_WEIGHED]
     decided = outcomes(history.judge, features[[]], inducing)
-    recent, bugs = [], []
+    recent, fixes = [], []
     for commit, before in history.recent_before_each():
         if commit in decided.index:
             recent.append(np.fromiter(map(rows.__getitem__, before), np.int32))
-            bugs.append(history.fixed_bugs(before))
-    return Examples(history.facts.project.key, features, decided.assign(bugs=bugs), recent)
+            fixes.append(history.count_fixes(before))
+    return Examples(history.facts.project.key, features, decided.assign(fixes=fixes), recent)
 
 
 def fitted(projects: Sequence[Examples]) -> Model:
     """The score is fitted with an intercept for each project, so it only ranks within one."""
-    decided = pd.concat([own.decided.assign(project=own.project) for own in projects])
+    names = [own.project for own in projects]
     counts = pd.concat([own.features.loc[own.decided.index] for own in projects])
-    intercepts = pd.get_dummies(decided["project"]).to_numpy() * _UNPENALISED
-    weights = _coefficients(np.hstack([np.log1p(counts), intercepts]), decided)
-    model = Model(
-        [own.project for own in projects], dict(zip(counts.columns, weights, strict=False)), {}
-    )
+    intercepts = np.repeat(np.eye(len(projects)), [len(own.decided) for own in projects], axis=0)
+    weights = _coefficients(np.hstack([np.log1p(counts), intercepts * _UNPENALISED]), projects)
+    model = Model(names, dict(zip(counts.columns, weights, strict=False)), {})
     terms = pd.concat([_terms(model, own) for own in projects]).drop(columns="percentile")
-    weights = _coefficients(terms.to_numpy(), decided)
+    weights = _coefficients(terms.to_numpy(), projects)
     return model._replace(risk=dict(zip(terms.columns, weights, strict=True)))
 
 
-def _coefficients(table: NDArray[np.float64], decided: pd.DataFrame) -> list[float]:
-    """A project with four times the changes counts twice as much."""
-    trust = decided.groupby("project")["project"].transform("size").to_numpy() ** -0.5
+def _coefficients(table: NDArray[np.float64], projects: Sequence[Examples]) -> list[float]:
+    """For a row of each decided change. A project with four times as many counts twice as much."""
+    sizes = np.array([len(own.decided) for own in projects])
+    truth = np.concatenate([own.decided["brought_bug"] for own in projects])
+    trust = np.repeat(sizes**-0.5, sizes)
     learner = LogisticRegression(fit_intercept=False, solver="newton-cholesky", tol=1e-8)
-    learner.fit(table, decided["brought_bug"], trust / trust.mean())
+    learner.fit(table, truth, trust / trust.mean())
     return [round(float(weight), 3) for weight in learner.coef_[0]]
 
 
@@ -99,9 +104,9 @@ def _terms(model: Model, own: Examples) -> pd.DataFrame:
     counts: list[Any] = own.features.to_dict("records")
     scores, rows = np.array(list(map(model.score, counts))), []
     places = own.features.index.get_indexer(own.decided.index)
-    for score, recent, bugs in zip(scores[places], own.recent, own.decided["bugs"], strict=True):
-        before = scores[recent]
-        rows.append(risk_terms(score, before, bugs) | {"percentile": percentile(score, before)})
+    for score, recent, fixes in zip(scores[places], own.recent, own.decided["fixes"], strict=True):
+        rank = percentile(score, scores[recent])
+        rows.append(risk_terms(score, fixes, len(recent)) | {"percentile": rank})
     return pd.DataFrame(rows, own.decided.index)
 
 
@@ -117,12 +122,23 @@ def scores(traced: Sequence[Examples], named: Sequence[Examples]) -> pd.DataFram
     ratings = {}
     for own in traced:
         others = [other for other in traced if other is not own]
-        ratings[own.project] = rated(fitted(others), own)
+        ratings[own.project] = rated(fitted(others), own).assign(baseline=_baseline(others, own))
     with_tracker = [rows for key, rows in ratings.items() if TRACED[key][1]]
     ratings["with a tracker, together"] = pd.concat(with_tracker, ignore_index=True)
     model = fitted(traced)
-    ratings |= {own.project: rated(model, own) for own in named}
+    for own in named:
+        ratings[own.project] = rated(model, own).assign(baseline=_baseline(traced, own))
     return pd.DataFrame([{"project": key} | _scores(rows) for key, rows in ratings.items()])
+
+
+def _baseline(others: Sequence[Examples], own: Examples) -> NDArray[np.float64]:
+    """The log odds by lines added, given a local intercept in the same way."""
+
+    def table(one: Examples) -> NDArray[np.float64]:
+        scores, changes = np.log1p(one.decided["lines_added"]), map(len, one.recent)
+        return pd.DataFrame(map(risk_terms, scores, one.decided["fixes"], changes)).to_numpy()
+
+    return table(own) @ _coefficients(np.vstack(list(map(table, others))), others)
 
 
 def _scores(changes: pd.DataFrame) -> dict[str, Any]:
@@ -130,7 +146,7 @@ def _scores(changes: pd.DataFrame) -> dict[str, Any]:
     return {
         "changes": len(changes),
         "brought_bugs": int(truth.sum()),
-        **{name: auc(truth, changes[name]) for name in ("risk", "percentile", "lines_added")},
+        **{name: auc(truth, changes[name]) for name in _RANKINGS},
         "share": truth.mean(),
         "mean_risk": changes["risk"].mean(),
     }
