@@ -138,6 +138,8 @@ def _work(job: _Job, batch: Sequence[object]) -> list[Entry]:
             raise RuntimeError("this worker runs other code than its parent")
         log.disabled = True
         db = _opened.enter_context(connect(job.db, wait=_BUSY_SECONDS))
+        for _, schema, _ in db.execute("pragma database_list").fetchall():
+            db.execute(f"pragma {schema}.cache_size = -8192")  # KiB; each worker has its own
         _opened.enter_context(db.atomic())
         [project] = projects(db, job.project)
         cache_of(db, job.project).hand_over()

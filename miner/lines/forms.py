@@ -1,7 +1,7 @@
 """A line's earlier forms: which commits edited it, and which of its words each of them brought."""
 
 from collections.abc import Sequence, Set
-from functools import cache, lru_cache
+from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -54,9 +54,9 @@ class Forms:
 
     def __init__(self, lines: LineHistory, origins: Origins, ignored: Set[int]) -> None:
         self._lines, self._origins, self._ignored = lines, origins, ignored
-        self.displaced = cache(self._read_displaced)
-        self._step = cache(self._read_step)
-        self._replaced = lru_cache(4096)(self._read_replaced)
+        self.displaced = lru_cache(8192)(self._read_displaced)
+        self._step = lru_cache(32768)(self._read_step)
+        self._replaced = lru_cache(2048)(self._read_replaced)
 
     def steps(self, line: int) -> list[Step]:
         """Newest first. The last one wrote the line's first form, and brought all of its words."""

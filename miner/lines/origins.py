@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from functools import cache, lru_cache
+from functools import lru_cache
 from itertools import accumulate, islice
 from posixpath import splitext
 
@@ -60,10 +60,10 @@ class Origins:
 
     def __init__(self, graph: Graph, lines: LineHistory) -> None:
         self._graph, self._lines = graph, lines
-        self.forerunner = cache(self._forerunner)
+        self.forerunner = lru_cache(65536)(self._forerunner)
         self.matches = lru_cache(4096)(self._match)
         self._renamings = lru_cache(1024)(self._read_renamings)
-        self._deleted = lru_cache(4096)(self._runs_deleted)
+        self._deleted = lru_cache(1024)(self._runs_deleted)
         self._former = lru_cache(256)(self._runs_former)
 
     def origin(self, line: int) -> int:

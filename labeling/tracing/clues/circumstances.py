@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from functools import cache
+from functools import lru_cache
 from math import log1p
 from typing import NamedTuple
 
@@ -39,7 +39,7 @@ class _Traits(NamedTuple):
 class Circumstances:
     def __init__(self, facts: Facts) -> None:
         self._facts, self._citations = facts, Citations(facts.commits)
-        self._traits = cache(self._read_traits)
+        self._traits = lru_cache(4096)(self._read_traits)
 
     def add_cited(self, clues: Clues, fix: Fix, said: str) -> None:
         facts = self._facts
