@@ -1,6 +1,6 @@
 """Java code metrics: their speed beside lizard, and their agreement with the published values.
 
-`python -m benchmarks.code_metrics` prints the agreement tables of docs/code-metrics.md.
+`python -m benchmarks.code_metrics` prints the agreement that docs/metrics.md sums up.
 """
 
 import re
