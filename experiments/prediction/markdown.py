@@ -22,7 +22,7 @@ def branch_summary(ratings: pd.DataFrame, branch: str, records: Mapping[str, str
         if row["percentile"]:
             lines.append(
                 f"**Percentile {row['percentile']:.1f}** among this project's recent changes to "
-                f"code. About **{row['risk']:.0%}** of the changes of that rank bring a bug."
+                f"code. An estimated **{row['risk']:.1%}** of changes of that rank bring a bug."
             )
         else:
             lines.append("**Percentile 0**, the lowest: it changes none of the product's code.")
