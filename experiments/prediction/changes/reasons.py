@@ -32,7 +32,7 @@ def reasons(model: Model, features: Mapping[str, int]) -> str:
     raising.sort(key=terms.__getitem__, reverse=True)
     size = _counted("new_lines", features["new_lines"])
     if not features["new_lines"]:
-        size = "it only deletes, moves or imports code"
+        size = "no new line of code"
     elif features["files"] > 1:
         size += f" in {features['files']:,} files"
     return "; ".join([size, *(_counted(name, features[name]) for name in raising[:_SHOWN])])
@@ -42,7 +42,7 @@ def why_lowest(judge: Judge, changes: Sequence[Change]) -> str:
     """What a change holds that leaves the product's code as it was. These are its source files."""
     edited = [change for change in changes if change.edited]
     if not edited:
-        return "only renames" if changes else "no source file changes"
+        return "only the names or modes of files" if changes else "no source file changes"
     if all(judge.facts.path_rules.is_test(change.path) for change in edited):
         return "only tests"
     if product_changes(judge, edited):
