@@ -98,7 +98,8 @@ class Repository:
         return Path(output.name)
 
     def _likely_cause(self, said: str) -> str:
-        if re.search("No space left|Disk quota|File too large", said):
+        # A limit on a file's size kills git before it says anything.
+        if not said or re.search("No space left|Disk quota|File too large", said):
             return f"Free some space in {self.path.parent}, or name another folder in TMPDIR"
         if not _MISSING_OBJECT.search(said):
             return "Check the repository with `git fsck`, and the free memory and disk space"
