@@ -14,7 +14,7 @@ from functools import cache
 from sqlite_utils import Database
 
 from miner.common.fixes import KEYWORDS
-from miner.store.cache import cache_of, digest
+from miner.store.cache import cache_of, digest, digest_of_texts
 
 SOMEONE = "someone"
 
@@ -123,7 +123,7 @@ def anonymised(db: Database, project: str, kind: str, texts: Sequence[str]) -> l
         return [(at, text) for at, text in found if text != texts[at]]
 
     people = [sorted(found) for found in _stored_people(db, project)]
-    key, result = digest(is_shared(db, project), people, texts), list(texts)
+    key, result = digest(is_shared(db, project), people, digest_of_texts(texts)), list(texts)
     for at, text in cache_of(db, project).recall_latest(f"anonymised {kind}", key, changed):
         result[at] = text
     return result
