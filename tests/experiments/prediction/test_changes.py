@@ -160,9 +160,11 @@ def test_what_comes_later_alters_no_rating(tmp_path, monkeypatch, seed):
     story.commit("P-1: a first try", edit=[PATHS[2]])
     story.fetch()
     before = every(story)
-    story.branch("old", 4)
+    story.branch("0.9.x", 4)
     story.today = 30  # a branch that is pushed late, with early dates
-    work(story, 6, seed, on="old")
+    story.commit("fix: a crash", edit=PATHS, on="0.9.x")
+    work(story, 6, seed, on="0.9.x")
+    story.release("0.9.1", on="0.9.x")
     story.today = 400
     work(story, 6, seed)
     story.revert(3)
