@@ -7,7 +7,7 @@ from typing import Generic, TypeVar
 T = TypeVar("T")
 
 _RECENT_LINES = 500_000
-_CHECKPOINT_LINES = 2_500_000
+_CHECKPOINT_LINES = 1_500_000
 _FIRST_SPACING = 8
 
 

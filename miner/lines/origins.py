@@ -63,7 +63,7 @@ class Origins:
         self.forerunner = lru_cache(65536)(self._forerunner)
         self.matches = lru_cache(4096)(self._match)
         self._renamings = lru_cache(1024)(self._read_renamings)
-        self._deleted = lru_cache(4096)(self._runs_deleted)
+        self._deleted = lru_cache(1024)(self._runs_deleted)
         self._former = lru_cache(256)(self._runs_former)
 
     def origin(self, line: int) -> int:

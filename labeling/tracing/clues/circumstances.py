@@ -39,7 +39,7 @@ class _Traits(NamedTuple):
 class Circumstances:
     def __init__(self, facts: Facts) -> None:
         self._facts, self._citations = facts, Citations(facts.commits)
-        self._traits = lru_cache(16384)(self._read_traits)
+        self._traits = lru_cache(4096)(self._read_traits)
 
     def add_cited(self, clues: Clues, fix: Fix, said: str) -> None:
         facts = self._facts

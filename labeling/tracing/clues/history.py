@@ -23,7 +23,7 @@ _EDGE = 2  # lines on each side of a spot beside which removed code is looked fo
 class History:
     def __init__(self, facts: Facts) -> None:
         self._facts = facts
-        self._pickaxe = lru_cache(512)(partial(Pickaxe, facts.lines))
+        self._pickaxe = lru_cache(192)(partial(Pickaxe, facts.lines))
 
     def add(self, clues: Clues, fix: Fix, spots: Sequence[tuple[Part, Spot]]) -> None:
         by_file = defaultdict(list)
