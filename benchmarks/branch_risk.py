@@ -12,7 +12,7 @@ _REVERTED = 20  # the branch takes back this many of the latest commits
 
 def run(work: Path) -> list[dict[str, object]]:
     places, clone, db = sources("AMQ"), work / "activemq.git", work / "defects.db"
-    subprocess.run(["git", "clone", "--quiet", "--bare", places["repo"], clone], check=True)
+    subprocess.run(["git", "clone", "--quiet", "--mirror", places["repo"], clone], check=True)
     fetch("AMQ", db, "--metrics", "process", repo=clone, issues=places["issues"])
     git = ["git", "-C", str(clone), "-c", "user.name=A", "-c", "user.email=a@example.org"]
     undo = ["commit-tree", f"HEAD~{_REVERTED}^{{tree}}", "-p", "HEAD", "-m", "Go back"]
