@@ -16,6 +16,7 @@ _NEWEST_OF = ("deleted_last", "beside_first", "touched_changed")
 _OLDEST_OF = ("deleted_first", "beside_first", "faulty_words")
 _WHOLE = 0.99
 _WHOLE_OF = ("faulty_words", "undone_lines")
+# The clues that a commit has only by changing what the code at the fix does.
 _OWN_WORK = (
     *("deleted_first", "deleted_edited", "beside_first", "beside_edited"),
     *("near_first", "near_edited", "opener_first", "sound_form", "removed_here", "undone_lines"),
@@ -57,11 +58,13 @@ class Search:
         for part, spot in spots:
             blame.add(part, spot, 1 / len(spots))
         self._history.add(clues, fix, spots)
+        for clue in _OWN_WORK:
+            clues["own_work"].update(dict.fromkeys(clues[clue], 1.0))
 
     def _uncleared(self, fix: Fix, clues: Clues) -> set[int]:
         """A commit cannot have brought a bug by restyling or moving code, or through tests."""
         found = set(filter(fix.follows, set[int]().union(*clues.values())))
-        own_work = set[int]().union(*(clues[clue] for clue in _OWN_WORK))
+        own_work = clues["own_work"].keys()
         cited = {*clues["named_commit"], *clues["named_issue"]}
         found -= clues["moved"].keys() - own_work - cited
         if not fix.is_in_tests:
