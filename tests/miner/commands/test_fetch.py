@@ -327,4 +327,5 @@ def test_fetch_with_nothing_new_keeps_the_labels_but_misses_no_change(told, dump
     assert told.defective("1.0") == {"A.java": 1}
     told.issues[0]["fields"]["versions"] = []
     told.fetch()
-    assert told.defective("1.0") == {}
+    with pytest.raises(InputError, match="No bug of P lists a version"):
+        told.defective("1.0")
