@@ -35,6 +35,7 @@ _REASONS = {
     "new_in_listed": "is new in the earliest version listed",
 }
 _REASONS_SHOWN = 3
+_UNDONE_ODDS = 2  # at least, against all others, for a commit that the fix only takes back
 _LEAST_KEPT = 0.001  # the probability under which a suspect is forgotten
 _LEAST_NAMED = 0.1  # the probability from which the best suspect is named
 _COMPANION = 0.01  # the same, for one that was made for the best one's issue
@@ -70,12 +71,15 @@ def rank(suspects: Suspects, weights: Weights) -> list[Candidate]:
         for commit, strength in strengths(suspects, clue):
             if commit in scores:
                 scores[commit] += weight * strength
-    likeliest = sorted(scores, key=lambda commit: -scores[commit])
+    top = max(scores.values())
+    odds = {commit: exp(score - top) for commit, score in scores.items()}
+    total = sum(odds.values()) + (0 if suspects.is_certain else exp(weights[NO_SUSPECT] - top))
+    if suspects.undone is not None:
+        others = total - odds[suspects.undone]
+        odds[suspects.undone] = max(odds[suspects.undone], _UNDONE_ODDS * others)
+        total = others + odds[suspects.undone]
+    likeliest = sorted(odds, key=lambda commit: -odds[commit])
     best = likeliest[0]
-    odds = {commit: exp(score - scores[best]) for commit, score in scores.items()}
-    total = sum(odds.values())
-    if not suspects.is_certain:
-        total += exp(weights[NO_SUSPECT] - scores[best])
 
     is_known = suspects.is_certain or odds[best] / total >= _LEAST_NAMED
     issue, found = suspects.tickets[best], []

@@ -27,7 +27,8 @@ class Suspects(NamedTuple):
     commits: list[int]  # oldest first
     clues: Clues
     tickets: dict[int, str | None]  # what each was made for
-    is_certain: bool  # whether one of them must be right
+    is_certain: bool  # whether the fix blames them, and so one must be right
+    undone: int | None = None  # the one whose edit the fix takes back, if that is all it does
 
 
 class Search:
@@ -43,13 +44,16 @@ class Search:
         self._circumstances.add_cited(clues, fix, said)
         if len(clues["blamed_commit"]) != 1:
             self._add_from_code(clues, fix)
-        certain = _certain(clues)
-        commits = sorted(certain or self._uncleared(fix, clues), key=fix.order)
-        if len(commits) > 1 or not certain:
+        blamed = clues["blamed_commit"].keys() or clues["blamed_issue"].keys()
+        commits = sorted(blamed or self._uncleared(fix, clues), key=fix.order)
+        if len(commits) > 1 or not blamed:
             _add_standing(clues, commits)
             self._circumstances.add(clues, fix, commits, said)
         tickets = {commit: self._ticket(commit) for commit in commits}
-        return Suspects(commits, clues, tickets, bool(certain))
+        shares = (*clues["undone_in_place"].items(), *clues["put_back"].items())
+        undone = {commit for commit, share in shares if share > _WHOLE}
+        last_undone = max(undone.intersection(commits), key=fix.order, default=None)
+        return Suspects(commits, clues, tickets, bool(blamed), last_undone)
 
     def _add_from_code(self, clues: Clues, fix: Fix) -> None:
         spots = [(part, spot) for part in fix.parts for spot in part.spots]
@@ -76,14 +80,6 @@ class Search:
         facts = self._facts
         edits = (c for c in facts.lines.changes(commit) if c.edited and facts.is_product(c))
         return any(not facts.lines.changes_only_tests(commit, change) for change in edits)
-
-
-def _certain(clues: Clues) -> set[int]:
-    """A fix that blames a commit is believed, and one that only undoes a commit shows it."""
-    blamed = clues["blamed_commit"].keys() or clues["blamed_issue"].keys()
-    shares = (*clues["undone_in_place"].items(), *clues["put_back"].items())
-    undone = {commit for commit, share in shares if share > _WHOLE}
-    return set(blamed) or undone
 
 
 def _add_standing(clues: Clues, commits: list[int]) -> None:

@@ -11,9 +11,12 @@ _CONTROL = re.compile(
     rb"\W*(?:if|else|elif|for|foreach|while|do|loop|switch|match|select|case|default|catch|except"
     rb"|try|finally|with|synchronized|return|unless|when)\b"
 )
-_GUARD = re.compile(
-    rb"\b(?:if|unless|guard|assert)\b(.*?)(?:\b(?:return|throw|raise|then)\b|[{;]|$)"
+_CONDITIONS = (
+    re.compile(rb"\b(?:if|unless|guard|assert)\b(.*?)(?:\b(?:return|throw|raise|else)\b|[{;]|$)"),
+    re.compile(rb"\b(?:require|check|assert|ensure)\w*!?\((.*)"),
+    re.compile(rb"^(?:.*(?:\breturn | = ))?(.*?) \? "),  # a ? b : c
 )
+_LONGEST_CONDITION = 300  # characters; a longer line is minified or data
 _NAME = re.compile(rb"[A-Za-z_]\w*")
 _PLAIN = {b"null", b"NULL", b"nullptr", b"nil", b"None", b"undefined", b"is", b"not", b"and", b"or"}
 _DEFINITION = re.compile(rb"\(|\bdef\b")
@@ -33,8 +36,11 @@ def depth(code: bytes) -> int | None:
 
 def guarded_names(lines: Iterable[bytes]) -> set[bytes]:
     """The names that these lines' conditions look at, however the conditions are worded."""
-    conditions = (condition for line in lines for condition in _GUARD.findall(line))
-    return {name for condition in conditions for name in _NAME.findall(condition)} - _PLAIN
+    names: set[bytes] = set()
+    for line in lines:
+        for pattern in _CONDITIONS if len(line) <= _LONGEST_CONDITION else ():
+            names.update(_NAME.findall(b" ".join(pattern.findall(line))))
+    return names - _PLAIN
 
 
 def blocks_around(code: Mapping[int, bytes], place: int, indented: int) -> Blocks:

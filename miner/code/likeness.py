@@ -16,7 +16,7 @@ _NAME = re.compile(rb"[A-Za-z_$][\w$]*")
 _HINTED = {".py", ".pyi", ".pyw", ".pyx", ".ts", ".tsx", ".mts", ".cts"}
 _QUOTES, _SPACE = bytes.maketrans(b'"', b"'"), b" \t\r\x0b\x0c"
 _OPENING, _CLOSING = {b"(", b"[", b"{"}, {b")", b"]", b"}"}
-_DEFINING = {b"def", b"async", b"function"}
+_DEFINING = {b"def", b"function", b"func", b"fn", b"fun", b"lambda"}
 _NO_TYPES = {b"return", b"new", b"throw", b"raise", b"in", b"not", b"and", b"or", b"if", b"else"}
 
 
@@ -46,7 +46,10 @@ def words_at_edit(old: bytes, added: Sequence[bytes]) -> list[bytes]:
 
 
 def unstyled(code: bytes) -> bytes:
-    """A line without what formatters choose: spaces, the kind of quotes and closing marks."""
+    """A line without what formatters and linters choose: spaces, the kind of quotes, closing
+    marks, and whether a variable is declared constant."""
+    if code.lstrip().startswith((b"var ", b"let ")):
+        code = b"const" + code.lstrip()[3:]
     return code.replace(b"final ", b"").translate(_QUOTES, _SPACE).rstrip(b";,")
 
 
@@ -54,7 +57,7 @@ def differs_by_hints(old: Line, new: Line, ending: str) -> bool:
     """Whether `new` is `old` with type hints added, or is a function's head with other hints."""
     if ending not in _HINTED or not new or (b":" not in new and b">" not in new):
         return False
-    before = _without_hints(old) if new[0] in _DEFINING else old
+    before = _without_hints(old) if _DEFINING.intersection(new[:3]) else old
     return unstyled(b" ".join(before)) == unstyled(b" ".join(_without_hints(new)))
 
 
@@ -86,7 +89,8 @@ def _is_declared(line: Line, at: int) -> bool:
         return False
     if after.startswith(b":=") or (after.startswith(b"=") and not after.startswith(b"==")):
         return before != b"."
-    if line[0] in _DEFINING and before in (b"(", b","):
+    is_head = _DEFINING.intersection(line[:at]) or b"=>" in b"".join(line[at:])
+    if is_head and before in (b"(", b","):
         return True
     is_typed = bool(_NAME.fullmatch(before)) or (before in (b"*", b">") and after[:1] in b";,)")
     return is_typed and before not in _NO_TYPES

@@ -62,7 +62,8 @@ class History:
             lost = words(b"\n".join(lines))
             alike[commit] = max(alike.get(commit, 0), likeness(gained, lost))
             is_same = restored and restored <= set(map(unstyled, lines))
-            if is_same or (checked and checked == guarded_names(lines)):
+            is_guard = checked and set() < guarded_names(lines) <= checked
+            if is_same or is_guard:
                 undone.append(commit)
         for commit, strength in alike.items():
             clues["removed_here"][commit] += share

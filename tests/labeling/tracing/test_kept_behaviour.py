@@ -16,6 +16,12 @@ function parse(record) {{
   {}return Object.fromEntries(fields)
 }}
 """
+GO = """\
+func Parse(record *Record) Row {{
+\tfields := strings.Split(record.Text, ",")
+\t{}return Row(fields)
+}}
+"""
 JAVA = """\
 class Parser {{
     Row parse(Record record) {{
@@ -27,6 +33,8 @@ class Parser {{
 FAULTS = {
     "a.py": (PYTHON, "fields = pad(fields, record['width'] + 1)\n    "),
     "a.js": (JAVASCRIPT, "pad(fields, record['width'] + 1)\n  "),
+    "a.go": (GO, "fields = pad(fields, record.Width + 1)\n\t"),
+    "b.js": (JAVASCRIPT, "var width = record.width + 1\n  "),
     "A.java": (JAVA, "flds = pad(flds, record.width() + 1);\n        "),
 }
 
@@ -81,6 +89,8 @@ def holders(story):
         ("a.py", locked),
         ("a.py", hinted),
         ("a.js", with_semicolons),
+        ("b.js", lambda text: text.replace("var ", "const ")),
+        ("a.go", lambda text: text.replace("record", "line")),
         ("A.java", lambda text: text.replace("flds", "fields")),
         ("A.java", lambda text: text.replace("record", "line")),
     ],
@@ -150,6 +160,9 @@ def test_files_that_share_only_a_licence_are_two(story):
     [
         "        if (record == null) return null;\n",
         "        if (null == record) {\n            return Row.EMPTY;\n        }\n",
+        "        if (record == null || record.isBlank()) throw new NoRecord();\n",
+        "        Objects.requireNonNull(record);\n",
+        "        record = record == null ? Record.NONE : record;\n",
     ],
 )
 def test_a_deleted_guard_is_the_cause_though_it_is_worded_anew(story, guard):
