@@ -23,7 +23,7 @@ def report(out: StrPath = DEFAULT_OUT, *, area: str | None = None) -> pd.DataFra
 
     Returns:
         The studies' summaries, stacked: `study`, then each one's own columns, which
-        docs/experiments.md gives. `attrs["answers"]` has each study's question and answer.
+        docs/report.md gives. `attrs["answers"]` has each study's question and answer.
 
     Example:
         >>> experiments.run("noise-profile", out="results", jobs=1)

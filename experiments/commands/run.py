@@ -90,7 +90,7 @@ def run(
 
     Returns:
         The studies' summaries, stacked: `study`, then each one's own columns, which
-        docs/experiments.md gives. `attrs["answers"]` has each study's question and answer.
+        docs/report.md gives. `attrs["answers"]` has each study's question and answer.
 
     Example:
         >>> experiments.run("noise-profile", db="defects.db", out="results", jobs=1)
