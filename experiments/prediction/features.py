@@ -1,7 +1,8 @@
 """What a ranking knows of each file of a commit. docs/predict.md gives the definitions."""
 
 from collections.abc import Iterable, Sequence
-from posixpath import commonprefix, dirname, splitext
+from itertools import takewhile
+from posixpath import dirname, splitext
 
 import numpy as np
 import pandas as pd
@@ -117,7 +118,8 @@ class Features:
 def _modules(paths: Sequence[str]) -> np.ndarray:
     """Each file's highest folder that not all of the files share."""
     folders = [path.split("/")[:-1] for path in paths]
-    shared = len(commonprefix(folders))
+    levels = zip(*folders, strict=False)
+    shared = len(list(takewhile(lambda names: len(set(names)) == 1, levels)))
     return np.array(["/".join(folder[: shared + 1]) for folder in folders], object)
 
 

@@ -226,7 +226,7 @@ def test_interrupted_fetch_changes_nothing(told, tmp_path, monkeypatch, dump):
     before = dump(told.db)
     go_on(told)
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(fetching, "store_refs", lambda *_: signal.raise_signal(signal.SIGINT))
+        patch.setattr(fetching, "store_refs", lambda *_: signal.default_int_handler(2, None))
         told.fetch()
     assert dump(told.db) == before
 
