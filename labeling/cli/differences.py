@@ -144,7 +144,7 @@ def explain(
     if form != "table":
         show(chain, form)
         return
-    rows = chain.astype(object).fillna("").to_dict("records")
+    rows = chain.astype(object).where(chain.notna(), "").to_dict("records")
     _say(f"{rows[0]['path']} in {rows[0]['project']} {rows[0]['release']}")
     for kind in dict.fromkeys(row["labeling"] for row in rows):
         title = _TITLES[kind]
