@@ -7,6 +7,7 @@ from operator import or_
 
 from labeling.facts import Facts
 from miner.common.times import seconds
+from miner.links.backports import with_copies
 from miner.links.reverts import Revert
 from miner.versions.releases import Release
 
@@ -125,14 +126,7 @@ class Shipping:
 
     def _copies(self, commit: int) -> set[int]:
         """The commit, what it repeats, and the backports of those."""
-        found = {commit}
-        for edges in (self._facts.sources, self._backports):
-            stack = list(found)
-            while stack:
-                new = set(edges.get(stack.pop(), ())) - found
-                found |= new
-                stack += new
-        return found
+        return with_copies(commit, self._facts.sources, self._backports)
 
     @cached_property
     def _backports(self) -> dict[int, list[int]]:

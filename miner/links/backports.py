@@ -157,3 +157,17 @@ def _named(
             yield Backport(position, source, "cherry-pick")
         for source in references.by_revision(position, words) if _MERGING.search(words) else ():
             yield Backport(position, source, "merged revision")
+
+
+def with_copies(
+    commit: int, sources: Mapping[int, Iterable[int]], backports: Mapping[int, Iterable[int]]
+) -> set[int]:
+    """The commit, what it repeats, and the backports of those, through backports of backports."""
+    found = {commit}
+    for edges in (sources, backports):
+        stack = list(found)
+        while stack:
+            new = set(edges.get(stack.pop(), ())) - found
+            found |= new
+            stack += new
+    return found

@@ -13,7 +13,7 @@ from miner.common.times import seconds
 from miner.git.diffs import Change
 from miner.git.graph import Graph
 from miner.git.log import Commit
-from miner.links.backports import SQUASH, Backport
+from miner.links.backports import SQUASH, Backport, with_copies
 
 Hunks = Callable[[str, str], Sequence[Hunk] | None]  # between two blobs
 
@@ -115,14 +115,7 @@ class _Finder:
 
     def _holders(self, commit: int) -> set[int]:
         """The commits known to have this one's change, through backports of backports."""
-        found = {commit}
-        for edges in (self._sources, self._copies):
-            stack = list(found)
-            while stack:
-                new = set(edges.get(stack.pop(), ())) - found
-                found |= new
-                stack += new
-        return found
+        return with_copies(commit, self._sources, self._copies)
 
     def _ends_alike(self, change: Change, other: int) -> bool:
         """Whether the change leaves its file just as that commit, or one after it, left it."""
