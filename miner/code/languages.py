@@ -2,6 +2,7 @@
 
 import re
 from functools import cache
+from posixpath import splitext
 
 # Pygments lists every language's endings, but does not say which languages are for programming.
 # These modules of its lexers are for data, prose, styles, schemas, builds and transcripts.
@@ -41,6 +42,11 @@ def source_endings() -> frozenset[str]:
     """In lower case, each with its dot."""
     found = {ending for _, endings in _languages() for ending in endings}
     return frozenset(f".{ending}" for ending in found.union(_MORE_ENDINGS.split()))
+
+
+def ending_of(path: str) -> str:
+    """A path's ending in lower case, such as ".py"."""
+    return splitext(path)[1].lower()
 
 
 def script_ending(content: bytes) -> str:

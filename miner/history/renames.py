@@ -6,7 +6,7 @@ from posixpath import basename, splitext
 
 from miner.code import MAX_BYTES
 from miner.code.imports import import_lines
-from miner.code.languages import source_endings
+from miner.code.languages import ending_of, source_endings
 from miner.code.likeness import words
 from miner.code.tokens import Source
 from miner.git.contents import blob_sizes, read_blobs
@@ -58,7 +58,7 @@ def _conversions(changes: list[Change]) -> Iterator[Change]:
             ]
             is_alone = sum(splitext(c.path)[0] == splitext(new.path)[0] for c in added[stem]) == 1
             olds = deleted[stem] if len(added[stem]) == 1 and not beside else beside
-            if is_alone and len(olds) == 1 and _ending(olds[0].path) != _ending(new.path):
+            if is_alone and len(olds) == 1 and ending_of(olds[0].path) != ending_of(new.path):
                 yield new._replace(kind="R", old_path=olds[0].path, old_blob=olds[0].old_blob)
 
 
@@ -71,8 +71,8 @@ def _halves(rename: Change) -> tuple[Change, Change]:
 
 def _shared_words(repository: Repository, renames: list[Change]) -> dict[Change, float]:
     """The share of the words of both versions' code that each has. Without code, there is none."""
-    endings = {rename.blob: _ending(rename.path) for rename in renames}
-    endings |= {rename.old_blob: _ending(rename.old_path or "") for rename in renames}
+    endings = {rename.blob: ending_of(rename.path) for rename in renames}
+    endings |= {rename.old_blob: ending_of(rename.old_path or "") for rename in renames}
     found = {
         blob: _code_words(content, endings[blob])
         for blob, content in read_blobs(repository, endings)
@@ -94,11 +94,7 @@ def _code_words(content: bytes, ending: str) -> frozenset[bytes]:
 
 
 def _is_program(path: str) -> bool:
-    return _ending(path) in source_endings()
-
-
-def _ending(path: str) -> str:
-    return splitext(path)[1].lower()
+    return ending_of(path) in source_endings()
 
 
 def _stem(path: str) -> str:

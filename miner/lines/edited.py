@@ -1,11 +1,11 @@
 """The code that a change deletes and adds, and how much of it is only moved."""
 
 from collections.abc import Iterable, Sequence
-from posixpath import splitext
 
 from miner.code.fragments import fragments
 from miner.code.imports import is_import
 from miner.code.inline_tests import inline_test_lines
+from miner.code.languages import ending_of
 from miner.code.moves import Run, moved_lines
 from miner.code.syntaxes import PYTHON
 from miner.code.tokens import Source, read
@@ -37,7 +37,7 @@ def edited_code(
 
     Comments, imports and space count for nothing, and nor do the file's own `tests` unless asked.
     """
-    hunks, ending = lines.hunks(change), splitext(change.path)[1].lower()
+    hunks, ending = lines.hunks(change), ending_of(change.path)
     if ending in _READ_WHOLE:
         old = _product(lines.before(commit, change), [hunk.old for hunk in hunks], tests)
         new = _product(lines.after(commit, change), [hunk.new for hunk in hunks], tests)

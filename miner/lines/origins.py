@@ -4,10 +4,10 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import accumulate, islice
-from posixpath import splitext
 
 from miner.code.edits import Hunk
 from miner.code.fragments import fragment
+from miner.code.languages import ending_of
 from miner.code.likeness import declares, differs_by_hints, substitutions, unstyled
 from miner.code.tokens import Source
 from miner.git.diffs import Change
@@ -132,7 +132,7 @@ class Origins:
                 continue
             names = substitutions(before, after)
             is_renamed = names and names.items() <= self._renamings(commit, change)
-            if is_renamed or differs_by_hints(before, after, _ending(change)):
+            if is_renamed or differs_by_hints(before, after, ending_of(change.path)):
                 found[now] = was
         return found
 
@@ -186,11 +186,7 @@ def id_at(text: Text, number: int) -> int | None:
 
 def code_of(change: Change, lines: Sequence[bytes]) -> Source:
     """A reader of some lines of a change's hunk."""
-    return fragment(lines, _ending(change))
-
-
-def _ending(change: Change) -> str:
-    return splitext(change.path)[1].lower()
+    return fragment(lines, ending_of(change.path))
 
 
 def _unpaired(hunk: Hunk, paired: dict[int, int]) -> Iterator[tuple[int, int]]:

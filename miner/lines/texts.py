@@ -15,7 +15,7 @@ from typing import NamedTuple
 from miner.code import inline_tests
 from miner.code.cosmetics import Effect, effect
 from miner.code.edits import Hunk
-from miner.code.languages import script_ending, source_endings
+from miner.code.languages import ending_of, script_ending, source_endings
 from miner.code.tokens import tokens
 from miner.git.diffs import Change
 from miner.git.graph import Graph
@@ -143,7 +143,7 @@ class LineHistory:
 
     def changes_only_tests(self, commit: int, change: Change) -> bool:
         """Whether the only code that it changes is that of tests within the file."""
-        may_have_tests = splitext(change.path)[1].lower() in inline_tests.ENDINGS
+        may_have_tests = ending_of(change.path) in inline_tests.ENDINGS
         return may_have_tests and self.effect(commit, change) is Effect.TESTS
 
     @cached_property
@@ -241,5 +241,5 @@ def _spliced(lines: list[bytes], hunks: Sequence[Hunk]) -> list[bytes]:
 
 
 def _ending(path: str, lines: Sequence[bytes]) -> str:
-    ending = splitext(path)[1].lower()
+    ending = ending_of(path)
     return ending if ending in source_endings() else script_ending(b"\n".join(lines[:2])) or ending
