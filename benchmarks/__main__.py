@@ -8,9 +8,9 @@ from tempfile import TemporaryDirectory
 
 import click
 
-NAMES = [module.name for module in iter_modules([str(Path(__file__).parent)])]
-NAMES = [name for name in NAMES if name not in ("__main__", "measure", "peer", "released")]
-NAMES = [name for name in NAMES if name not in ("known_causes", "tracing_weights")]
+_NO_BENCHMARKS = {"__main__", "known_causes", "measure", "peer", "released", "tracing_weights"}
+_MODULES = [module.name for module in iter_modules([str(Path(__file__).parent)])]
+NAMES = [name for name in _MODULES if name not in _NO_BENCHMARKS]
 
 
 @click.command(epilog=f"Names: {', '.join(NAMES)}.")

@@ -156,11 +156,6 @@ class Facts:
         """The issues that each commit was made for."""
         return self._linked("fix", "pull")
 
-    @cached_property
-    def mentions(self) -> dict[int, list[str]]:
-        """The issues that each commit only names, as in "caused by P-1"."""
-        return self._linked("mention")
-
     def _linked(self, *roles: str) -> dict[int, list[str]]:
         linked = self.links.items()
         found = ((c, [key for key in keys if keys[key] in roles]) for c, keys in linked)

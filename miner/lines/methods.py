@@ -1,6 +1,6 @@
 """The methods of a file's version, and which of them a commit changed."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from posixpath import splitext
 
 from miner.code import Method, methods
@@ -31,12 +31,6 @@ def _cached(lines: LineHistory, path: str, blob: str, read: Callable[[], Text]) 
     if text.lines:  # the same blob may have lines at another path
         lines.cache.put("methods", key, found)
     return found
-
-
-def method_at(methods: Sequence[Method], number: int) -> Method | None:
-    """The innermost of a text's methods that holds a line."""
-    holders = (method for method in methods if method.first <= number <= method.last)
-    return min(holders, key=lambda method: method.last - method.first, default=None)
 
 
 def edited_methods(lines: LineHistory, commit: int, change: Change) -> list[str]:

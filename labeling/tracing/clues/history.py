@@ -74,8 +74,9 @@ class History:
     def _removals_at(self, part: Part, spot: Spot) -> Iterable[Removal]:
         removals, old = self._pickaxe(part.change.file_id).removals, spot.hunk.old
         ids = part.before.ids
-        edges = {*ids[max(old.start - 1 - _EDGE, 0) : old.start], *ids[old.stop - 1 :][:_EDGE]}
-        for line in edges:
+        above = ids[max(old.start - 1 - _EDGE, 0) : old.start]
+        below = ids[old.stop - 1 : old.stop - 1 + _EDGE]
+        for line in {*above, *below}:
             for step in self._facts.forms.steps(line):
                 yield from removals.get(step.line, ())
 
