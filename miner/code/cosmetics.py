@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from enum import StrEnum
-from itertools import chain, groupby, pairwise
+from itertools import chain, groupby, pairwise, takewhile
 
 from miner.code import methods
 from miner.code.edits import Hunk
@@ -76,7 +76,8 @@ def is_cosmetic(
     ):
         return True
 
-    old, new = _meaning(before, ending), _meaning(after, ending)
+    old_part, new_part = _differing_parts(was, now)
+    old, new = _meaning(was, old_part), _meaning(now, new_part)
     if old == new and not has_markup:
         return True
     if ending in _FORMATTED and _unformatted(old, ending) == _unformatted(new, ending):
@@ -125,6 +126,33 @@ def _has_same_lines(before: list[bytes], after: list[bytes], ending: str) -> boo
     )
 
 
+def _differing_parts(was: Source, now: Source) -> tuple[range, range]:
+    """The lines of each, less a top and a bottom that are the same and so need no reading.
+
+    Where layout is free, a text can be cut at a line that has only a closing brace.
+    """
+    old, new = range(1, len(was.lines) + 1), range(1, len(now.lines) + 1)
+    if was.ending not in FREE_FORM:
+        return old, new
+
+    def shared(one: Sequence[int], other: Sequence[int]) -> int:
+        """How many of these lines come before the last such brace that both have."""
+        same = (was.lines[a - 1] == now.lines[b - 1] for a, b in zip(one, other, strict=False))
+        for count in reversed(range(sum(takewhile(bool, same)))):
+            if _is_brace(was, one[count]) and _is_brace(now, other[count]):
+                return count
+        return 0
+
+    top = shared(old, new)
+    bottom = shared(old[top:][::-1], new[top:][::-1])
+    return old[top : len(old) - bottom], new[top : len(new) - bottom]
+
+
+def _is_brace(source: Source, number: int) -> bool:
+    is_alone = source.lines[number - 1].strip() == b"}"
+    return is_alone and source.tokens(range(number, number + 1)) == [[b"}"]]
+
+
 def _unformatted(meaning: list[bytes], ending: str) -> list[bytes]:
     """Without any of the marks that a formatter may change. In Rust, `;` drops a value."""
     marks = _FORMATTERS_MARKS.replace(b";", b"") if ending == ".rs" else _FORMATTERS_MARKS
@@ -148,13 +176,14 @@ def _methods_sorted(lines: Sequence[bytes], ending: str) -> list[object]:
         rest += lines[last : method.first - 1]
         if ending in _DEFINED_BEFORE_USE:
             code_above += sum(map(bool, source.uncommented(range(last + 1, method.first))))
-        found[method.signature], last = (code_above, _meaning(own, ending)), method.last
-    return [_meaning([*rest, *lines[last:]], ending), found]
+        found[method.signature], last = (code_above, _meaning(Source(own, ending))), method.last
+    return [_meaning(Source([*rest, *lines[last:]], ending)), found]
 
 
-def _meaning(lines: Sequence[bytes], ending: str) -> list[bytes]:
+def _meaning(source: Source, numbers: range | None = None) -> list[bytes]:
     """The tokens, with line ends and indentation where the language heeds them."""
-    statements = _imports_sorted(_statements(lines, ending), ending)
+    ending = source.ending
+    statements = _imports_sorted(_statements(source, numbers), ending)
     if ending in FREE_FORM:
         return _without_last_commas(chain.from_iterable(words for _, words in statements))
     if ending not in LINE_ENDED:
@@ -170,12 +199,14 @@ def _without_last_commas(words: Iterable[bytes]) -> list[bytes]:
     return [word for word, after in pairwise([*words, b""]) if (word, after) != (b",", b"}")]
 
 
-def _statements(lines: Sequence[bytes], ending: str) -> Iterator[Statement]:
+def _statements(source: Source, numbers: range | None) -> Iterator[Statement]:
     """Each line of code. It runs on in a string, or in a bracket of Python's or an import's."""
+    lines, ending = source.lines, source.ending
+    lines = lines if numbers is None else lines[numbers.start - 1 : numbers.stop - 1]
     widths, brackets, depth = [0], 0, 0
     statement: list[bytes] = []
     heeds_brackets = is_directive = False
-    for line, own in zip(lines, Source(lines, ending).tokens(), strict=True):
+    for line, own in zip(lines, source.tokens(numbers), strict=True):
         if own and not statement:
             spaced = line.expandtabs()
             width = len(spaced) - len(spaced.lstrip())

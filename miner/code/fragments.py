@@ -6,6 +6,7 @@ They may start inside a comment, so this is a good guess. Where the file is at h
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
+from miner.code.scanner import is_plain
 from miner.code.syntaxes import PYTHON, SYNTAXES
 from miner.code.tokens import Source
 
@@ -22,6 +23,7 @@ _KEYWORDS = b"""
 """
 _PLAIN_WORD = rb"(?!(?:%b)\b)[a-z]++" % b"|".join(_KEYWORDS.split())
 _THREE_WORDS = re.compile(rb" [a-z]++ [a-z]++ [a-z]")
+_COMMENT_INSIDE = re.compile(rb"\n\*|\*/| (?<=[a-z] )[a-z]++ [a-z]")  # in lines without indentation
 # No common language puts three plain words in a row, on a line that has no string or comment yet.
 _PROSE = re.compile(rb"""(?:[^"'`#/]*? )?%b %b %b\b""" % (_PLAIN_WORD, _PLAIN_WORD, _PLAIN_WORD))
 _STARRED = re.compile(rb"\s*+\*++(?:\s*+$|\s(?!.*[;{]\s*$))")
@@ -36,12 +38,19 @@ def fragment(lines: Sequence[bytes], ending: str) -> Source:
     if ending not in SYNTAXES:
         return Source(lines, ending, midway=True)
     own = _after_docstring(lines) if ending in PYTHON else _after_comment(lines)
-    for at, line in enumerate(own):
+    for at, line in enumerate(own) if _may_be_in_comment(own) else ():
         is_starred = ending not in PYTHON and _STARRED.match(line)
         is_prose = is_starred or (_THREE_WORDS.search(line) and _PROSE.match(line))
         if is_prose and not (b"*/" in line or _LONG_QUOTE.search(line) or b"`" in line):
             own[at] = b""
     return Source(own, ending, midway=True)
+
+
+def fragment_code(lines: Sequence[bytes], ending: str) -> list[bytes]:
+    """What their reader gives as `uncommented`. Most lines need no reader."""
+    if is_plain(b"\n".join(lines), ending) and not _may_be_in_comment(lines):
+        return list(map(bytes.rstrip, lines))
+    return fragment(lines, ending).uncommented()
 
 
 def fragments(runs: Iterable[Sequence[bytes]], ending: str) -> Iterator[Source]:
@@ -55,6 +64,10 @@ def fragments(runs: Iterable[Sequence[bytes]], ending: str) -> Iterator[Source]:
             plain.update(map(bytes.strip, run))
     if plain:
         yield fragment(sorted(plain), ending)
+
+
+def _may_be_in_comment(lines: Sequence[bytes]) -> bool:
+    return bool(_COMMENT_INSIDE.search(b"\n".join([b"", *map(bytes.lstrip, lines)])))
 
 
 def _after_comment(lines: Sequence[bytes]) -> list[bytes]:

@@ -1,7 +1,7 @@
 """Which file endings and interpreters are those of a programming language."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 from posixpath import splitext
 
 # Pygments lists every language's endings, but does not say which languages are for programming.
@@ -44,6 +44,7 @@ def source_endings() -> frozenset[str]:
     return frozenset(f".{ending}" for ending in found.union(_MORE_ENDINGS.split()))
 
 
+@lru_cache(2**14)
 def ending_of(path: str) -> str:
     """A path's ending in lower case, such as ".py"."""
     return splitext(path)[1].lower()

@@ -11,7 +11,11 @@ from operator import eq
 
 Line = Sequence[bytes]  # its tokens
 
-_WORD = re.compile(rb"[\w\x80-\xff]+|[<>!=&|+*/%^~?-]+")
+_LETTERS, _OPERATORS = rb"\w\x80-\xff", rb"<>!=&|+*/%^~?-"
+_WORD = re.compile(rb"[%b]+|[%b]+" % (_LETTERS, _OPERATORS))
+# Tables that turn every other character into a space, which finds words far faster than a pattern.
+_ONLY_LETTERS = re.sub(rb"[^%b]" % _LETTERS, b" ", bytes(range(256)))
+_ONLY_OPERATORS = re.sub(rb"[^%b]" % _OPERATORS, b" ", bytes(range(256)))
 _NAME = re.compile(rb"[A-Za-z_$][\w$]*")
 _HINTED = {".py", ".pyi", ".pyw", ".pyx", ".ts", ".tsx", ".mts", ".cts"}
 _QUOTES, _SPACE = bytes.maketrans(b'"', b"'"), b" \t\r\x0b\x0c"
@@ -22,7 +26,8 @@ _NO_TYPES = {b"return", b"new", b"throw", b"raise", b"in", b"not", b"and", b"or"
 
 def words(code: bytes) -> frozenset[bytes]:
     """The names, numbers and operators of a line without comments, and the words in its strings."""
-    return frozenset(_WORD.findall(code))
+    names, operators = code.translate(_ONLY_LETTERS), code.translate(_ONLY_OPERATORS)
+    return frozenset(names.split() + operators.split())
 
 
 def likeness(one: Set[bytes], other: Set[bytes]) -> float:

@@ -27,12 +27,47 @@ _LEXERS = {
 }
 
 
-def scan(source: bytes, ending: str, *, midway: bool = False) -> Iterator[Span]:
-    """The comments and strings, in order. A source that is `midway` is not a file's start."""
+def scan(source: bytes, ending: str, *, midway: bool = False, start: int = 0) -> Iterator[Span]:
+    """The comments and strings, in order. A source that is `midway` is not a file's start.
+
+    Those above `start` are left out. It has to be a place that `Restarts` gave.
+    """
     if ending not in SYNTAXES:
         return _lexed(source, ending, midway)
-    spans = _scanned(source, ending, midway)
+    spans = _scanned(source, ending, midway, start)
     return _with_docstrings(source, spans) if SYNTAXES[ending].has_docstrings else spans
+
+
+def is_plain(source: bytes, ending: str) -> bool:
+    """Whether a quick look shows that a piece of code is ASCII, with no comment and no string."""
+    return ending in SYNTAXES and source.isascii() and not _compiled(ending)[0](source)
+
+
+class Restarts:
+    """The places in a text that surely lie in no comment or string, so that a scan can start there.
+
+    Few languages have them. In the others, every scan starts at the top.
+    """
+
+    def __init__(self, source: bytes, ending: str) -> None:
+        quotes = SYNTAXES[ending].long_quotes if ending in SYNTAXES else ()
+        found = [source.find(quote) for quote in quotes]
+        self._source = source
+        self._last = min((len(source) if at < 0 else at for at in found), default=0)
+
+    def above(self, at: int, known: int) -> int:
+        """The start of the line that holds `at`, or of one a little above, or else `known`, which
+        is a place that a scan has reached."""
+        source, at = self._source, min(at, self._last)
+        while (at := source.rfind(b"\n", known, at) + 1) > known:
+            opened = source.rfind(b"/*", known, at)
+            if opened >= 0 and source.find(b"*/", opened + 2, at) < 0:
+                at = opened
+            elif source.endswith((b"\\\n", b"\\\r\n"), 0, at):
+                at -= 1
+            else:
+                return at
+        return known
 
 
 class _Hole(NamedTuple):
@@ -42,10 +77,9 @@ class _Hole(NamedTuple):
     template: Template | None
 
 
-def _scanned(source: bytes, ending: str, midway: bool) -> Iterator[Span]:
+def _scanned(source: bytes, ending: str, midway: bool, at: int) -> Iterator[Span]:
     outside, in_hole, rules = _compiled(ending)
     holes: list[_Hole] = []
-    at = 0
     if SYNTAXES[ending].preamble and not midway:
         at = _end(SYNTAXES[ending].preamble, source, 0)
         yield 0, at, Kind.STRING

@@ -49,6 +49,9 @@ class Syntax(NamedTuple):
     rules: tuple[Rule | Nested | Template | Heredoc, ...]  # the first that matches wins
     has_docstrings: bool = False
     preamble: str = ""  # text before the code starts
+    # What may open a string of several lines. It is given only where nothing else runs on past a
+    # line's end but a `/* comment */` that holds no other, or a line that ends in a backslash.
+    long_quotes: tuple[bytes, ...] = ()
 
 
 def _comment(pattern: str) -> Rule:
@@ -102,9 +105,10 @@ _C = Syntax(
         _DOUBLE,
         Rule(Kind.CODE, r"'(?<=[0-9a-fA-F]')[0-9a-fA-F]{2}"),  # 1'000
         _SINGLE,
-    )
+    ),
+    long_quotes=(b'R"',),
 )
-_JAVA = Syntax((_SLASHES, _BLOCK, _long('"""'), _DOUBLE, _SINGLE))
+_JAVA = Syntax((_SLASHES, _BLOCK, _long('"""'), _DOUBLE, _SINGLE), long_quotes=(b'"""',))
 _C_SHARP = Syntax(
     (
         _SLASHES,
@@ -115,7 +119,8 @@ _C_SHARP = Syntax(
         _string(r'"(?<=\$")(?:[^"\\{\r\n]++|\\.|\{\{|\{[^{}\r\n]*+\})*+"'),
         _DOUBLE,
         _CHARACTER,
-    )
+    ),
+    long_quotes=(b'@"', b'@$"', b'"""'),
 )
 _GO = Syntax(
     (
@@ -123,7 +128,8 @@ _GO = Syntax(
         _directive(r'//(?=[^\n]*+\n(?://[^\n]*+\n){0,50}+import "C")'),
         Rule(Kind.DIRECTIVE, rf'/\*{_BLOCK_BODY}\*/(?=\s*+import "C")'),
         *(_SLASHES, _BLOCK, _string("`[^`]*+`?"), _DOUBLE, _CHARACTER),
-    )
+    ),
+    long_quotes=(b"`",),
 )
 _RUST = Syntax(
     (
@@ -137,7 +143,8 @@ _JAVASCRIPT = Syntax(
     (
         Rule(Kind.CODE, r"//(?<=[a-z]://)(?=\w)"),  # an address in markup
         *(_SHEBANG, _SLASHES, _BLOCK, _REGEX, Template("`", "`", r"\$\{"), _DOUBLE, _SINGLE),
-    )
+    ),
+    long_quotes=(b"`",),
 )
 _PYTHON = Syntax(
     (

@@ -9,9 +9,13 @@ from bisect import bisect_right
 from codecs import BOM_UTF8
 from collections import OrderedDict
 from collections.abc import Iterator, Sequence
-from itertools import accumulate
+from functools import cached_property
+from operator import itemgetter
 
-from miner.code.scanner import Span, scan
+import numpy as np
+from numpy.typing import NDArray
+
+from miner.code.scanner import Restarts, Span, scan
 from miner.code.syntaxes import C_FAMILY, JAVASCRIPT, PYTHON, Kind
 
 Tokens = list[list[bytes]]  # of each line
@@ -32,10 +36,11 @@ _WORDS = re.compile(rb"[\w\x80-\xff]+|\+\+|--|&&|\|\||\S")
 _SPACED = re.compile(rb"\S+")
 _PARTED_BY_WORDS = FREE_FORM | LINE_ENDED | INDENTED
 _SOURCES_KEPT = 64
+_SCANNED_ON = 1000  # bytes; over a longer stretch, a scan looks for a place to start anew
 
 
 class Source:
-    """One text. It is scanned once, and only as far down as it is asked about.
+    """One text. It is scanned only as far as it is asked about.
 
     Each question takes the numbers of some lines, or none for all, and has an answer for each. A
     line outside the text is blank.
@@ -46,9 +51,8 @@ class Source:
         self._text = b"\n".join([*lines, b""])
         if self._text.startswith(BOM_UTF8):
             self._text = self._text.replace(BOM_UTF8, b"   ", 1)
-        self._lengths = [0, *accumulate(map(len, lines))]  # of the lines above, less newlines
-        self._unread = scan(self._text, ending, midway=midway)
-        self._spans: list[Span] = [(0, 0, Kind.COMMENT)]
+        self._midway = midway
+        self._scan_from(0)
         self._words = (_WORDS if ending in _PARTED_BY_WORDS else _SPACED).findall
 
     def tokens(self, numbers: range | None = None) -> Tokens:
@@ -106,14 +110,11 @@ class Source:
         """These lines' text, cut where a comment or a string starts or stops."""
         if not numbers:
             return
-        text, spans = self._text, self._spans
-        at, end = (self._lengths[n - 1] + n - 1 for n in (numbers.start, numbers.stop))
-        if spans[-1][1] < end:
-            for span in self._unread:
-                spans.append(span)
-                if span[1] >= end:
-                    break
-        for index in range(bisect_right(spans, at, key=lambda span: span[1]), len(spans)):
+        text, at, end = self._text, 0, len(self._text)
+        if len(numbers) < len(self.lines):
+            at, end = self._offset(numbers.start), self._offset(numbers.stop)
+        spans = self._spans_over(at, end)
+        for index in range(bisect_right(spans, at, key=itemgetter(1)), len(spans)):
             start, stop, kind = spans[index]
             if start >= end:
                 break
@@ -122,6 +123,39 @@ class Source:
             yield text[max(start, at) : min(stop, end)], kind
             at = stop
         yield text[at:end], Kind.CODE
+
+    def _spans_over(self, at: int, end: int) -> list[Span]:
+        """At least those that lie in this part of the text."""
+        first, last = self._spans[0][0], self._spans[-1][1]
+        if at < first:
+            self._scan_from(self._restarts.above(at, 0))
+        elif at > last + _SCANNED_ON and (start := self._restarts.above(at, last)) > last:
+            self._scan_from(start)
+        spans = self._spans
+        if spans[-1][1] < end:
+            for span in self._unread:
+                spans.append(span)
+                if span[1] >= end:
+                    break
+            else:
+                spans.append((len(self._text), len(self._text), Kind.COMMENT))
+        return spans
+
+    def _scan_from(self, start: int) -> None:
+        self._unread = scan(self._text, self.ending, midway=self._midway, start=start)
+        self._spans: list[Span] = [(start, start, Kind.COMMENT)]
+
+    def _offset(self, number: int) -> int:
+        """Where a line starts."""
+        return int(self._line_ends[number - 2]) + 1 if number > 1 else 0
+
+    @cached_property
+    def _line_ends(self) -> NDArray[np.intp]:
+        return np.flatnonzero(np.frombuffer(self._text, np.uint8) == ord("\n"))
+
+    @cached_property
+    def _restarts(self) -> Restarts:
+        return Restarts(self._text, self.ending)
 
 
 def _add_string(found: Tokens, string: bytes) -> None:

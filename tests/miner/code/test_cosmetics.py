@@ -144,3 +144,18 @@ RUST = "fn f() {{ {} }}\n#[cfg(test)]\nmod tests {{\n    fn g() {{ {} }}\n}}\n".
 )
 def test_tests_within_a_file_are_not_the_product(before, after, expected):
     assert effect_of("rs", before, after) is expected
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "expected"),
+    [
+        ("f(a, b);", "f(a,\n  b);", Effect.COSMETIC),
+        ("int a[] = { 1,\n}\n;", "int a[] = {\n1\n}\n;", Effect.COSMETIC),
+        ("a();\nb();", "b();\na();", Effect.PRODUCT),
+        ("a();\n}\n{", "}\n{\na();", Effect.PRODUCT),
+        ('s = R"(\n}\na \n}\n)";', 's = R"(\n}\na\n}\n)";', Effect.PRODUCT),
+    ],
+)
+def test_an_edit_between_functions_that_stay_as_they_were(before, after, expected):
+    text = "void top() {\n  a();\n}\nvoid own() {\n%s\n}\nvoid bottom() {\n  b();\n}\n"
+    assert effect_of("cpp", text % before, text % after) is expected

@@ -1,9 +1,13 @@
+import re
+from random import Random
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from miner.code.fragments import fragment
+from miner.code.fragments import fragment, fragment_code
 from miner.code.imports import import_lines, is_import
+from miner.code.likeness import words as words_of
 from miner.code.syntaxes import SYNTAXES
 from miner.code.tokens import Source
 
@@ -61,6 +65,38 @@ def test_some_lines_read_as_they_do_in_the_whole_file(ending, pieces, data):
         numbers = range(first, first + data.draw(st.integers(0, 5)))
         assert asked.tokens(numbers) == [padded.get(number, []) for number in numbers]
     assert len(whole) == len(asked.uncommented()) == len(lines)
+
+
+@pytest.mark.parametrize("ending", [e for e in SYNTAXES if SYNTAXES[e].long_quotes])
+def test_a_scan_that_starts_midway_reads_as_one_from_the_top(ending):
+    usual = ["/*", "*/", "/*/", '"*/*"', "// /*", "// x\\", '"a\\', 'b"', "\\\r", "", "a; " * 200]
+    long_quotes = ['"""', "`", 'R"(', ')"', '@"', '$@"{', '@$"', '}"']
+    for seed in range(40):
+        random = Random(seed)
+        pieces = random.choices(usual, k=40) + random.choices(usual + long_quotes, k=40)
+        lines = [piece.encode() for piece in pieces]
+        whole, asked = Source(lines, ending).tokens(), Source(lines, ending)
+        for first in random.sample(range(1, len(lines)), 20):
+            numbers, expected = range(first, first + 2), whole[first - 1 : first + 1]
+            assert asked.tokens(numbers) == Source(lines, ending).tokens(numbers) == expected
+
+
+@settings(derandomize=True, deadline=None, max_examples=500)
+@given(
+    st.sampled_from([".c", ".py", ".js", ".hs"]),
+    st.lists(
+        st.sampled_from([*PIECES, " * a", "  this reads like prose", "\ufeffa; "]), max_size=3
+    ),
+)
+def test_a_fragment_has_the_same_code_without_a_reader(ending, pieces):
+    lines = [piece.encode() for piece in pieces]
+    assert fragment_code(lines, ending) == fragment(lines, ending).uncommented()
+
+
+@settings(derandomize=True)
+@given(st.binary())
+def test_words_are_runs_of_letters_or_of_operators(code):
+    assert words_of(code) == set(re.findall(rb"[\w\x80-\xff]+|[-<>!=&|+*/%^~?]+", code))
 
 
 @pytest.mark.parametrize(
