@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 from itertools import islice
+from threading import Lock
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from labeling.facts import Facts
@@ -23,8 +24,8 @@ from miner.store.projects import projects
 T = TypeVar("T")
 
 _SECONDS_EACH = 2.0  # of work left for each process: a worker takes about one to start
-_SECONDS_TIMED = 0.7  # of work, before what is left is estimated
-_BATCH = 16
+_SECONDS_TIMED = 0.2  # of work, before what is left is estimated
+_SMALLEST_BATCH, _LARGEST_BATCH = 8, 512
 _BUSY_SECONDS = 1
 
 
@@ -75,7 +76,11 @@ def _taken(take: Callable[[], T]) -> Iterator[T]:
 
 
 class _Workers(ExitStack, Generic[T]):
-    """They take batches from the far end of `waiting`."""
+    """They take batches from the far end of `waiting`.
+
+    Neighbours share their files, so batches are long. They shrink as the work runs out, so that
+    nobody is left waiting for the last.
+    """
 
     def __init__(
         self, facts: Facts, prepare: Callable[[Facts], Callable[[T], object]], waiting: deque[T]
@@ -84,6 +89,7 @@ class _Workers(ExitStack, Generic[T]):
         self._facts, self._prepare, self._waiting = facts, prepare, waiting
         self._feeds: list[Future[list[T]]] = []
         self._finished: deque[tuple[int, list[Entry]]] = deque()
+        self._taking = Lock()
         self.are_started = False
 
     def start_if_worth(self, seconds_left: float) -> None:
@@ -94,6 +100,7 @@ class _Workers(ExitStack, Generic[T]):
         files = [file for _, _, file in self._facts.db.execute("pragma database_list") if file]
         if not (count and files and may_have_workers()):
             return
+        cache_of(self._facts.db, self._facts.project.key).save()  # what they need to start
         job = _Job(files[0], self._facts.project.key, installed.digest(), self._prepare)
         try:
             pool = process_pool(count, preload=[__name__])
@@ -104,7 +111,7 @@ class _Workers(ExitStack, Generic[T]):
         threads = self.enter_context(ThreadPoolExecutor(2 * count))
         self.callback(stop, pool)
         self.callback(self._waiting.clear)
-        self._feeds = [threads.submit(self._feed, pool, job) for _ in range(2 * count)]
+        self._feeds = [threads.submit(self._feed, pool, job, count) for _ in range(2 * count)]
 
     def collect(self, advance: Advance) -> None:
         while self._finished:
@@ -118,14 +125,20 @@ class _Workers(ExitStack, Generic[T]):
         self.collect(advance)
         return left
 
-    def _feed(self, pool: Executor, job: _Job) -> list[T]:
-        while batch := list(islice(_taken(self._waiting.pop), _BATCH)):
+    def _feed(self, pool: Executor, job: _Job, workers: int) -> list[T]:
+        while batch := self._next_batch(workers):
             try:
                 self._finished.append((len(batch), pool.submit(_work, job, batch).result()))
             except Exception as error:  # a fault in the work itself shows when it is done here
                 log.debug("A worker failed: %r", error)
                 return batch
         return []
+
+    def _next_batch(self, workers: int) -> list[T]:
+        share = len(self._waiting) // (6 * (workers + 1))
+        size = min(max(share, _SMALLEST_BATCH), _LARGEST_BATCH)
+        with self._taking:
+            return list(islice(_taken(self._waiting.pop), size))[::-1]
 
 
 _opened = ExitStack()  # a worker keeps its database open until it is ended

@@ -3,9 +3,10 @@
 The heuristic labeling asks none of this: its noise is what is studied.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, reduce
+from itertools import chain
 from operator import or_
 
 from labeling.facts import Facts
@@ -125,7 +126,7 @@ class FixRules:
         work = self._work(commit, key)
         if work.is_sweep is None:
             work.is_sweep = self._is_swept_in_steps(work.commits)
-        return work.is_sweep and len(self._edited(commit)) > _FOCUSED
+        return work.is_sweep and len(list(self._edited(commit))) > _FOCUSED
 
     def _is_swept_in_steps(self, work: Sequence[int]) -> bool:
         """A sweep visits each file once, where a hard bug's commits return to the same ones."""
@@ -139,11 +140,18 @@ class FixRules:
         most = self._rules.max_files
         if not 0 < most < sum(len(self._facts.changes(commit)) for commit in commits):
             return False
-        return most < len({file for commit in commits for file in self._edited(commit)})
+        files: set[int] = set()
+        for file in chain.from_iterable(map(self._edited, commits)):
+            files.add(file)
+            if len(files) > most:
+                return True  # which spares reading the rest
+        return False
 
-    def _edited(self, commit: int) -> list[int]:
+    def _edited(self, commit: int) -> Iterator[int]:
         """A file that a fix adds is in no release that has the bug, so it makes no sweep."""
-        return [change.file_id for change in self._facts.code(commit) if change.kind != "A"]
+        facts = self._facts.whole
+        changes = (change for change in facts.changes(commit) if change.kind != "A")
+        return (change.file_id for change in changes if facts.is_code(commit, change))
 
     def _work(self, commit: int, key: str | None) -> _Work:
         """With no key, that of whichever issues the commit is for."""

@@ -52,6 +52,7 @@ class Fix:
             self.own.update(c for c in attempts if facts.commits[c].committed >= issue.created)
             self._latest = utc(datetime.fromisoformat(issue.created) + _DOUBT)
         self._bases = [parent for c in self.originals for parent in graph.parents[c][:1]]
+        self.last_followed = max(self._bases, default=-1)  # it follows no commit after this one
         self._follows: dict[int, bool] = {}
 
     def follows(self, commit: int) -> bool:
@@ -73,7 +74,7 @@ class Fix:
 
     def followed(self, commits: Sequence[int]) -> int:
         """Those of some commits, in the graph's order, that it follows: a bit for each."""
-        earlier = commits[: bisect_right(commits, max(self._bases, default=-1))]
+        earlier = commits[: bisect_right(commits, self.last_followed)]
         return sum(1 << at for at, commit in enumerate(earlier) if self.follows(commit))
 
     def order(self, commit: int) -> tuple[int, str]:

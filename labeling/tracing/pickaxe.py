@@ -1,6 +1,6 @@
 """Searching a file's history for words and lines, as `git log -S` does."""
 
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Iterator, Set
 from typing import NamedTuple
 
@@ -19,24 +19,31 @@ class Removal(NamedTuple):
 
 
 class Pickaxe:
-    """Answers are sets of the file's edits: numbers whose bit i stands for `commits[i]`."""
+    """Answers are sets of the file's edits: numbers whose bit i stands for `commits[i]`.
+
+    They cover only as much of the history as it has been told to read.
+    """
 
     def __init__(self, lines: LineHistory, file_id: int) -> None:
         self._lines = lines
         self.commits: list[int] = []
         self.created = 0
         self.rewording = 0  # the edits that bring or drop any word
-        self.keeping: defaultdict[bytes, int] = defaultdict(int)  # on both sides of a change
-        self.bringing: defaultdict[bytes, int] = defaultdict(int)
-        self.dropping: defaultdict[bytes, int] = defaultdict(int)
+        self.keeping: dict[bytes, int] = {}  # on both sides of a change
+        self.bringing: dict[bytes, int] = {}
+        self.dropping: dict[bytes, int] = {}
         self.removals: defaultdict[int, list[Removal]] = defaultdict(list)  # by the lines beside
-        self._deleting: defaultdict[bytes, int] = defaultdict(int)
+        self._deleting: dict[bytes, int] = {}
         self._read: dict[bytes, bytes] = {}  # each line's code
-        for commit, change in lines.edits(file_id):
-            hunks = lines.hunks(change)
-            if hunks:
+        self._unread = deque(lines.edits(file_id))
+
+    def read_to(self, last: int) -> None:
+        while self._unread and self._unread[0][0] <= last:
+            commit, change = self._unread.popleft()
+            if hunks := self._lines.hunks(change):
                 self._add(commit, change, hunks)
-        self._read.clear()
+        if not self._unread:
+            self._read.clear()
 
     def touching(self, word: bytes) -> int:
         return self.keeping.get(word, 0) | self.bringing.get(word, 0) | self.dropping.get(word, 0)
@@ -62,14 +69,10 @@ class Pickaxe:
         old, new = words(b"\n".join(gone)), words(b"\n".join(come))
         if old != new:
             self.rewording |= bit
-        for index, keys in (
-            (self.keeping, old & new),
-            (self.bringing, new - old),
-            (self.dropping, old - new),
-            (self._deleting, map(unstyled, gone)),
-        ):
-            for key in keys:
-                index[key] |= bit
+        _mark(self.keeping, old & new, bit)
+        _mark(self.bringing, new - old, bit)
+        _mark(self.dropping, old - new, bit)
+        _mark(self._deleting, set(map(unstyled, gone)), bit)
         for hunk, lost, gained in zip(hunks, deleted, added, strict=True):
             if len(lost) > len(gained):
                 self._add_removal(commit, change, hunk, lost - gained)
@@ -82,8 +85,17 @@ class Pickaxe:
 
     def _code(self, change: Change, lines: list[bytes]) -> set[bytes]:
         """A line is read once, when it first comes: it may go without the comment that it is in."""
+        if not lines:
+            return set()
         stripped = list(map(bytes.strip, lines))
         if not all(map(self._read.__contains__, stripped)):
-            code = map(bytes.strip, code_of(change, lines).uncommented())
+            code = map(bytes.strip, code_of(change, lines))
             self._read.update(zip(stripped, code, strict=True))
-        return set(map(self._read.__getitem__, stripped)) - {b""}
+        return set(filter(None, map(self._read.__getitem__, stripped)))
+
+
+def _mark(index: dict[bytes, int], keys: Set[bytes], edit: int) -> None:
+    """Most keys are in one edit only. They share its number, which may be long."""
+    known = {key: index[key] | edit for key in index.keys() & keys}
+    index.update(dict.fromkeys(keys, edit))
+    index.update(known)

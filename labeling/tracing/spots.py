@@ -1,6 +1,7 @@
 """Where a fix changes code, and which of the lines that it deletes are the fix."""
 
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from miner.code.edits import Hunk
@@ -12,6 +13,7 @@ from miner.lines.forms import Words
 from miner.lines.texts import Text
 
 _REACH = 6  # lines that are searched for a neighbour
+_NAME_START = re.compile(rb"(?<![\w\x80-\xff])\w")
 
 
 class Spot(NamedTuple):
@@ -19,7 +21,7 @@ class Spot(NamedTuple):
 
     hunk: Hunk
     deleted: list[int]  # the lines that are the fix
-    neighbours: list[int]  # the lines of code that it wraps, or else the nearest on each side
+    neighbours: list[int]  # if there are none: the code that it wraps, or the nearest on each side
     old_words: Words
     new_words: Words
     added: list[bytes]  # the lines of code that it adds, without comments
@@ -47,19 +49,21 @@ def outside_tests(spots: Sequence[Spot], before: Text, after: Text) -> list[Spot
 def _spot(before: Text, after: Text, hunk: Hunk) -> Spot | None:
     old = _code(before, hunk.old)
     new = list(_code(after, hunk.new).values())
-    is_same = _tokens(before, hunk.old) == _tokens(after, hunk.new)
+    is_respaced = _unspaced(old.values()) == _unspaced(new)
+    is_same = is_respaced and _tokens(before, hunk.old) == _tokens(after, hunk.new)
     # Indentation alone can be a fix, where it is syntax.
     is_shifted = before.ending in INDENTED and _depths(old.values()) != _depths(new)
     if is_same and not (old and is_shifted):
         return None
 
-    is_style = not is_same and list(map(unstyled, old.values())) == list(map(unstyled, new))
-    kept = set() if is_same or is_style else set(map(unstyled, new))
-    wrapped = [number for number, code in old.items() if _has_name(code)]
+    old_forms, new_forms = list(map(unstyled, old.values())), list(map(unstyled, new))
+    is_style = not is_same and old_forms == new_forms
+    kept = set() if is_same or is_style else set(new_forms)
+    deleted = [number for number, form in zip(old, old_forms, strict=True) if form not in kept]
     return Spot(
         hunk,
-        deleted=[number for number, code in old.items() if unstyled(code) not in kept],
-        neighbours=wrapped[:2] or _neighbours(before, hunk.old),
+        deleted,
+        neighbours=[] if deleted else _named(old)[:2] or _neighbours(before, hunk.old),
         old_words=words(b"\n".join(old.values())),
         new_words=words(b"\n".join(new)),
         added=new,
@@ -82,13 +86,17 @@ def _tokens(text: Text, numbers: range) -> list[bytes]:
 
 
 def _neighbours(text: Text, gap: range) -> list[int]:
-    near = _code(text, range(gap.start - _REACH, gap.stop + _REACH))
-    named = [number for number, code in near.items() if _has_name(code)]
+    named = _named(_code(text, range(gap.start - _REACH, gap.stop + _REACH)))
     return [n for n in named if n < gap.start][-1:] + [n for n in named if n >= gap.stop][:1]
 
 
-def _has_name(code: bytes) -> bool:
-    return any(word[:1].isalnum() or word[:1] == b"_" for word in words(code))
+def _named(code: Mapping[int, bytes]) -> list[int]:
+    """The lines that have more than brackets and operators."""
+    return [number for number, line in code.items() if _NAME_START.search(line)]
+
+
+def _unspaced(lines: Iterable[bytes]) -> bytes:
+    return b"".join(b"".join(lines).split())
 
 
 def _depths(lines: Iterable[bytes]) -> set[int]:

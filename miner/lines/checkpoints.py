@@ -1,13 +1,11 @@
 """Which rebuilt versions stay in memory, so that any other is a few edits away."""
 
 from collections import OrderedDict
-from collections.abc import Callable
+from collections.abc import Sized
 from typing import Generic, TypeVar
 
-T = TypeVar("T")
+T = TypeVar("T", bound=Sized)
 
-_RECENT_LINES = 500_000
-_CHECKPOINT_LINES = 1_500_000
 _FIRST_SPACING = 8
 
 
@@ -18,8 +16,9 @@ class Checkpoints(Generic[T]):
     room, every other one goes, so no file has to be rebuilt from its first version again.
     """
 
-    def __init__(self, count_lines: Callable[[T], int]) -> None:
-        self._count_lines = count_lines
+    def __init__(self, *, recent: int, spaced: int) -> None:
+        """Each kind has room for so many lines."""
+        self._recent_room, self._spaced_room = recent, spaced
         self._recent: OrderedDict[int, tuple[T, int]] = OrderedDict()
         self._spaced: dict[int, tuple[T, int]] = {}
         self._recent_lines = self._spaced_lines = 0
@@ -43,17 +42,17 @@ class Checkpoints(Generic[T]):
 
     def _keep_recent(self, edit: int, version: T, depth: int) -> None:
         self._recent[edit] = version, depth
-        self._recent_lines += self._count_lines(version)
-        while self._recent_lines > _RECENT_LINES and len(self._recent) > 1:
+        self._recent_lines += len(version)
+        while self._recent_lines > self._recent_room and len(self._recent) > 1:
             _, (dropped, _) = self._recent.popitem(last=False)
-            self._recent_lines -= self._count_lines(dropped)
+            self._recent_lines -= len(dropped)
 
     def _keep_spaced(self, edit: int, version: T, depth: int) -> None:
         self._spaced[edit] = version, depth
-        self._spaced_lines += self._count_lines(version)
-        while self._spaced_lines > _CHECKPOINT_LINES:
+        self._spaced_lines += len(version)
+        while self._spaced_lines > self._spaced_room:
             self._spacing *= 2
             for other, (dropped, its_depth) in list(self._spaced.items()):
                 if its_depth % self._spacing:
                     del self._spaced[other]
-                    self._spaced_lines -= self._count_lines(dropped)
+                    self._spaced_lines -= len(dropped)

@@ -74,8 +74,10 @@ class Forms:
             return ()
         text, old = self._lines.before(written.commit, written.change), written.hunk.old
         place = old or range(old.start - 2, old.start + 2)
-        numbers = [n for n in place[:: len(place) // _REACH + 1] if 0 < n <= len(text.lines)]
-        code = code_of(written.change, [text.lines[n - 1] for n in numbers]).uncommented()
+        numbers = [n for n in place[:: len(place) // _REACH + 1] if 0 < n <= len(text.ids)]
+        deleted = written.hunk.deleted
+        lines = [deleted[n - old.start] if old else text.line(n) for n in numbers]
+        code = code_of(written.change, lines)
         found = {n: words(line) for n, line in zip(numbers, code, strict=True) if _tells(line)}
         likest = sorted(found, key=lambda n: (-likeness(written.words, found[n]), -len(found[n])))
         return [text.ids[number - 1] for number in likest[:2]]
@@ -130,7 +132,7 @@ class Forms:
         """The words of each line that a hunk deletes. One that the hunk adds again has none."""
         hunk = self._lines.hunks(change)[place]
         kept = set(self._origins.matches(commit, change, place).values())
-        numbered = zip(hunk.old, code_of(change, hunk.deleted).uncommented(), strict=True)
+        numbered = zip(hunk.old, code_of(change, hunk.deleted), strict=True)
         return [_NO_WORDS if number in kept else words(line) for number, line in numbered]
 
     def _with_neighbour(self, written: _Written) -> _Form | None:
@@ -144,9 +146,10 @@ class Forms:
             if len(hits) != 1:
                 continue
             change, there, _ = hits[0]
-            lines, level = self._lines.before(commit, change).lines, there + at - other
-            near = range(max(level - _BESIDE, 1), min(level + _BESIDE, len(lines)) + 1)
-            formers = {n: _words(change, lines[n - 1]) for n in near if own & words(lines[n - 1])}
+            text, level = self._lines.before(commit, change), there + at - other
+            near = range(max(level - _BESIDE, 1), min(level + _BESIDE, len(text.ids)) + 1)
+            lines = {number: text.line(number) for number in near}
+            formers = {n: _words(change, line) for n, line in lines.items() if own & words(line)}
             alike = [n for n in formers if likeness(own, formers[n]) >= _ALIKE_IN_PLACE]
             if alike:
                 best = max(alike, key=lambda n: (likeness(own, formers[n]), -abs(n - level)))
@@ -175,7 +178,7 @@ class Forms:
 
 
 def _words(change: Change, line: bytes) -> Words:
-    return words(code_of(change, [line]).uncommented()[0])
+    return words(code_of(change, [line])[0])
 
 
 def _tells(code: bytes) -> bool:

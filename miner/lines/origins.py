@@ -6,10 +6,10 @@ from functools import lru_cache
 from itertools import accumulate, islice
 
 from miner.code.edits import Hunk
-from miner.code.fragments import fragment
+from miner.code.fragments import fragment, fragment_code
 from miner.code.languages import ending_of
 from miner.code.likeness import declares, differs_by_hints, substitutions, unstyled
-from miner.code.tokens import Source
+from miner.code.tokens import Tokens
 from miner.git.diffs import Change
 from miner.git.graph import Graph
 from miner.lines.texts import LineHistory, Text
@@ -62,8 +62,8 @@ class Origins:
         self._graph, self._lines = graph, lines
         self.forerunner = lru_cache(65536)(self._forerunner)
         self.matches = lru_cache(4096)(self._match)
-        self._renamings = lru_cache(1024)(self._read_renamings)
-        self._deleted = lru_cache(1024)(self._runs_deleted)
+        self._renamings = lru_cache(8192)(self._read_renamings)
+        self._deleted = lru_cache(8192)(self._runs_deleted)
         self._former = lru_cache(256)(self._runs_former)
 
     def origin(self, line: int) -> int:
@@ -121,11 +121,11 @@ class Origins:
         found = _paired(hunk, old, new)
         if len(found) == len(new):
             return found
-        sides = code_of(change, hunk.deleted), code_of(change, hunk.added)
-        found |= _paired(hunk, *(list(map(unstyled, side.uncommented())) for side in sides))
+        sides = hunk.deleted, hunk.added
+        found |= _paired(hunk, *(list(map(unstyled, code_of(change, side))) for side in sides))
         if len(found) == len(new):
             return found
-        old_code, new_code = (side.tokens() for side in sides)
+        old_code, new_code = (_tokens_of(change, side) for side in sides)
         for was, now in _unpaired(hunk, found):
             before, after = old_code[was - hunk.old.start], new_code[now - hunk.new.start]
             if now in found or not (before and after):
@@ -145,8 +145,8 @@ class Origins:
         for hunk in self._lines.hunks(change):
             if not hunk.deleted or len(hunk.deleted) != len(hunk.added):
                 continue
-            old_code = code_of(change, hunk.deleted).tokens()
-            new_code = code_of(change, hunk.added).tokens()
+            old_code = _tokens_of(change, hunk.deleted)
+            new_code = _tokens_of(change, hunk.added)
             for number, before, after in zip(hunk.old, old_code, new_code, strict=True):
                 for old, new in (substitutions(before, after) or {}).items():
                     if declares([after], new) and self._is_fresh(commit, change, number, new):
@@ -157,7 +157,7 @@ class Origins:
         lines = self._lines.before(commit, change).lines
         around = lines[max(number - _SCOPE, 0) : number + _SCOPE]
         suspects = [line for line in around if name in line]
-        return not any(name in line for line in code_of(change, suspects).tokens())
+        return not any(name in line for line in _tokens_of(change, suspects))
 
     def _runs_deleted(self, commit: int) -> _Pile:
         runs: list[_Run] = []
@@ -184,9 +184,13 @@ def id_at(text: Text, number: int) -> int | None:
     return text.ids[number - 1] if number <= len(text.ids) else None
 
 
-def code_of(change: Change, lines: Sequence[bytes]) -> Source:
-    """A reader of some lines of a change's hunk."""
-    return fragment(lines, ending_of(change.path))
+def code_of(change: Change, lines: Sequence[bytes]) -> list[bytes]:
+    """Some lines of a change's hunk, without their comments."""
+    return fragment_code(lines, ending_of(change.path))
+
+
+def _tokens_of(change: Change, lines: Sequence[bytes]) -> Tokens:
+    return fragment(lines, ending_of(change.path)).tokens()
 
 
 def _unpaired(hunk: Hunk, paired: dict[int, int]) -> Iterator[tuple[int, int]]:

@@ -10,7 +10,7 @@ from miner.history.assembly import History
 from miner.history.ignored import ignored_commits
 from miner.history.snapshots import File
 from miner.lines.origins import Origins
-from miner.lines.texts import NUMBER_BITS
+from miner.lines.versions import NUMBER_BITS
 from miner.metrics import MINOR_SHARE
 
 Ownership = tuple[float, int, int] | tuple[None, None, None]

@@ -252,7 +252,7 @@ def test_workers_change_no_result(project, monkeypatch, is_killed):
         project.fix()
     project.story.fetch()
     expected, collected = uncached(project.story.db), []
-    for name, value in {"_SECONDS_EACH": 1e-9, "_SECONDS_TIMED": 0, "_BATCH": 2}.items():
+    for name, value in {"_SECONDS_EACH": 1e-9, "_SECONDS_TIMED": 0, "_SMALLEST_BATCH": 2}.items():
         monkeypatch.setattr(workers, name, value)
     monkeypatch.setattr(workers, "cores", lambda: 2)
     if is_killed:

@@ -12,7 +12,7 @@ from miner.code.blocks import blocks_around, depth, guarded_names
 from miner.code.likeness import words, words_at_edit
 from miner.code.tokens import read
 from miner.lines.forms import Step
-from miner.lines.texts import NUMBER_BITS
+from miner.lines.versions import NUMBER_BITS
 
 _MOST_LINES = 8  # of one hunk that are followed back; a longer one is sampled evenly
 _MOST_OPENERS = 2

@@ -23,7 +23,7 @@ _EDGE = 2  # lines on each side of a spot beside which removed code is looked fo
 class History:
     def __init__(self, facts: Facts) -> None:
         self._facts = facts
-        self._pickaxe = lru_cache(192)(partial(Pickaxe, facts.lines))
+        self._pickaxes = lru_cache(192)(partial(Pickaxe, facts.lines))
 
     def add(self, clues: Clues, fix: Fix, spots: Sequence[tuple[Part, Spot]]) -> None:
         by_file = defaultdict(list)
@@ -31,7 +31,7 @@ class History:
             by_file[part.change.file_id].append(spot)
             self._add_removals(clues, fix, part, spot, 1 / len(spots))
         for file_id, own in by_file.items():
-            pickaxe, share = self._pickaxe(file_id), 1 / len(by_file)
+            pickaxe, share = self._pickaxe(fix, file_id), 1 / len(by_file)
             past = fix.followed(pickaxe.commits)
             _add_words(clues, pickaxe, past, own, share)
             recent = islice(pickaxe.newest_first(past & pickaxe.rewording), _RECENT)
@@ -40,6 +40,11 @@ class History:
             for commit in pickaxe.newest_first(past & pickaxe.created):
                 clues["created_file"][commit] += share
         self._add_tests(clues, fix)
+
+    def _pickaxe(self, fix: Fix, file_id: int) -> Pickaxe:
+        pickaxe = self._pickaxes(file_id)
+        pickaxe.read_to(fix.last_followed)
+        return pickaxe
 
     def _add_tests(self, clues: Clues, fix: Fix) -> None:
         tests = [change for _, change in fix.changes(fix.originals, tests=True)][:_MOST_TESTS]
@@ -51,14 +56,15 @@ class History:
 
     def _add_removals(self, clues: Clues, fix: Fix, part: Part, spot: Spot, share: float) -> None:
         """The commits that took code away at this very place, which the fix may be putting back."""
+        removals = [r for r in self._removals_at(fix, part, spot) if fix.follows(r.commit)]
+        if not removals:
+            return
         restored = set(map(unstyled, spot.added)) - set(map(unstyled, spot.hunk.deleted))
         gained = spot.new_words - spot.old_words
         alike: dict[int, float] = {}
         undone = []
         checked = guarded_names(spot.added) - guarded_names(spot.hunk.deleted)
-        for commit, lines in self._removals_at(part, spot):
-            if not fix.follows(commit):
-                continue
+        for commit, lines in removals:
             lost = words(b"\n".join(lines))
             alike[commit] = max(alike.get(commit, 0), likeness(gained, lost))
             is_same = restored and restored <= set(map(unstyled, lines))
@@ -71,8 +77,8 @@ class History:
         if undone:
             clues["put_back"][max(undone, key=fix.order)] += share
 
-    def _removals_at(self, part: Part, spot: Spot) -> Iterable[Removal]:
-        removals, old = self._pickaxe(part.change.file_id).removals, spot.hunk.old
+    def _removals_at(self, fix: Fix, part: Part, spot: Spot) -> Iterable[Removal]:
+        removals, old = self._pickaxe(fix, part.change.file_id).removals, spot.hunk.old
         ids = part.before.ids
         above = ids[max(old.start - 1 - _EDGE, 0) : old.start]
         below = ids[old.stop - 1 : old.stop - 1 + _EDGE]

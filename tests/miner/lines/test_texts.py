@@ -23,6 +23,7 @@ def agreement(location, graph, lines, commit="HEAD", most=None):
         for path, blob in Random(0).sample(files, min(most or len(files), len(files))):
             text, [content] = lines.at(graph.position[commit], path, blob), repository.blobs([blob])
             assert text.lines == (content.removesuffix(b"\n").split(b"\n") if content else [])
+            assert [text.line(number) for number in range(1, len(text.ids) + 1)] == text.lines
             blamed = repository.run("blame", "--porcelain", commit, "--", path)
             theirs = re.findall(rb"(?m)^([0-9a-f]{40}) \d+ \d+", blamed)
             for line, writer in zip(text.ids, theirs, strict=True):
