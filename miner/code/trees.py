@@ -22,7 +22,7 @@ _ABOVE = ("decorator", "attribute_item", "comment", "line_comment", "block_comme
 class _Scope:
     node: Node
     names: list[str]  # with those of the scopes around it
-    method: "_Scope | None" = None  # itself, or else the nearest around it
+    method: int | None = None  # the number of itself, or else of the nearest method around it
     decisions: int = 0
 
 
@@ -90,13 +90,13 @@ def _methods(captures: dict[str, list[Node]], grammar: Grammar) -> list[_Scope]:
             around.pop()
         outer_names, method = (around[-1].names, around[-1].method) if around else ([], None)
         if role == "decision":
-            if method:
-                method.decisions += 1
+            if method is not None:
+                found[method].decisions += 1
         elif own := _own_names(node, role, grammar, is_inner=method is not None):
             scope = _Scope(node, outer_names + own, method)
             around.append(scope)
             if role != "scope":
-                scope.method = scope
+                scope.method = len(found)
                 found.append(scope)
     return found
 

@@ -1,3 +1,5 @@
+import gc
+
 import pytest
 
 from miner.code import COLUMNS, measure, methods
@@ -51,3 +53,11 @@ def test_repeated_signatures_are_numbered():
     assert [m[:4] for m in found] == [("f", "f(a,b)", 1, 2), ("f", "f(a,b)#2", 4, 5)]
     assert [value for value in found[0].values if value is not None] == [2, 2, 2, 2]
     assert methods("a.hs", b"f x = x\n") == []
+
+
+def test_measuring_leaves_no_cycle_that_would_keep_a_syntax_tree():
+    code = b"int f(int a) {\n  if (a) return 1;\n  return 0;\n}\n"
+    measure("first.c", code)
+    gc.collect()
+    measure("second.c", code)
+    assert gc.collect() == 0
