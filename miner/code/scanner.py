@@ -193,21 +193,28 @@ def _lexed(source: bytes, ending: str, midway: bool) -> Iterator[Span]:
 
 
 def _pieces(source: bytes, ending: str, midway: bool) -> Iterator[tuple[Kind, int]]:
-    from pygments.token import Comment, String
-
     # Latin-1 keeps each byte's place, and so do these stand-ins for CR.
     text = source.replace(b"\r\n", b" \n").replace(b"\r", b"\n").decode("latin-1") + "\n"
     previous = ""
     for _, token, value in _lexer(ending, midway).get_tokens_unprocessed(text):
-        is_address = value[:2] == "//" and previous == ":"  # in markup
-        if token in Comment.Preproc or token in Comment.PreprocFile or is_address:
+        kind = _kind(token)
+        if value[:2] == "//" and previous == ":":  # an address in markup
             kind = Kind.CODE
-        elif token in Comment or token in String.Doc:
-            kind = Kind.DIRECTIVE if _DIRECTIVE.match(value) else Kind.COMMENT
-        else:
-            kind = Kind.STRING if token in String else Kind.CODE
+        elif kind is Kind.COMMENT and _DIRECTIVE.match(value):
+            kind = Kind.DIRECTIVE
         previous = value
         yield kind, len(value)
+
+
+@cache
+def _kind(token: Any) -> Kind:
+    from pygments.token import Comment, String
+
+    if token in Comment.Preproc or token in Comment.PreprocFile:
+        return Kind.CODE
+    if token in Comment or token in String.Doc:
+        return Kind.COMMENT
+    return Kind.STRING if token in String else Kind.CODE
 
 
 @cache

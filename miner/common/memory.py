@@ -4,7 +4,7 @@ import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-FEW_CYCLE_CHECKS = (200_000, 50, 100)
+FEW_CYCLE_CHECKS = (1_000_000, 50, 100)
 
 
 @contextmanager

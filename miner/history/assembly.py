@@ -111,8 +111,10 @@ class Assembly:
         paths = self._path_rules(own, merges)
         if settled and _changes_kind(paths, known, self._read):
             raise _UnsettledError(0)
-        wanted = _uncompared(paths, commits[settled:], known, Diffs(own | brought, merges))
-        with patches.reading(self._repository, *wanted) as counts:
+        sources, others = _uncompared(paths, commits[settled:], known, Diffs(own | brought, merges))
+        no_sources = [change for change in others if not paths.is_source(change.path)]
+        others = [change for change in others if paths.is_source(change.path)]
+        with patches.reading(self._repository, sources, others) as counts:
             meanwhile(paths)
             own = with_split_moves(self._repository, commits, graph, own, paths.is_source, settled)
             for at, commit in enumerate(commits[:settled]):
@@ -127,16 +129,17 @@ class Assembly:
                 if (at := graph.position[commit]) >= settled
             }
 
-        own, brought, merges = completed(own), completed(brought), completed(merges)
+        # No rule reads how many lines other files gain and lose, so git counts those meanwhile.
+        with patches.reading(self._repository, [], no_sources) as other_counts:
+            own, brought, merges = completed(own), completed(brought), completed(merges)
+            changes = [own.get(commit.hash, []) for commit in commits]
+            with_merges = [own.get(c.hash) or merges.get(c.hash, []) for c in commits]
+            lines = LineHistory(graph, patches, HeldChanges(lambda: with_merges))
+            backports = self._backports(changes, settled)
+            backports += self._squashes(with_merges, backports, settled)
+            reverts = self._reverts(own | brought, backports, lines, settled)
         diffs = Diffs(own | brought, merges)
-        changes = [own.get(commit.hash, []) for commit in commits]
-        with_merges = [own.get(c.hash) or merges.get(c.hash, []) for c in commits]
-        lines = LineHistory(graph, patches, HeldChanges(lambda: with_merges))
-        backports = self._backports(changes, settled)
-        backports += self._squashes(with_merges, backports, settled)
-        copies = [backport for backport in backports if backport.evidence != SQUASH]
-        carried = [diffs.changes.get(commit.hash, []) for commit in commits]
-        facts = commits, graph, self._references
+        _count(diffs, commits[settled:], other_counts)
         return History(
             repository=self._repository,
             paths=paths,
@@ -152,7 +155,7 @@ class Assembly:
             lineage=lineage,
             lines=lines,
             backports=backports,
-            reverts=find_reverts(*facts, carried, self._links, copies, lines.hunks, settled),
+            reverts=reverts,
         )
 
     def _path_rules(self, *found: Changes) -> PathRules:
@@ -191,6 +194,14 @@ class Assembly:
         tips = {repository.head, *repository.development, *repository.maintenance}
         kept = graph.behind(tips & graph.position.keys())
         return find_squashes(self._commits, graph, changes, hunks, known, kept, settled)
+
+    def _reverts(
+        self, changes: Changes, backports: list[Backport], lines: LineHistory, settled: int
+    ) -> list[Revert]:
+        facts = self._commits, self._graph, self._references
+        carried = [changes.get(commit.hash, []) for commit in self._commits]
+        copies = [backport for backport in backports if backport.evidence != SQUASH]
+        return find_reverts(*facts, carried, self._links, copies, lines.hunks, settled)
 
 
 def _each(*found: Changes) -> Iterable[Change]:
@@ -231,6 +242,14 @@ def _completed(
         facts = added, deleted, edited, file_at(commit, path), is_source(path), old_blob, blob
         found.append(Change._make((path, old_path, kind, *facts)))
     return found
+
+
+def _count(diffs: Diffs, commits: Sequence[Commit], counts: Counts) -> None:
+    """Put the counts of lines into these commits' changes to files that are no source."""
+    for changes in (found.get(commit.hash, []) for found in diffs for commit in commits):
+        for at, change in enumerate(changes):
+            if not change.is_source and (lines := counts.get((change.old_blob, change.blob))):
+                changes[at] = Change._make((*change[:3], *lines, *change[5:]))
 
 
 def _altered(known: Diffs, now: Diffs) -> set[str]:

@@ -40,13 +40,13 @@ def with_split_moves(
     and share half their lines. Names that only the first `settled` commits move are left alone.
     """
     later = (change for commit in commits[settled:] for change in changes.get(commit.hash, ()))
-    names = {moving_name(change.path) for change in later if change.kind in "AD"}
+    names = set(map(moving_name, {change.path for change in later if change.kind in "AD"}))
 
     @cache
     def is_open(path: str) -> bool:
         return moving_name(path) in names
 
-    pairs = list(_candidates(commits, graph, changes, lambda p: is_open(p) and is_source(p)))
+    pairs = list(_candidates(commits, graph, changes, cache(lambda p: is_open(p) and is_source(p))))
     scored = [
         (-similarity, abs(new.time - old.time), new, old)
         for similarity, new, old in _compared(repository, pairs)
@@ -91,12 +91,11 @@ def _candidates(
     halves: dict[str, defaultdict[str, list[_Half]]]
     halves = {"A": defaultdict(list), "D": defaultdict(list)}
     for at, commit in enumerate(commits):
-        for change in changes.get(commit.hash, ()):
-            if change.kind in halves and is_source(change.path):
-                half = _Half(
-                    seconds(commit.committed), at, change.path, change.blob or change.old_blob
-                )
-                halves[change.kind][moving_name(change.path)].append(half)
+        own = [c for c in changes.get(commit.hash, ()) if c.kind in halves and is_source(c.path)]
+        time = seconds(commit.committed) if own else 0
+        for change in own:
+            half = _Half(time, at, change.path, change.blob or change.old_blob)
+            halves[change.kind][moving_name(change.path)].append(half)
     for name, deleted in halves["D"].items():
         deleted.sort()
         for new in halves["A"].get(name, ()):

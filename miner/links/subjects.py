@@ -20,6 +20,7 @@ _DECORATION = re.compile(
     | \b {_PORT} (?: \ (?: of | pr ) )? (?: \ {_NUMBER} )? [,:]?""",
     re.I | re.X,
 )
+_DECORATIONS_HOLD = ("[", "(", "port", "pick")  # looking for these first spares most subjects
 
 _VERSION = r"(?:[\w@/.-]+[@ ])?v?\d+(?:\.\d+)+[\w.+-]*"
 _RELEASE = re.compile(
@@ -54,6 +55,8 @@ def own_pulls(message: str) -> list[str]:
 
 def ported_pulls(message: str) -> list[str]:
     """The pull requests that a commit says it backports, as in "fix: backport #20, check paths"."""
+    if "port" not in (lowered := message.lower()) and "pick" not in lowered:
+        return []
     lists = _PORTED.findall(message)
     numbers = re.findall(r"(?i)(?:#|gh-|/pull/)(\d+)", " ".join(lists))
     return [f"#{number}" for number in numbers]
@@ -61,7 +64,10 @@ def ported_pulls(message: str) -> list[str]:
 
 def bare_subject(subject: str) -> str:
     """Without what a backport adds to it: a branch, a pull request, the word "backport"."""
-    return " ".join(_DECORATION.sub(" ", subject[:_LONGEST]).lower().split()).rstrip(".")
+    bare = subject[:_LONGEST]
+    if any(map(bare.lower().__contains__, _DECORATIONS_HOLD)):
+        bare = _DECORATION.sub(" ", bare)
+    return " ".join(bare.lower().split()).rstrip(".")
 
 
 def is_release(subject: str) -> bool:

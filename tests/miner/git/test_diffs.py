@@ -18,9 +18,15 @@ def differences(db, location, count):
         commits = store.execute("select hash from commits where parents not like '% %'").fetchall()
         peer = Git(str(repo.path))
         for (commit,) in commits[:: len(commits) // count]:
-            query = "select path, added, deleted from changes where commit_hash = ? and edited"
+            query = (
+                "select path, kind, added, deleted from changes where commit_hash = ? and edited"
+            )
             theirs = {f.new_path or f.old_path: f for f in peer.get_commit(commit).modified_files}
-            for path, added, deleted in store.execute(query, [commit]):
+            paired = {f.old_path for f in theirs.values() if f.change_type.name == "RENAME"}
+            paired |= {path for path, f in theirs.items() if f.old_path in paired}
+            for path, kind, added, deleted in store.execute(query, [commit]):
+                if path in paired and kind != "R":
+                    continue  # git takes files that share only a licence for one
                 file = theirs[path]
                 gap = (added or 0) - file.added_lines, (deleted or 0) - file.deleted_lines
                 if any(gap):
