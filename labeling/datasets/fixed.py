@@ -52,13 +52,16 @@ def faulty_lines(facts: Facts, fix: FileEdit) -> list[int]:
     moved = only_moved(facts.lines, fix.commit, fix.change) if deleted else set()
     if not moved:
         return deleted
-    # Git may cut a moved method into pieces that are too small to be known again.
-    unchanged = set(_touched(facts, fix)) - set(faulty_methods(facts, fix))
-    spared = {number for m in unchanged for number in range(m.first, m.last + 1)}
     edits = (edited_code(facts.lines, fix.commit, change) for change in facts.code(fix.commit))
     if any(gone or come for gone, come in edits):
-        spared |= moved
-    return [number for number in deleted if number not in spared]
+        deleted = [number for number in deleted if number not in moved]
+    if not deleted:
+        return []
+    # Git may cut a moved method into pieces that are too small to be known again.
+    unmoved = set(deleted)
+    left = fix._replace(lines=[line for line in fix.lines if line.number in unmoved])
+    unchanged = set(_touched(facts, left)) - set(faulty_methods(facts, left))
+    return [n for n in deleted if not any(m.first <= n <= m.last for m in unchanged)]
 
 
 def faulty_methods(facts: Facts, fix: FileEdit) -> list[Method]:

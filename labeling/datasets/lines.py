@@ -58,6 +58,8 @@ def _lines_in(judge: Judge, version: _Version, seen: Evidence, faults: _Faults) 
     facts, (commit, path, _) = judge.facts, version
 
     def place() -> list[int]:
+        if not any(own for _, own in faults()):
+            return []
         text = facts.lines.at(*version)
         known = numbers(text)
         found = (number_in(facts, text, known, fix, at) for fix, own in faults() for at in own)

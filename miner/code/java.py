@@ -1,7 +1,7 @@
 """Java's metrics, from its text and its tree-sitter syntax tree.
 
-One version of a file shares most of its members with the last. So a class is measured member by
-member, and recent members are remembered. Whatever cannot be cut up that way is measured whole.
+One version of a file shares most of its members with the last. So a class is read member by member,
+and recent members are remembered. Whatever cannot be cut up that way is read whole.
 """
 
 import re
@@ -9,26 +9,21 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-import tree_sitter_java
-from tree_sitter import Language, Node, Parser
-
 from miner.code.columns import (
     DECLARATIONS,
     LINES,
-    Method,
     UnparsedError,
     Values,
     average_lines,
     complexity,
     spread,
 )
-from miner.code.java_names import parameter_types, signature
+from miner.code.java_methods import method_values
+from miner.code.java_parsing import parse, parse_members
 from miner.code.java_plain import shape
-from miner.code.java_spelling import respellings
-from miner.code.java_syntax import Tally, Walk
+from miner.code.java_syntax import Walk
 from miner.code.java_text import Lines, mask, outline, remembered, split_class
 
-_PARSER = Parser(Language(tree_sitter_java.language()))
 _PLAIN_IMPORT = re.compile(rb"\nimport (?:static )?[a-z]\w*(?:\.[^\W\d]\w*)+(?:\.\*)?;(?=\n)")
 
 _TEXT_COUNTS = (*(f"Count{name}" for name in LINES), "CountSemicolon")
@@ -59,20 +54,6 @@ def measure(source: bytes) -> tuple[Values, str]:
     return found, problem
 
 
-def methods(source: bytes) -> list[Method]:
-    try:
-        root = _parse(code := mask(source, ascii_names=False))
-    except UnparsedError:
-        root = _parse(code := mask(source))
-    walk, lines = Walk(code).run(root), Lines(code)
-    found = []
-    for node, tally in zip(walk.method_nodes, walk.methods, strict=True):
-        name, whole = signature(code, node)
-        values = *_per_method(tally, lines), len(parameter_types(code, node))
-        found.append(Method(name, whole, tally.first_line + 1, tally.last_line + 1, values))
-    return found
-
-
 def _parts(source: bytes) -> list[_Part]:
     if cut := split_class(outline(source)):
         head, imports = _PLAIN_IMPORT.subn(b"", cut[0])
@@ -86,7 +67,7 @@ def _parts(source: bytes) -> list[_Part]:
 
 @remembered(16)
 def _whole(code: bytes) -> _Part:
-    return _part(Walk(code).run(_parse(code)), Lines(code))
+    return _part(Walk(code).run(parse(code)), Lines(code))
 
 
 @remembered(2048)
@@ -100,24 +81,8 @@ def _members(code: bytes) -> _Part:
 
 @remembered(1024, largest=512)
 def _walk_members(code: bytes) -> Walk:
-    wrapped = b"class X{" + code
-    classes = _parse(wrapped).named_children
-    if len(classes) > 1:
-        raise UnparsedError("more than one class")
-    return Walk(wrapped).run(classes[0].children[-1])
-
-
-def _parse(code: bytes) -> Node:
-    root = _PARSER.parse(code).root_node
-    if not root.has_error:
-        return root
-    for respelt in respellings(code):
-        other = _PARSER.parse(respelt).root_node
-        if not other.has_error:
-            return other
-    while broken := next((child for child in root.children if child.has_error), None):
-        root = broken
-    raise UnparsedError(f"Java syntax error near line {root.start_point[0] + 1}")
+    wrapped, body = parse_members(code)
+    return Walk(wrapped).run(body)
 
 
 def _part(
@@ -137,19 +102,7 @@ def _part(
         *(declarations + statements, declarations, statements),
         *walk.declared.values(),
     )
-    return _Part(counts, [_per_method(m, lines) for m in walk.methods], walk.class_nesting)
-
-
-def _per_method(method: Tally, lines: Lines) -> tuple[int, ...]:
-    """A method's lines take in the comments above it, but not its annotations."""
-    size, blank, code, comment = lines.count(method.name_line, method.last_line + 1)
-    above = lines.comments_above(method.first_line)
-    plain, modified = 1 + method.branches + method.cases, 1 + method.branches + method.switches
-    return (
-        *(size + above, blank, code, comment + above),
-        *(plain, modified, plain + method.logical, method.flow.essential),
-        *(method.flow.paths, method.nesting),
-    )
+    return _Part(counts, [method_values(m, lines) for m in walk.methods], walk.class_nesting)
 
 
 def _add_up(parts: list[_Part]) -> Values:

@@ -17,11 +17,15 @@ def signature(code: bytes, method: Node) -> tuple[str, str]:
         if outer.type in _METHODS:
             parts.append(_with_parameters(code, outer))
         elif outer.type in _NAMED:
-            parts.append(_text(code, outer.child_by_field_name("name")))
+            parts.append(name_of(code, outer))
         elif outer.type == "object_creation_expression" and inner.type == "class_body":
             parts.append(_erased(_text(code, outer.child_by_field_name("type"))))
         inner = outer
-    return _text(code, method.child_by_field_name("name")), ".".join(reversed(parts))
+    return name_of(code, method), ".".join(reversed(parts))
+
+
+def name_of(code: bytes, declaration: Node) -> str:
+    return _text(code, declaration.child_by_field_name("name"))
 
 
 def parameter_types(code: bytes, method: Node) -> list[str]:
@@ -38,8 +42,7 @@ def parameter_types(code: bytes, method: Node) -> list[str]:
 
 
 def _with_parameters(code: bytes, method: Node) -> str:
-    name = _text(code, method.child_by_field_name("name"))
-    return f"{name}({','.join(parameter_types(code, method))})"
+    return f"{name_of(code, method)}({','.join(parameter_types(code, method))})"
 
 
 def _text(code: bytes, node: Node | None) -> str:

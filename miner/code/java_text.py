@@ -106,9 +106,9 @@ def outline(source: bytes) -> list[bytes]:
 
     It is cut where members seem to end, so other versions of the file share most of its stretches.
     """
-    found = list(map(_outline, _stretches(source)))
+    found = list(map(_outline, stretches(source)))
     cuts_a_comment = not all(stretch.endswith(b"}\n") for stretch in found[:-1])
-    return _stretches(_outline(source)) if cuts_a_comment else found
+    return stretches(_outline(source)) if cuts_a_comment else found
 
 
 @remembered(2048)
@@ -116,7 +116,7 @@ def _outline(source: bytes) -> bytes:
     return _PLAIN_ARGUMENTS.sub(b"()", mask(source))
 
 
-def _stretches(text: bytes) -> list[bytes]:
+def stretches(text: bytes) -> list[bytes]:
     """Members are taken to end as the last one does: in a line of one brace, indented so far."""
     brace = text.rfind(b"}", 0, text.rfind(b"}"))
     indent = text[text.rfind(b"\n", 0, brace) : brace]
@@ -125,12 +125,12 @@ def _stretches(text: bytes) -> list[bytes]:
     return [*[stretch + end for stretch in closed], last]
 
 
-def split_class(stretches: list[bytes]) -> tuple[bytes, list[bytes]] | None:
-    """Join a file of one class into its heading and runs of members, each closed by a brace.
+def split_class(pieces: list[bytes]) -> tuple[bytes, list[bytes]] | None:
+    """Join the stretches of a file of one class into its heading and runs of members.
 
-    The cuts are guesses from the layout, good only if every piece then parses.
+    Each is closed by a brace. The cuts are guesses from the layout, good only if every one parses.
     """
-    first, *others = stretches
+    first, *others = pieces
     brace = first.find(b"{")
     heading = first[first.rfind(b")", 0, brace) + 1 : brace]  # past any annotation's `X.class`
     start = first.find(b"\n", brace) + 1

@@ -251,6 +251,8 @@ def test_member_by_member_is_the_same_as_whole(members, annotation):
     # A class is not cut up if anything follows its opening brace on the line.
     whole = metrics(f"{annotation}class A {{ ;\n{body}\n}}\n")
     assert cut == whole | {"CountSemicolon": whole["CountSemicolon"] - 1}
+    texts = (f"{annotation}class A {{{mark}\n{body}\n}}\n".encode() for mark in ("", " ;"))
+    assert methods("A.java", next(texts)) == methods("A.java", next(texts))
 
 
 @given(st.integers(0, len(SHOP)), st.integers(0, 40), st.binary(max_size=4))
