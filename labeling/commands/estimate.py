@@ -48,7 +48,7 @@ def estimate(
 def score_estimates(
     db: StrPath = DEFAULT_DB,
     project: Projects = None,
-    methods: Sequence[str] = tuple(METHODS),
+    methods: Sequence[str] = METHODS,
     sample: int | None = None,
     seed: int = 0,
 ) -> pd.DataFrame:
@@ -88,8 +88,7 @@ def score_estimates(
 
 
 def _score(timeline: Timeline, method: str, keys: Sequence[str]) -> dict[str, object]:
-    firsts = {key: METHODS[method](timeline, key) for key in keys}
-    placed = {key: first for key, first in firsts.items() if first is not None}
+    placed = timeline.firsts(method, keys)
     guessed = {(key, i) for key, first in placed.items() for i in timeline.affected(key, first)}
     true = {(key, i) for key in keys for i in timeline.affected(key, min(timeline.listed(key)))}
     released = {key for key, _ in true}

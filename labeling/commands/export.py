@@ -150,13 +150,14 @@ def _of_releases(
     judge, kinds = past.judge, past.judge.kinds(labels)
     methods = MethodLevel(past) if level == "method" else None
     if level == "line":
-        prepare_lines(judge, releases, kinds[0])
+        defective = {release: judge.labels(kinds[0], release) for release in releases}
+        prepare_lines(judge, defective)
     for release in releases:
         if methods:
             rows = methods.rows(release, kinds)
             rows = with_method_text(judge.facts, release, rows) if text else rows
         elif level == "line":
-            rows = line_rows(judge, release, kinds[0])
+            rows = line_rows(judge, release, defective.pop(release))
             rows = every_line(judge, release, kinds[0], rows) if text else rows
         else:
             rows = file_rows(past, release, kinds)

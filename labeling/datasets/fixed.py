@@ -1,7 +1,9 @@
 """What a fix changes, found again in a release that lacks it."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from itertools import count
 from typing import NamedTuple
 
 from labeling.facts import Facts
@@ -122,21 +124,35 @@ def unnumbered(signature: str) -> str:
 
 def numbers(text: Text) -> dict[int, int]:
     """Each line's number, by its id."""
-    return {line: number for number, line in enumerate(text.ids, 1)}
+    return dict(zip(text.ids, count(1)))
 
 
-def number_in(
-    facts: Facts, text: Text, known: Mapping[int, int], fix: FileEdit, at: int
-) -> int | None:
-    """Where a release's text, with the `known` numbers, has line `at` of the fix's parent."""
-    line: int | None = fix.before.ids[at - 1]
-    while line is not None:
-        if line in known:
-            return known[line]
-        line = facts.origins.forerunner(line)
-    # The release's branch may have written the line apart, as a backport does.
-    words, kept = fix.before.lines[at - 1].split(), set(fix.before.ids)
-    alike = [
-        n for id_, n in known.items() if id_ not in kept and text.lines[n - 1].split() == words
-    ]
-    return alike[0] if len(alike) == 1 else None
+class Locator:
+    """Finds the lines of a fix's parent in a release's text."""
+
+    def __init__(self, facts: Facts, text: Text, fix: FileEdit) -> None:
+        self._origins, self._text, self._before = facts.origins, text, fix.before
+
+    def number(self, at: int) -> int | None:
+        """Where the text has line `at` of the parent."""
+        line: int | None = self._before.ids[at - 1]
+        while line is not None:
+            if line in self._numbers:
+                return self._numbers[line]
+            line = self._origins.forerunner(line)
+        # The release's branch may have written the line apart, as a backport does.
+        alike = self._own_lines.get(tuple(self._before.lines[at - 1].split()), [])
+        return alike[0] if len(alike) == 1 else None
+
+    @cached_property
+    def _numbers(self) -> dict[int, int]:
+        return numbers(self._text)
+
+    @cached_property
+    def _own_lines(self) -> dict[tuple[bytes, ...], list[int]]:
+        """The numbers of the lines that the parent lacks, by their words."""
+        found: dict[tuple[bytes, ...], list[int]] = {}
+        for line in self._numbers.keys() - self._before.ids:
+            number = self._numbers[line]
+            found.setdefault(tuple(self._text.lines[number - 1].split()), []).append(number)
+        return found

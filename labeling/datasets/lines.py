@@ -1,28 +1,29 @@
 """The line level: the lines of a release that later fixes delete or rewrite."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from functools import cache
 from posixpath import basename
 
 import pandas as pd
 
-from labeling.datasets.fixed import FileEdit, faulty_lines, fixed_by, number_in, numbers
+from labeling.datasets.fixed import FileEdit, Locator, faulty_lines, fixed_by
 from labeling.judging.judge import Evidence, Judge
 from labeling.tracing.keys import TraceKeys
 from miner.common.progress import log
 from miner.versions.releases import Release
 
 LINE_COLUMNS = ("project", "release", "path", "line", "issue")
+Labels = Mapping[str, list[Evidence]]  # as the judge gives them
 _Faults = Callable[[], list[tuple[FileEdit, list[int]]]]
 _Version = tuple[int, str, str]  # a release's commit, and a path and its blob there
 
 
-def prepare_lines(judge: Judge, releases: Sequence[Release], kind: str) -> None:
+def prepare_lines(judge: Judge, labels: Mapping[Release, Labels]) -> None:
     """Find each fix's lines in all of these releases at once, and leave them in the cache."""
     versions: defaultdict[Evidence, list[_Version]] = defaultdict(list)
-    for release in releases:
-        for version, seen in _fixed_versions(judge, release, judge.labels(kind, release)):
+    for release in labels:
+        for version, seen in _fixed_versions(judge, release, labels[release]):
             versions[seen._replace(path="", key=None)].append(version)
     by_file = sorted(versions.items(), key=lambda item: (basename(item[0].changed_path), item[0]))
     judge.ahead.do(f"Finding the defective lines of {judge.facts.project.key}", by_file, _prepare)
@@ -35,7 +36,7 @@ def _prepare(judge: Judge, item: tuple[Evidence, list[_Version]]) -> object:
 
 
 def _fixed_versions(
-    judge: Judge, release: Release, labels: Mapping[str, list[Evidence]]
+    judge: Judge, release: Release, labels: Labels
 ) -> Iterator[tuple[_Version, Evidence]]:
     commit = judge.facts.graph.position[release.commit]
     for file in judge.files(release):
@@ -58,12 +59,10 @@ def _lines_in(judge: Judge, version: _Version, seen: Evidence, faults: _Faults) 
     facts, (commit, path, _) = judge.facts, version
 
     def place() -> list[int]:
-        if not any(own for _, own in faults()):
-            return []
-        text = facts.lines.at(*version)
-        known = numbers(text)
-        found = (number_in(facts, text, known, fix, at) for fix, own in faults() for at in own)
-        return list(filter(None, found))
+        text, found = facts.lines.at(*version), list[int]()
+        for fix, own in faults():
+            found += filter(None, map(Locator(facts, text, fix).number, own))
+        return found
 
     keys = facts.shared(TraceKeys)
     histories = f"{keys.of([seen.commit])} {keys.of_history(commit)}"
@@ -71,8 +70,8 @@ def _lines_in(judge: Judge, version: _Version, seen: Evidence, faults: _Faults) 
     return facts.lines.cache.recall("defective lines", key, place)
 
 
-def line_rows(judge: Judge, release: Release, kind: str) -> pd.DataFrame:
-    facts, labels = judge.facts, judge.labels(kind, release)
+def line_rows(judge: Judge, release: Release, labels: Labels) -> pd.DataFrame:
+    facts = judge.facts
     found = {
         (seen.path, number, judge.bug(seen))
         for version, seen in _fixed_versions(judge, release, labels)

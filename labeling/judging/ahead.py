@@ -39,6 +39,11 @@ class Ahead:
         bugs = self._in_order(self._judge.finder.made_for)
         self.do(self._tracing, bugs, partial(_trace_bug, messages, lines))
 
+    def trace_some_bugs(self, bugs: Iterable[str]) -> None:
+        """Find the suspects of those that any commit was made for."""
+        made = self._in_order(filter(self._judge.finder.made_for.__contains__, bugs))
+        self.do(self._tracing, made, partial(_trace_bug, True, False))
+
     def trace_fixes(self, fixes: Iterable[_Fix], *, messages: bool, lines: bool = False) -> None:
         """The same for fixes that the user names."""
         in_order = sorted(fixes, key=lambda fix: self._place(fix[0]))

@@ -212,10 +212,12 @@ class Judge:
             return False
         return self.rules.commits == "all" or self.facts.graph.on_default_branch(commit)
 
-    def inducing(self, key: str) -> Sequence[int]:
-        """The commits that `trace` names for an issue."""
+    def inducing(self, keys: Sequence[str]) -> dict[str, Sequence[int]]:
+        """The commits that `trace` names for each of these issues."""
         judge = self._by_issues
-        return judge.traced.trace(key).inducing if judge.finder.fix(key) else ()
+        judge.ahead.trace_some_bugs(keys)
+        traces = {key: judge.traced.trace(key) for key in keys if judge.finder.fix(key)}
+        return {key: traces[key].inducing if key in traces else () for key in keys}
 
     @cached_property
     def _by_issues(self) -> "Judge":

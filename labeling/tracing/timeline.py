@@ -15,7 +15,9 @@ from miner.store.rows import add_rows
 from miner.versions.releases import Release
 
 _LEAST_TO_LEARN_FROM = 5
-Inducing = Callable[[str], Sequence[int]]  # the commits that brought an issue's bug
+METHODS = ("newest", "proportion", "szz")
+# The commits that brought each of some issues' bugs.
+Inducing = Callable[[Sequence[str]], Mapping[str, Sequence[int]]]
 
 
 class Timeline:
@@ -70,18 +72,25 @@ class Timeline:
         span = max(fixing - opening, 1)
         return max(ceil(round(fixing - span * self._proportions[fixing], 9)), 0)
 
-    def szz(self, key: str) -> int | None:
-        """The first release to hold the inducing commit."""
-        firsts = map(self.first_holding, self._inducing(key))
+    def szz(self, inducing: Iterable[int]) -> int | None:
+        """The first release to hold an inducing commit."""
+        firsts = map(self.first_holding, inducing)
         return min((first for first in firsts if first is not None), default=None)
 
-    def estimated_lines(self, method: str, keys: Iterable[str]) -> dict[str, set[str]]:
-        """The release lines that each bug affected, but for those that the method cannot place."""
-        firsts = {key: METHODS[method](self, key) for key in keys}
+    def firsts(self, method: str, keys: Sequence[str]) -> dict[str, int]:
+        """The first release that each bug affected, but for those that the method cannot place."""
+        if method == "szz":
+            found = {key: self.szz(commits) for key, commits in self._inducing(keys).items()}
+        else:
+            estimate = {"newest": self.newest, "proportion": self.proportion}[method]
+            found = {key: estimate(key) for key in keys}
+        return {key: first for key, first in found.items() if first is not None}
+
+    def estimated_lines(self, method: str, keys: Sequence[str]) -> dict[str, set[str]]:
+        """The release lines that each bug affected, from its first."""
         return {
             key: {self.releases[index].line for index in self.affected(key, first)}
-            for key, first in firsts.items()
-            if first is not None
+            for key, first in self.firsts(method, keys).items()
         }
 
     @cached_property
@@ -101,13 +110,6 @@ class Timeline:
             total / count if count >= _LEAST_TO_LEARN_FROM else 1.0
             for total, count in zip(totals, counts, strict=True)
         ]
-
-
-METHODS: Mapping[str, Callable[[Timeline, str], int | None]] = {
-    "newest": Timeline.newest,
-    "proportion": Timeline.proportion,
-    "szz": Timeline.szz,
-}
 
 
 def store_estimates(

@@ -8,7 +8,7 @@ from functools import cache
 from itertools import takewhile
 from typing import Any
 
-from labeling.datasets.fixed import faulty_lines, fixed_by, number_in, numbers
+from labeling.datasets.fixed import Locator, faulty_lines, fixed_by
 from labeling.facts import Facts
 from labeling.judging.causes import Cause
 from labeling.judging.judge import Evidence, Judge
@@ -102,12 +102,11 @@ def _why_held(judge: Judge, release: Release, seen: Evidence, chance: float) -> 
 def _lines(facts: Facts, release: Release, file: File, seen: Evidence) -> Iterator[str]:
     """The release's lines that the fix changes, or else those beside what it adds."""
     text = facts.lines.at(facts.graph.position[release.commit], file.path, file.blob)
-    known = numbers(text)
     placed = set()
     for fix in fixed_by(facts, seen):
-        faulty = set(faulty_lines(facts, fix))
+        faulty, locator = set(faulty_lines(facts, fix)), Locator(facts, text, fix)
         for line in fix.lines:
-            if number := number_in(facts, text, known, fix, line.number):
+            if number := locator.number(line.number):
                 placed.add((number, line.number in faulty))
     changed = [number for number, is_faulty in placed if is_faulty]
     for number in sorted(changed or [number for number, _ in placed]):

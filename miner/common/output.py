@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from pathlib import Path
@@ -13,7 +14,7 @@ import pandas as pd
 from rich.cells import cell_len
 
 # A spreadsheet runs a cell that starts with one of these. A leading apostrophe stops it.
-_FORMULA = r"^('*[=+\-@\t\r])"
+_FORMULA = re.compile(r"'*[=+\-@\t\r]")
 _BYTES_AT_ONCE = 2**23
 
 
@@ -77,7 +78,9 @@ def _csv_cells(column: "pd.Series[Any]") -> list[str]:
         codes, values = pd.factorize(column.to_numpy() + 0)  # without any -0.0
         return cast(list[str], np.array([*map(str, values.tolist()), ""], object)[codes].tolist())
     if column.dtype.kind not in "iufbmM":
-        column = column.astype(object).replace(_FORMULA, r"'\1", regex=True)
+        cells = column.astype(object).tolist()
+        guarded = [f"'{c}" if isinstance(c, str) and _FORMULA.match(c) else c for c in cells]
+        column = pd.Series(guarded, dtype=object)
     return column.astype(str).where(column.notna(), "").tolist()
 
 
