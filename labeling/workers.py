@@ -51,16 +51,18 @@ def work_ahead(
         return
     cache, waiting = cache_of(facts.db, facts.project.key), deque(items)
     slowest = spent = 0.0  # on the items that were not in the cache
+    timed = 0  # the items done, from the first of those on
     with progress(label, len(items)) as advance, _Workers(facts, prepare, waiting) as workers:
-        for done, item in enumerate(_taken(waiting.popleft), start=1):
+        for item in _taken(waiting.popleft):
             added, start = cache.added, time.thread_time()
             work(item)
+            timed += bool(timed) or cache.added > added
             if cache.added > added and not workers.are_started:
                 seconds = time.thread_time() - start
                 # The slowest is left out: it has loaded what all the others use.
                 slowest, spent = max(slowest, seconds), spent + min(slowest, seconds)
                 if spent > _SECONDS_TIMED:
-                    workers.start_if_worth(spent / done * len(waiting))
+                    workers.start_if_worth(spent / timed * len(waiting))
             advance(1)
             workers.collect(advance)
         for item in workers.finish(advance):

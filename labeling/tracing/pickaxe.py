@@ -1,7 +1,7 @@
 """Searching a file's history for words and lines, as `git log -S` does."""
 
 from collections import defaultdict, deque
-from collections.abc import Iterator, Set
+from collections.abc import Iterator, Sequence, Set
 from typing import NamedTuple
 
 from miner.code.edits import Hunk
@@ -15,7 +15,7 @@ class Removal(NamedTuple):
     """A hunk that takes code away, and so leaves no line for blame to find."""
 
     commit: int
-    lines: Set[bytes]  # without comments
+    lines: Sequence[bytes]  # distinct, without comments
 
 
 class Pickaxe:
@@ -78,7 +78,7 @@ class Pickaxe:
                 self._add_removal(commit, change, hunk, lost - gained)
 
     def _add_removal(self, commit: int, change: Change, hunk: Hunk, lost: set[bytes]) -> None:
-        removal = Removal(commit, lost)
+        removal = Removal(commit, tuple(lost))
         ids = self._lines.after(commit, change).ids
         for line in ids[max(hunk.new.start - 2, 0) : hunk.new.stop]:
             self.removals[line].append(removal)
@@ -89,8 +89,8 @@ class Pickaxe:
             return set()
         stripped = list(map(bytes.strip, lines))
         if not all(map(self._read.__contains__, stripped)):
-            code = map(bytes.strip, code_of(change, lines))
-            self._read.update(zip(stripped, code, strict=True))
+            for line, code in zip(stripped, map(bytes.strip, code_of(change, lines)), strict=True):
+                self._read[line] = line if code == line else code  # one copy is enough
         return set(filter(None, map(self._read.__getitem__, stripped)))
 
 

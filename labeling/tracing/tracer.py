@@ -39,9 +39,16 @@ class Trace:
     def candidates(self) -> list[Candidate]:
         """Every suspect that has a chance, best first."""
         position = self._facts.graph.position
-        key = f"{self._tracer.keys.of(self._commits, self._key)} {self._tracer.reads_messages}"
-        rows = self._facts.lines.cache.recall("suspects", key, self._rank)
+        rows = self._facts.lines.cache.recall("suspects", self._suspects_key, self._rank)
         return [Candidate(position[c], p, tuple(why), is_named) for c, p, why, is_named in rows]
+
+    def prepare(self) -> None:
+        """Leave the candidates in the cache, where they take far less room than here."""
+        self._facts.lines.cache.fill("suspects", self._suspects_key, self._rank)
+
+    @cached_property
+    def _suspects_key(self) -> str:
+        return f"{self._tracer.keys.of(self._commits, self._key)} {self._tracer.reads_messages}"
 
     @cached_property
     def inducing(self) -> tuple[int, ...]:
@@ -92,7 +99,7 @@ class Trace:
 
     def _follow_lines(self) -> list[Any]:
         key = self._tracer.keys.of(self._commits)
-        self._facts.lines.cache.recall("lines", key, self._list_lines)  # while they are at hand
+        self._facts.lines.cache.fill("lines", key, self._list_lines)  # while they are at hand
         by_file = defaultdict(list)
         for part in self._parts():
             by_file[part.change.file_id].append(part)

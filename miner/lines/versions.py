@@ -74,7 +74,7 @@ class Lines(_Versions[list[bytes]]):
     """A merge's are rebuilt from its first parent's."""
 
     def __init__(self, makers: Makers, hunks: HunksOf) -> None:
-        super().__init__(makers, hunks, Checkpoints(recent=500_000, spaced=2_000_000))
+        super().__init__(makers, hunks, Checkpoints(recent=300_000, spaced=3_500_000))
 
     def line(self, line_id: int) -> bytes:
         """It is in the patch that wrote it, so no version is rebuilt."""
@@ -101,7 +101,7 @@ class Ids(_Versions["array[int]"]):
     """A line of a merge has the id from the first parent that had it."""
 
     def __init__(self, makers: Makers, hunks: HunksOf) -> None:
-        super().__init__(makers, hunks, Checkpoints(recent=1_000_000, spaced=4_000_000))
+        super().__init__(makers, hunks, Checkpoints(recent=500_000, spaced=3_500_000))
         self._shapes: dict[tuple[int, int], tuple[array[int], bool]] = {}
 
     def _bases(self, edit: int) -> Sequence[int | None]:

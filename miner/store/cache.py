@@ -68,9 +68,13 @@ class Cache:
 
     def recall(self, kind: str, key: str, derive: Callable[[], T]) -> T:
         """The stored value, or else what `derive` gives. Both come back as JSON reads them."""
+        self.fill(kind, key, derive)
+        return cast(T, self.get(kind, key))
+
+    def fill(self, kind: str, key: str, derive: Callable[[], object]) -> None:
+        """Store what `derive` gives, unless the key has a value."""
         if key not in self._entries(kind):
             self.put(kind, key, derive())
-        return cast(T, self.get(kind, key))
 
     def recall_latest(self, kind: str, key: str, derive: Callable[[], T]) -> T:
         """As `recall`, for a large value that each fetch outdates: only the last one is kept."""

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 from math import log1p
+from sys import intern
 from typing import NamedTuple
 
 from labeling.facts import Facts
@@ -125,4 +126,4 @@ def _names_in(fix: Fix) -> str:
 
 
 def _words(text: str) -> frozenset[str]:
-    return frozenset(word.lower()[:6] for word in _WORD.findall(text[:600]))
+    return frozenset(intern(word.lower()[:6]) for word in _WORD.findall(text[:600]))
