@@ -19,6 +19,8 @@ from miner.history.snapshots import File, list_files
 from miner.lines.edited import edited_code
 
 _EVEN = 3  # fixes that pull a folder's rate towards the project's
+_COUNTS = "edited code"  # their kind in the cache
+_Edit = tuple[str, int, str, str]  # a path, a commit, and the blobs before and after
 
 
 class CodePast(Past):
@@ -33,8 +35,10 @@ class CodePast(Past):
         # New files hold most of the lines, and are code whatever else they have.
         read = wanted & (events["kind"] != "A")
         edits = stored.loc[read, ["path", "commit", "old_blob", "blob"]].to_numpy().tolist()
-        edited = {tuple(edit): self._edited(*edit) for edit in sorted(edits)}  # file by file
-        counts[read] = np.reshape([edited[tuple(edit)] for edit in edits], (-1, 2))
+        cache = facts.lines.cache
+        by_file = sorted(edit for edit in edits if not cache.has(_COUNTS, _key(self.judge, edit)))
+        self.judge.ahead.do(f"Reading the changes of {facts.project.key}", by_file, _counts)
+        counts[read] = np.reshape([_counts(self.judge, edit) for edit in edits], (-1, 2))
         events = events.assign(
             is_edit=wanted & (counts.sum(axis=1) != 0),
             added=np.where(np.isnan(counts[:, 0]), events["added"], counts[:, 0]),
@@ -43,19 +47,24 @@ class CodePast(Past):
         # The others still tell which file is at a path.
         return events[events["is_edit"] | (is_ranked & (events["kind"] != "M"))]
 
-    def _edited(self, path: str, commit: int, old_blob: str, blob: str) -> list[float]:
-        """How many lines of code a change adds and deletes, if its lines are stored."""
-        lines, tests = self.facts.lines, self.judge.rules.keep_tests
 
-        def count() -> list[float]:
-            change = next((c for c in lines.changes(commit) if c.path == path), None)
-            if not change or not lines.hunks(change):
-                return [np.nan, np.nan]
-            deleted, added = edited_code(lines, commit, change, tests=tests)
-            return [len(added), len(deleted)]
+def _counts(judge: Judge, edit: _Edit) -> list[float]:
+    """How many lines of code a change adds and deletes, if its lines are stored."""
+    lines, (path, commit, _, _) = judge.facts.lines, edit
 
-        key = f"{old_blob} {blob} {splitext(path)[1]} {tests}"
-        return lines.cache.recall("edited code", key, count)
+    def count() -> list[float]:
+        change = next((c for c in lines.changes(commit) if c.path == path), None)
+        if not change or not lines.hunks(change):
+            return [np.nan, np.nan]
+        deleted, added = edited_code(lines, commit, change, tests=judge.rules.keep_tests)
+        return [len(added), len(deleted)]
+
+    return lines.cache.recall(_COUNTS, _key(judge, edit), count)
+
+
+def _key(judge: Judge, edit: _Edit) -> str:
+    path, _, old_blob, blob = edit
+    return f"{old_blob} {blob} {splitext(path)[1]} {judge.rules.keep_tests}"
 
 
 class Features:
@@ -79,7 +88,7 @@ class Features:
             versions |= {(file.path.rpartition("/")[2], file) for file in self._files[commit]}
         endings = {f.blob: f.extension for _, f in sorted(versions) if f.blob not in self._shapes}
         cache, keys = judge.facts.lines.cache, {b: f"{b} {ending}" for b, ending in endings.items()}
-        unknown = [blob for blob, key in keys.items() if cache.get("shapes", key) is None]
+        unknown = [blob for blob, key in keys.items() if not cache.has("shapes", key)]
         for blob, content in read_blobs(self.repository, unknown):
             cache.put("shapes", keys[blob], shape(content, endings[blob]))
         for blob, key in keys.items():

@@ -93,7 +93,10 @@ def _trace_bug(messages: bool, lines: bool, judge: "Judge", bug: str) -> object:
 
 def _trace_fix(messages: bool, lines: bool, judge: "Judge", fix: _Fix) -> object:
     trace = Tracer.of(judge.facts, messages=messages).trace(*fix)
-    return trace.lines if lines else trace.prepare()
+    if lines:
+        return trace.lines
+    trace.prepare()
+    return None
 
 
 def _prepare_labels(release: Release, judge: "Judge", bug: str) -> object:

@@ -174,13 +174,18 @@ class _Finder:
             self._is_meant(commit, e.commit, self._changes[commit], says_so=says_so) for e in near
         ):
             return None  # even if all its files were undone, which spares reading their lines
-        mine = {line: -n for line, n in self._net(change).items()}
         for other, earlier in reversed(near):
-            is_restored = (earlier.old_blob, earlier.blob) == (change.blob, change.old_blob)
-            is_opposite = is_restored or (mine and mine == dict(self._net(earlier)))
-            if is_opposite and self._graph.contains(commit, other):
+            if self._graph.contains(commit, other) and self._is_opposite(change, earlier):
                 return other
         return None
+
+    def _is_opposite(self, change: Change, earlier: Change) -> bool:
+        if (earlier.old_blob, earlier.blob) == (change.blob, change.old_blob):
+            return True
+        if not (change.blob and earlier.blob):
+            return False  # a deleted file's lines are not kept
+        mine = {line: -n for line, n in self._net(change).items()}
+        return bool(mine) and mine == dict(self._net(earlier))
 
     def _is_meant(self, commit: int, other: int, undone: list[Change], *, says_so: bool) -> bool:
         """Later work may happen to take a line out again, which is no verdict on its author."""

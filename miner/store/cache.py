@@ -45,6 +45,9 @@ class Cache:
         self._saved_at = time.monotonic()
         self.added = 0  # entries, since it was opened
 
+    def has(self, kind: str, key: str) -> bool:
+        return key in self._entries(kind)
+
     def get(self, kind: str, key: str) -> Any:
         """None if it is not there."""
         value = self._entries(kind).get(key)
@@ -73,7 +76,7 @@ class Cache:
 
     def fill(self, kind: str, key: str, derive: Callable[[], object]) -> None:
         """Store what `derive` gives, unless the key has a value."""
-        if key not in self._entries(kind):
+        if not self.has(kind, key):
             self.put(kind, key, derive())
 
     def recall_latest(self, kind: str, key: str, derive: Callable[[], T]) -> T:
