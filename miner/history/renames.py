@@ -46,6 +46,8 @@ def _has_new_name(change: Change) -> bool:
 
 def _conversions(changes: list[Change]) -> Iterator[Change]:
     """A rename for each name that one deleted and one added file have, with different endings."""
+    if not {"A", "D"} <= {change.kind for change in changes}:
+        return
     added: defaultdict[str, list[Change]] = defaultdict(list)
     deleted: defaultdict[str, list[Change]] = defaultdict(list)
     for change in changes:

@@ -1,5 +1,6 @@
 """The code that a change deletes and adds, and how much of it is only moved."""
 
+import re
 from collections.abc import Iterable, Sequence
 
 from miner.code.fragments import fragments
@@ -16,6 +17,7 @@ from miner.lines.texts import LineHistory, Text
 # show the language of a script with no ending.
 _READ_WHOLE = (*PYTHON, ".rs", "")
 _SPACE = b" \t\r\f\v"
+_LETTER = re.compile(rb"[^\W_]")
 
 Code = dict[bytes, bytes]  # distinct lines without their space, and each as it was written
 
@@ -80,11 +82,18 @@ def only_moved(lines: LineHistory, commit: int, change: Change) -> set[int]:
     before = lines.before(commit, change)
     whole = [range(1, len(before.lines) + 1)]
     deleted = _runs(before, [hunk.old for hunk in lines.hunks(change)] if change.blob else whole)
-    wanted = {code for run in deleted for code in run.values()}
+    # Another file is read only if it gains one of these, with or without its comment.
+    wanted = {
+        form
+        for run in deleted
+        for number, code in run.items()
+        if _LETTER.search(code)
+        for form in (code, before.lines[number - 1].translate(None, _SPACE))
+    }
     added: list[Run] = []
     for other in lines.changes(commit) if wanted else ():
         hunks = lines.hunks(other)
-        come = (b"".join(line.split()) for hunk in hunks for line in hunk.added)
+        come = (line.translate(None, _SPACE) for hunk in hunks for line in hunk.added)
         if other == change or not wanted.isdisjoint(come):
             added += _runs(lines.after(commit, other), [hunk.new for hunk in hunks])
     return moved_lines(deleted, added)

@@ -2,7 +2,7 @@ import pytest
 
 from labeling.facts import Facts
 from miner.code.moves import moved_lines
-from miner.lines.edited import edited_code
+from miner.lines.edited import edited_code, only_moved
 from miner.store.connection import connect
 from miner.store.projects import one_project
 
@@ -34,3 +34,15 @@ def test_a_moved_block_is_distinctive_and_counts_once():
     block = [b"if(isOpen(till)){", b"close(till,now);", b"}"]
     deleted = [dict(enumerate(block, 10)), dict(enumerate(block, 20)), {30: b"return;"}]
     assert moved_lines(deleted, [dict(enumerate(block, 1)), {5: b"return;"}]) == {10, 11, 12}
+
+
+def test_a_line_that_moves_to_another_file_with_its_comment(story):
+    line = "closeEveryTill(shop, now); // at night\n"
+    story.commit("Start", {"A.java": f"open();\n{line}", "B.java": "count();\n"})
+    story.release("1.0")
+    story.issue(1, "1.0")
+    story.commit("Fix P-1", {"A.java": "open();\n", "B.java": f"count();\n{line}"})
+    story.fetch()
+    with connect(story.db) as db:
+        lines = Facts(db, one_project(db, "P")).lines
+        assert only_moved(lines, 1, lines.changes(1)[0]) == {2}
