@@ -20,11 +20,12 @@ def newest_blamed(facts: Facts, commits: Sequence[int]) -> int | None:
     return max(blamed - fix.own, default=None)
 
 
-def lacks_fix(facts: Facts, release: Release, commits: Sequence[int]) -> bool:
-    has_some = any(facts.shipped_in[commit] & release.bit for commit in commits)
-    return not has_some and not facts.is_past(release, commits)
+def has_some(facts: Facts, release: Release, commits: Sequence[int]) -> bool:
+    """Plain ancestry and backports, so that a baseline gains nothing from the judge's rules."""
+    return any(facts.shipped_in[commit] & release.bit for commit in commits)
 
 
 def first_releases_before(facts: Facts, commits: Sequence[int]) -> list[Release]:
     """Each line's first release, if it lacks this fix."""
-    return [r for r in facts.releases if r.opens_line and lacks_fix(facts, r, commits)]
+    firsts = (release for release in facts.releases if release.opens_line)
+    return [r for r in firsts if not (has_some(facts, r, commits) or facts.is_past(r, commits))]

@@ -11,7 +11,7 @@ from labeling.facts import Facts
 from labeling.judging.judge import Judge
 from labeling.tracing.given import Given, Row, find_fix, issue_of
 from labeling.tracing.tracer import Tracer
-from labeling.trust.validation.baselines import newest_blamed
+from labeling.trust.validation.baselines import has_some, newest_blamed
 from labeling.trust.validation.scores import Outcome, Scored, Unscored
 from miner.common.progress import log
 from miner.history.snapshots import File
@@ -60,9 +60,10 @@ class ReleaseGuesses:
         lines = {place.line for place in listed}
         first = listed[0].position if listed else inf
         since = [r for r in releases if r.line in lines or r.position > first]
+        fix = facts.issue_commits.get(key, ())
         return {
             "listed versions": [release for release in releases if release.line in lines],
-            "since the first listed": [r for r in since if not _has_fix(facts, key, r)],
+            "since the first listed": [r for r in since if not has_some(facts, r, fix)],
         }
 
 
@@ -144,9 +145,3 @@ def _meant(path: str, namesakes: Sequence[File]) -> File | None:
 def _release(facts: Facts, name: str) -> Release | None:
     found = matching(name, [release.name for release in facts.releases])
     return next((release for release in facts.releases if [release.name] == found), None)
-
-
-def _has_fix(facts: Facts, key: str, release: Release) -> bool:
-    return any(
-        facts.shipped_in[commit] & release.bit for commit in facts.issue_commits.get(key, ())
-    )
