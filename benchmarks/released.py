@@ -3,11 +3,14 @@ beside PyDriller: first runs and second runs, commands and library calls, in fou
 
 import csv
 import subprocess
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from pathlib import Path
 from shutil import rmtree
 from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
 import click
 
@@ -35,7 +38,7 @@ labeling.{call}
 print(time.perf_counter() - start)
 """
 _BLOCKS, _BLOCK = 4, 100  # runs of neighbouring fixes, from which a long trace is scaled
-_COLUMNS = "{:<9}{:<32}{:>8}{:>8}{:>7}{:>9}{:>8}{:>8}  {}"
+_COLUMNS = "{:<9}{:<32}{:>8}{:>8}{:>7}{:>9}{:>8}{:>14}{:>8}  {}"
 
 
 @dataclass
@@ -78,19 +81,35 @@ class Side:
         return self
 
 
-def _row(key: str, job: str, ours: Cost, theirs: float, target: object = "", note: str = "") -> str:
-    """The ratio is of wall-clock seconds."""
-    figures = f"{ours.seconds:.1f}", f"{ours.cpu_seconds:.1f}", round(ours.peak_mb)
-    ratio = f"{theirs:.1f}", f"{theirs / ours.seconds:.2f}"
-    return _COLUMNS.format(key, job, *figures, *ratio, str(target), note)
+class Row(NamedTuple):
+    key: str
+    job: str
+    ours: Cost
+    theirs: float  # seconds
+    target: object = ""
+    note: str = ""
+
+    @property
+    def ratio(self) -> float:
+        """Of wall-clock seconds."""
+        return self.theirs / self.ours.seconds
 
 
-def _beside_pydriller(side: Side, fetched: Cost, traced: Cost) -> Iterator[str]:
+def _line(runs: Sequence[Row]) -> str:
+    """The run with the median ratio, and the lowest and highest ratio."""
+    runs = sorted(runs, key=lambda row: row.ratio)
+    key, job, ours, theirs, target, note = middle = runs[(len(runs) - 1) // 2]
+    figures = f"{ours.seconds:.1f}", f"{ours.cpu_seconds:.1f}", round(ours.peak_mb), f"{theirs:.1f}"
+    ratios = f"{middle.ratio:.2f}", f"{runs[0].ratio:.2f}-{runs[-1].ratio:.2f}"
+    return _COLUMNS.format(key, job, *figures, *ratios, str(target), note).rstrip()
+
+
+def _beside_pydriller(side: Side, fetched: Cost, traced: Cost) -> Iterator[Row]:
     [summary] = csv.DictReader(fetched.output.splitlines())
     commits, reading = peer.reading(side.repo)
     reading *= int(summary["commits"]) / commits
     note = f"PyDriller, scaled to {summary['commits']} commits"
-    yield _row(side.key, "fetch --metrics process", fetched, reading, 15, note)
+    yield Row(side.key, "fetch --metrics process", fetched, reading, 15, note)
     fixes = _fixes(traced)
     both = Cost(
         fetched.seconds + traced.seconds,
@@ -99,7 +118,7 @@ def _beside_pydriller(side: Side, fetched: Cost, traced: Cost) -> Iterator[str]:
         fetched.cpu_seconds + traced.cpu_seconds,
     )
     theirs, note = reading + peer.blaming(side.repo, fixes), f"with its SZZ, {len(fixes)} fixes"
-    yield _row(
+    yield Row(
         side.key, "that fetch and a first trace", both, theirs, _WITH_SZZ.get(side.key, ""), note
     )
 
@@ -109,7 +128,7 @@ def _fixes(traced: Cost) -> list[str]:
     return list(dict.fromkeys(row["fix_commit"] for row in rows))
 
 
-def commands(new: Side, old: Side) -> Iterator[str]:
+def commands(new: Side, old: Side) -> Iterator[Row]:
     """Every job on a project with a tracker, and a day's work after it."""
     key, source = new.key, new.repo
     new.repo = old.repo = new.folder / "repo.git"
@@ -118,29 +137,29 @@ def commands(new: Side, old: Side) -> Iterator[str]:
     tip = subprocess.check_output([*git, "rev-parse", "HEAD"], text=True).strip()
     subprocess.run([*git, "update-ref", "HEAD", f"{tip}~10"], check=True)
     first = new.fetch()
-    yield _row(key, "fetch", first, old.fetch().seconds, 1.25)
+    yield Row(key, "fetch", first, old.fetch().seconds, 1.25)
     for job, (arguments, call, target) in _JOBS.items():
         theirs = old.label(arguments).seconds
-        yield _row(key, f"{job}, first", new.cold().label(arguments), theirs, 1)
-        yield _row(key, f"{job}, second", new.label(arguments), theirs, target)
-        yield _row(key, f"{job}, second, library", new.call(call), theirs)
+        yield Row(key, f"{job}, first", new.cold().label(arguments), theirs, 1)
+        yield Row(key, f"{job}, second", new.label(arguments), theirs, target)
+        yield Row(key, f"{job}, second, library", new.call(call), theirs)
         if job == "traced diff":
             kept, before = new.cache.rename(new.folder / "kept"), theirs
     kept.rename(new.cold().cache)
     subprocess.run([*git, "update-ref", "HEAD", tip], check=True)
-    yield _row(key, "fetch of ten commits", new.fetch(), first.seconds, 5, "our first fetch")
-    yield _row(key, "traced diff after it", new.label(_JOBS["traced diff"][0]), before, 5)
+    yield Row(key, "fetch of ten commits", new.fetch(), first.seconds, 5, "our first fetch")
+    yield Row(key, "traced diff after it", new.label(_JOBS["traced diff"][0]), before, 5)
 
 
-def pydriller(new: Side, _: Side) -> Iterator[str]:
+def pydriller(new: Side, _: Side) -> Iterator[Row]:
     yield from _beside_pydriller(new, new.fetch("--metrics=process"), new.label("trace"))
 
 
-def large(new: Side, old: Side) -> Iterator[str]:
+def large(new: Side, old: Side) -> Iterator[Row]:
     """A long history with no tracker. Both sides take the same commits for fixes."""
     trace = "trace --fixes-by keywords"
     fetched, traced = new.fetch("--metrics=process"), new.label(trace)
-    yield _row(
+    yield Row(
         new.key, "fetch --metrics process", fetched, old.fetch("--metrics=process").seconds, 1
     )
     fixes = _fixes(traced)
@@ -150,8 +169,8 @@ def large(new: Side, old: Side) -> Iterator[str]:
     start, sampled = (_trace_some(old, some) for some in (fixes[:1], sample))
     theirs = start + (sampled - start) * len(fixes) / len(sample)
     note = f"scaled from {len(sample)} fixes; {theirs / traced.cpu_seconds:.1f}x in CPU seconds"
-    yield _row(new.key, "trace, first", traced, theirs, 5, note)
-    yield _row(new.key, "trace, second", new.label(trace), theirs)
+    yield Row(new.key, "trace, first", traced, theirs, 5, note)
+    yield Row(new.key, "trace, second", new.label(trace), theirs)
     yield from _beside_pydriller(new, fetched, traced)
 
 
@@ -161,19 +180,19 @@ def _trace_some(side: Side, fixes: list[str]) -> float:
     return side.label("trace --fixes", listing).seconds
 
 
-def languages(new: Side, old: Side) -> Iterator[str]:
+def languages(new: Side, old: Side) -> Iterator[Row]:
     """With no tracker, and each side's own choice of fixes. A slow release is not waited for."""
     key = new.key
-    yield _row(key, "fetch", new.fetch(), old.fetch().seconds, 1)
+    yield Row(key, "fetch", new.fetch(), old.fetch().seconds, 1)
     first = new.label("trace")
     patience = first.seconds + 10
     theirs = old.label("trace", patience=patience).seconds
     note = "the release was stopped" if theirs >= patience else ""
-    yield _row(key, "trace, first", first, theirs, 1, note)
-    yield _row(key, "trace, second", new.label("trace"), theirs, "", note)
-    yield _row(key, "trace, second, library", new.call("trace(db)"), theirs, "", note)
+    yield Row(key, "trace, first", first, theirs, 1, note)
+    yield Row(key, "trace, second", new.label("trace"), theirs, "", note)
+    yield Row(key, "trace, second, library", new.call("trace(db)"), theirs, "", note)
     if patience < 20:
-        yield _row(key, "trace, first, library", new.cold().call("trace(db)"), theirs, "", note)
+        yield Row(key, "trace, first, library", new.cold().call("trace(db)"), theirs, "", note)
 
 
 _PARTS = {
@@ -193,19 +212,27 @@ _PARTS = {
     help="A checkout of the release to compare with. Its libraries must be installed.",
 )
 @click.option("--project", "keys", multiple=True, help="Use this project instead of a part's own.")
-def main(parts: tuple[str, ...], checkout: Path, keys: tuple[str, ...]) -> None:
+@click.option("--runs", default=3, type=click.IntRange(1), help="How often each part is run.")
+def main(parts: tuple[str, ...], checkout: Path, keys: tuple[str, ...], runs: int) -> None:
     """Run each PART, or all: commands, pydriller, large and languages. Use a quiet machine."""
-    heads = "project", "job", "seconds", "cpu", "MB", "against", "ratio", "target", "note"
+    heads = "project", "job", "seconds", "cpu", "MB", "against", "ratio", "range", "target", "note"
     click.echo(_COLUMNS.format(*heads))
     for name in parts or _PARTS:
         part, own = _PARTS[name]
         for key in keys or own:
-            with TemporaryDirectory() as work:
-                repo = sources(key)["repo"]
-                new = Side(_HERE, Path(work, "new"), key, repo)
-                old = Side(checkout, Path(work, "old"), key, repo)
-                for line in part(new, old):
-                    click.echo(line.rstrip())
+            found = [_run(part, key, checkout) for _ in range(runs)]
+            by_job = defaultdict(list)
+            for row in chain.from_iterable(found):
+                by_job[row.job].append(row)
+            for rows in by_job.values():
+                click.echo(_line(rows))
+
+
+def _run(part: Callable[[Side, Side], Iterator[Row]], key: str, checkout: Path) -> list[Row]:
+    with TemporaryDirectory() as work:
+        repo = sources(key)["repo"]
+        new = Side(_HERE, Path(work, "new"), key, repo)
+        return list(part(new, Side(checkout, Path(work, "old"), key, repo)))
 
 
 if __name__ == "__main__":
