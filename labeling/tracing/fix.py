@@ -52,6 +52,7 @@ class Fix:
             self.own.update(c for c in attempts if facts.commits[c].committed >= issue.created)
             self._latest = utc(datetime.fromisoformat(issue.created) + _DOUBT)
         self._bases = [parent for c in self.originals for parent in graph.parents[c][:1]]
+        self._is_single = len(self.originals) == 1 == len(self._bases)
         self.last_followed = max(self._bases, default=-1)  # it follows no commit after this one
         self._follows: dict[int, bool] = {}
 
@@ -67,7 +68,7 @@ class Fix:
         if self._latest and self._facts.commits[commit].authored > self._latest:
             return False
         contains = self._facts.graph.contains
-        if len(self.originals) == 1 == len(self._bases):
+        if self._is_single:
             return contains(self._bases[0], commit)
         is_behind = any(contains(base, commit) for base in self._bases)
         return is_behind and not any(contains(commit, own) for own in self.originals)
@@ -75,7 +76,8 @@ class Fix:
     def followed(self, commits: Sequence[int]) -> int:
         """Those of some commits, in the graph's order, that it follows: a bit for each."""
         earlier = commits[: bisect_right(commits, self.last_followed)]
-        return sum(1 << at for at, commit in enumerate(earlier) if self.follows(commit))
+        others = (at for at, commit in enumerate(earlier) if not self._is_earlier(commit))
+        return (1 << len(earlier)) - 1 - sum(1 << at for at in others)
 
     def order(self, commit: int) -> tuple[int, str]:
         """Sorts commits, ancestors first, by what no later fetch can change."""

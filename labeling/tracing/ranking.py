@@ -1,6 +1,7 @@
 """Weighing the clues. A suspect's odds are the exponential of its clues' weighted sum."""
 
 import json
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from functools import cache
 from importlib.resources import files
@@ -83,16 +84,21 @@ def rank(suspects: Suspects, weights: Weights) -> list[Candidate]:
 
     is_known = suspects.is_certain or odds[best] / total >= _LEAST_NAMED
     issue, found = suspects.tickets[best], []
+    reasons = _reasons(suspects)
     for commit in likeliest:
         probability = odds[commit] / total
         if commit != best and probability < _LEAST_KEPT:
             break
         is_companion = bool(issue) and suspects.tickets[commit] == issue
         is_named = is_known and (commit == best or (is_companion and probability >= _COMPANION))
-        found.append(Candidate(commit, probability, _reasons(suspects, commit), is_named))
+        shown = tuple(reasons[commit][:_REASONS_SHOWN])
+        found.append(Candidate(commit, probability, shown, is_named))
     return found
 
 
-def _reasons(suspects: Suspects, commit: int) -> tuple[str, ...]:
-    found = [text for clue, text in _REASONS.items() if commit in suspects.clues.get(clue, ())]
-    return tuple(found[:_REASONS_SHOWN])
+def _reasons(suspects: Suspects) -> Mapping[int, list[str]]:
+    found = defaultdict(list)
+    for clue, text in _REASONS.items():
+        for commit in suspects.clues.get(clue, ()):
+            found[commit].append(text)
+    return found

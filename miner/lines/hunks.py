@@ -13,7 +13,7 @@ from miner.common.progress import progress
 from miner.git.diffs import Change
 from miner.git.patches import Pair, Patch, comparing
 from miner.git.repository import Repository
-from miner.lines.frames import Frames
+from miner.lines.frames import Frames, Place
 
 Counts = dict[Pair, tuple[int | None, int | None]]
 
@@ -24,6 +24,7 @@ class Patches:
     def __init__(self, db: Database, project: str, *, stored: bool = True) -> None:
         self._db, self._project, self._stored = db, project, stored
         self._frames = Frames(db, project)
+        self._looked_up: dict[Pair, Place] = {}  # of stored ones; most are read several times
 
     def hunks(self, old_blob: str, blob: str) -> list[Hunk] | None:
         """None if they are not kept: for a deletion, or a binary file."""
@@ -36,13 +37,14 @@ class Patches:
 
     def body(self, old_blob: str, blob: str) -> tuple[bytes, bool] | None:
         """What is kept: git's hunks as it printed them or, if the flag is set, a new file."""
-        place = self._frames.places.get((old_blob, blob))
+        pair = old_blob, blob
+        place = self._frames.places.get(pair) or self._looked_up.get(pair)
         if place is None:
             if not (row := self._row(old_blob, blob)):
                 return None
             if row[0]:  # format 2 packed each patch alone, and a new file's as hunks too
                 return self._frames.unpack(row[0]), False
-            place = row[1:]
+            place = self._looked_up[pair] = row[1:]
         return self._frames.body(*place), not old_blob
 
     def _row(self, old_blob: str, blob: str) -> Any:

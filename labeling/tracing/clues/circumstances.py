@@ -2,8 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
+from itertools import chain
 from math import log1p
 from sys import intern
 from typing import NamedTuple
@@ -67,31 +68,22 @@ class Circumstances:
         facts, first = self._facts, fix.originals[0]
         depths, author = facts.graph.depths, facts.commits[first].author_name
         fixed_files = {part.change.file_id for part in fix.parts}
+        their_words = {}
         for rank, commit in enumerate(reversed(suspects)):
             clues["rank_by_age"][commit] = log1p(rank)
             clues["commits_since"][commit] = log1p(max(depths[first] - depths[commit], 0))
             clues["same_author"][commit] = facts.commits[commit].author_name == author
             traits = self._traits(commit)
+            their_words[commit] = traits.words
             for name, value in traits.clues.items():
                 clues[name][commit] = value
             here = [traits.sizes[file] for file in fixed_files if file in traits.sizes]
             clues["added_here"][commit] = log1p(sum(added for added, _ in here))
             clues["focus"][commit] = sum(map(sum, here)) / max(traits.size, 1)
-        self._add_words(clues["same_words"], suspects, _words(said))
-        self._add_words(clues["code_words"], suspects, _words(_names_in(fix)))
+        _add_words(clues["same_words"], their_words, _words(said))
+        _add_words(clues["code_words"], their_words, _words(_names_in(fix)))
         if fix.key in facts.listed:
             self._add_versions(clues, fix.key, suspects)
-
-    def _add_words(
-        self, clue: dict[int, float], suspects: Sequence[int], said: frozenset[str]
-    ) -> None:
-        """Each word of the fix's has one vote, which the suspects whose messages use it divide."""
-        shared = {commit: said & self._traits(commit).words for commit in suspects}
-        users = Counter(word for words in shared.values() for word in words)
-        for commit, words in shared.items():
-            if words:
-                votes = sum(1 / users[word] for word in sorted(words))
-                clue[commit] = votes / (len(said) * len(self._traits(commit).words)) ** 0.5
 
     def _add_versions(self, clues: Clues, key: str, suspects: Sequence[int]) -> None:
         facts = self._facts
@@ -117,6 +109,18 @@ class Circumstances:
         clues["files"] = log1p(len(sizes))
         clues["balance"] = (min(added, deleted) / max(added, deleted, 1)) ** 2
         return _Traits(clues, _words(message), sizes, added + deleted)
+
+
+def _add_words(
+    clue: dict[int, float], their_words: Mapping[int, frozenset[str]], said: frozenset[str]
+) -> None:
+    """Each word of the fix's has one vote, which the suspects whose messages use it divide."""
+    shared = {commit: said & words for commit, words in their_words.items()}
+    users = Counter(chain.from_iterable(shared.values()))
+    for commit, words in shared.items():
+        if words:
+            votes = sum(1 / users[word] for word in sorted(words))
+            clue[commit] = votes / (len(said) * len(their_words[commit])) ** 0.5
 
 
 def _names_in(fix: Fix) -> str:
