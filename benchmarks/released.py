@@ -109,7 +109,7 @@ def _beside_pydriller(side: Side, fetched: Cost, traced: Cost) -> Iterator[Row]:
     commits, reading = peer.reading(side.repo)
     reading *= int(summary["commits"]) / commits
     note = f"PyDriller, scaled to {summary['commits']} commits"
-    yield Row(side.key, "fetch --metrics process", fetched, reading, 15, note)
+    yield Row(side.key, "process fetch, beside PyDriller", fetched, reading, 15, note)
     fixes = _fixes(traced)
     both = Cost(
         fetched.seconds + traced.seconds,
