@@ -56,8 +56,10 @@ def work_ahead(
         for item in _taken(waiting.popleft):
             added, start = cache.added, time.thread_time()
             work(item)
-            timed += bool(timed) or cache.added > added
-            if cache.added > added and not workers.are_started:
+            is_new = cache.added > added
+            if is_new or timed:
+                timed += 1
+            if is_new and not workers.are_started:
                 seconds = time.thread_time() - start
                 # The slowest is left out: it has loaded what all the others use.
                 slowest, spent = max(slowest, seconds), spent + min(slowest, seconds)

@@ -34,15 +34,13 @@ class Ahead:
         in_worker = partial(_with_judge, type(judge), judge.rules, view, work)
         work_ahead(facts, label, items, partial(work, judge), in_worker)
 
-    def trace_bugs(self, *, messages: bool = True, lines: bool = False) -> None:
-        """Find the suspects of every bug, or else the `lines` of its fix."""
-        bugs = self._in_order(self._judge.finder.made_for)
-        self.do(self._tracing, bugs, partial(_trace_bug, messages, lines))
-
-    def trace_some_bugs(self, bugs: Iterable[str]) -> None:
-        """Find the suspects of those that any commit was made for."""
-        made = self._in_order(filter(self._judge.finder.made_for.__contains__, bugs))
-        self.do(self._tracing, made, partial(_trace_bug, True, False))
+    def trace_bugs(
+        self, bugs: Iterable[str] | None = None, *, messages: bool = True, lines: bool = False
+    ) -> None:
+        """Find the suspects of these bugs, by default all, or else the `lines` of their fixes."""
+        made_for = self._judge.finder.made_for
+        wanted = made_for if bugs is None else [bug for bug in bugs if bug in made_for]
+        self.do(self._tracing, self._in_order(wanted), partial(_trace_bug, messages, lines))
 
     def trace_fixes(self, fixes: Iterable[_Fix], *, messages: bool, lines: bool = False) -> None:
         """The same for fixes that the user names."""

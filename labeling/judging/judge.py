@@ -215,7 +215,7 @@ class Judge:
     def inducing(self, keys: Sequence[str]) -> dict[str, Sequence[int]]:
         """The commits that `trace` names for each of these issues."""
         judge = self._by_issues
-        judge.ahead.trace_some_bugs(keys)
+        judge.ahead.trace_bugs(keys)
         traces = {key: judge.traced.trace(key) for key in keys if judge.finder.fix(key)}
         return {key: traces[key].inducing if key in traces else () for key in keys}
 

@@ -52,7 +52,6 @@ class Fix:
             self.own.update(c for c in attempts if facts.commits[c].committed >= issue.created)
             self._latest = utc(datetime.fromisoformat(issue.created) + _DOUBT)
         self._bases = [parent for c in self.originals for parent in graph.parents[c][:1]]
-        self._is_single = len(self.originals) == 1 == len(self._bases)
         self.last_followed = max(self._bases, default=-1)  # it follows no commit after this one
         self._follows: dict[int, bool] = {}
 
@@ -68,7 +67,7 @@ class Fix:
         if self._latest and self._facts.commits[commit].authored > self._latest:
             return False
         contains = self._facts.graph.contains
-        if self._is_single:
+        if len(self.originals) == 1 == len(self._bases):
             return contains(self._bases[0], commit)
         is_behind = any(contains(base, commit) for base in self._bases)
         return is_behind and not any(contains(commit, own) for own in self.originals)

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 
 _DISTINCTIVE = 20  # letters and digits in a block, as for `git diff --color-moved`
+LETTER = re.compile(rb"[^\W_]")  # or digit
 _MOST_PLACES = 20  # at which one line is looked for
 
 Run = Mapping[int, bytes]  # neighbouring lines of code by their numbers, without space or comments
@@ -26,7 +27,7 @@ def moved_lines(deleted: Iterable[Run], added: Iterable[Run]) -> set[int]:
             starts = places.get(lines[at], [])[:_MOST_PLACES]
             blocks = [(_shared(lines, at, arrived, start), start) for start in starts]
             length, start = max(blocks, default=(0, 0))
-            if len(re.findall(rb"[^\W_]", b"".join(lines[at : at + length]))) < _DISTINCTIVE:
+            if len(LETTER.findall(b"".join(lines[at : at + length]))) < _DISTINCTIVE:
                 at += 1
                 continue
             found.update(numbers[at : at + length])

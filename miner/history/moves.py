@@ -46,7 +46,7 @@ def with_split_moves(
     def is_open(path: str) -> bool:
         return moving_name(path) in names
 
-    pairs = list(_candidates(commits, graph, changes, cache(lambda p: is_open(p) and is_source(p))))
+    pairs = list(_candidates(commits, graph, changes, lambda p: is_open(p) and is_source(p)))
     scored = [
         (-similarity, abs(new.time - old.time), new, old)
         for similarity, new, old in _compared(repository, pairs)

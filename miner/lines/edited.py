@@ -1,13 +1,12 @@
 """The code that a change deletes and adds, and how much of it is only moved."""
 
-import re
 from collections.abc import Iterable, Sequence
 
 from miner.code.fragments import fragments
 from miner.code.imports import is_import
 from miner.code.inline_tests import inline_test_lines
 from miner.code.languages import ending_of
-from miner.code.moves import Run, moved_lines
+from miner.code.moves import LETTER, Run, moved_lines
 from miner.code.syntaxes import PYTHON
 from miner.code.tokens import Source, read
 from miner.git.diffs import Change
@@ -17,7 +16,6 @@ from miner.lines.texts import LineHistory, Text
 # show the language of a script with no ending.
 _READ_WHOLE = (*PYTHON, ".rs", "")
 _SPACE = b" \t\r\f\v"
-_LETTER = re.compile(rb"[^\W_]")
 
 Code = dict[bytes, bytes]  # distinct lines without their space, and each as it was written
 
@@ -87,7 +85,7 @@ def only_moved(lines: LineHistory, commit: int, change: Change) -> set[int]:
         form
         for run in deleted
         for number, code in run.items()
-        if _LETTER.search(code)
+        if LETTER.search(code)
         for form in (code, before.lines[number - 1].translate(None, _SPACE))
     }
     added: list[Run] = []
